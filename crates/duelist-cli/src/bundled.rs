@@ -1,0 +1,21 @@
+//! `list` and `show`.
+
+use std::io::{self, Write};
+
+use duelist::Fight;
+
+use crate::exit::{Exit, Failure};
+
+pub(crate) fn list() -> Result<Exit, Failure> {
+    let width = Fight::bundled_names().map(str::len).max().unwrap_or(0);
+    let mut out = io::stdout().lock();
+    for name in Fight::bundled_names() {
+        writeln!(out, "{name:width$}  {}", Fight::bundled(name)?.summary())?;
+    }
+    Ok(Exit::Answer)
+}
+
+pub(crate) fn show(name: &str) -> Result<Exit, Failure> {
+    io::stdout().write_all(Fight::bundled(name)?.source().as_bytes())?;
+    Ok(Exit::Answer)
+}

@@ -1,0 +1,40 @@
+//! How a command ends.
+
+use std::{fmt, io};
+
+/// The exit status of a command that ran to its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Exit {
+    Answer = 0,
+    BadInput = 2,
+}
+
+/// Why a command did not run to its end.
+#[derive(Debug)]
+pub(crate) enum Failure {
+    /// The message as it is shown, `error:` included.
+    Message(String),
+    /// Whoever read the output has all that they want.
+    ClosedPipe,
+}
+
+impl Failure {
+    pub(crate) fn bad_input(message: impl fmt::Display) -> Failure {
+        Failure::Message(format!("error: {message}"))
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Failure {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
+            _ => Failure::bad_input(format!("cannot write the output: {error}")),
+        }
+    }
+}
+
+impl From<duelist::Error> for Failure {
+    fn from(error: duelist::Error) -> Failure {
+        Failure::Message(error.to_string())
+    }
+}

@@ -1,0 +1,71 @@
+//! The `duelist` command.
+
+mod bundled;
+mod exit;
+mod judge;
+mod solve;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use exit::{Exit, Failure};
+
+/// An exact solver for turn-based fights
+#[derive(Parser)]
+#[command(name = "duelist", version, after_help = "Example:\n  duelist solve dragon Hk=1e9")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Arguments),
+    Judge(judge::Arguments),
+    /// List the bundled fights
+    #[command(after_help = "Example:\n  duelist list")]
+    List,
+    /// Print the rules of a fight
+    #[command(after_help = "Example:\n  duelist show dragon > mine.fight")]
+    Show {
+        /// The name of a bundled fight
+        fight: String,
+    },
+    /// Print a script that completes commands in your shell
+    #[command(after_help = "Example:\n  source <(duelist completions bash)")]
+    Completions {
+        /// The shell that will read the script
+        shell: clap_complete::Shell,
+    },
+}
+
+fn main() -> ExitCode {
+    let exit = match run(Arguments::parse().command) {
+        Ok(exit) => exit,
+        Err(Failure::ClosedPipe) => Exit::Answer,
+        Err(Failure::Message(message)) => {
+            // With standard error gone too, the status is all that is left to say.
+            let _ = writeln!(io::stderr(), "{message}");
+            Exit::BadInput
+        }
+    };
+    ExitCode::from(exit as u8)
+}
+
+fn run(command: Command) -> Result<Exit, Failure> {
+    match command {
+        Command::Solve(arguments) => solve::run(&arguments),
+        Command::Judge(arguments) => judge::run(&arguments),
+        Command::List => bundled::list(),
+        Command::Show { fight } => bundled::show(&fight),
+        Command::Completions { shell } => {
+            // clap_complete panics on a failed write, so it writes to memory.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "duelist", &mut script);
+            io::stdout().write_all(&script)?;
+            Ok(Exit::Answer)
+        }
+    }
+}

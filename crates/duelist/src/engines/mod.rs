@@ -1,0 +1,3 @@
+//! The ways to solve a fight.
+
+pub mod classic;
