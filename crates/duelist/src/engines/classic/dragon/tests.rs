@@ -88,7 +88,11 @@ proptest! {
 
     #[test]
     fn random_fights_match_a_search_of_all_states(
-        numbers in prop_oneof![any_fight(100), close_fight(80), [1..80u64, 1..4u64, 1..90u64, 1..40u64, 0..3u64, 0..4u64]]
+        numbers in prop_oneof![
+            any_fight(100),
+            close_fight(80),
+            [1..80u64, 1..4u64, 1..90u64, 1..40u64, 0..3u64, 0..4u64],
+        ]
     ) {
         assert_solved(numbers, search(&numbers.into()));
     }

@@ -73,7 +73,7 @@ pub(super) fn search(fight: &Dragon) -> Option<u64> {
 /// Tries each count of buffs, and each count of debuffs that lets one more hit fit into full health: O(sqrt N).
 pub(super) fn plain(fight: &Dragon) -> Option<u64> {
     let &Dragon { health: full, power, knight_health, mut knight_power, buff, debuff } = fight;
-    let most_buffs = if buff == 0 { 0 } else { (knight_health / buff).isqrt() + 2 };
+    let most_buffs = knight_health.checked_div(buff).map_or(0, |ratio| ratio.isqrt() + 2);
     let work = (0..=most_buffs).map(|buffs| buffs + knight_health.div_ceil(power + buffs * buff)).min()?;
     let (mut health, mut turns, mut best) = (full, 0, None::<u64>);
     loop {
