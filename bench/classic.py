@@ -1,4 +1,4 @@
-"""`duelist judge`: Dragon beside a plain C++ solution, and the throughput of Mushmom and Silksong."""
+"""`duelist judge`: Dragon beside a plain C++ solution, and the throughput of all three fights."""
 
 import random
 from collections.abc import Callable
@@ -12,7 +12,7 @@ LIMIT = 10**18
 # A Dragon input takes milliseconds, so it needs many more runs than a million cases do.
 DRAGON_ROUNDS_FACTOR = 10
 
-Case = tuple[int, int, int, int]
+Case = tuple[int, ...]
 
 
 def run(bench: Bench) -> None:
@@ -54,36 +54,45 @@ def any_size(chance: random.Random) -> int:
     return chance.randint(1, 10 ** chance.randint(1, 18))
 
 
+def dragon_case(chance: random.Random) -> Case:
+    """A long fight near the limits, with weak debuffs: solving outweighs reading, so threads show."""
+    health, knight_health = chance.randint(9 * 10**11, 10**12), chance.randint(9 * 10**11, 10**12)
+    return health, 1, knight_health, chance.randint(10**10, 4 * 10**11), 0, 1
+
+
 def mushmom_case(chance: random.Random) -> Case:
     return any_size(chance), any_size(chance), any_size(chance), any_size(chance)
 
 
 def silksong_case(chance: random.Random) -> Case:
-    """Always A < H < A + B, the range that needs the Euclid-like recursion."""
-    health = chance.randint(2, LIMIT)
-    first = chance.randint(1, health - 1)
-    return health, first, chance.randint(health - first + 1, LIMIT), chance.randint(0, LIMIT)
+    """H is just under A + B, where the Euclid-like recursion is deepest. Uniform values would end it at once."""
+    damage, healing = chance.randint(LIMIT // 10, LIMIT // 2), chance.randint(LIMIT // 10, LIMIT // 2)
+    return damage + healing - chance.randint(1, 1000), damage, healing, chance.randint(0, LIMIT)
 
 
 def write_cases(path: Path, count: int, make_case: Callable[[random.Random], Case]) -> None:
     chance = random.Random(1)
     with path.open("w") as file:
         file.write(f"{count}\n")
-        file.writelines("{} {} {} {}\n".format(*make_case(chance)) for _ in range(count))
+        file.writelines(" ".join(map(str, make_case(chance))) + "\n" for _ in range(count))
 
 
 def throughput(bench: Bench) -> None:
     cases = bench.scratch / "cases.in"
     rows = []
-    for fight, make_case in (("mushmom", mushmom_case), ("silksong", silksong_case)):
-        for count in (100_000, 1_000_000):
+    for fight, make_case, counts in (
+        ("dragon", dragon_case, [5_000]),
+        ("mushmom", mushmom_case, [100_000, 1_000_000]),
+        ("silksong", silksong_case, [100_000, 1_000_000]),
+    ):
+        for count in counts:
             write_cases(cases, count, make_case)
             commands = judge_commands(bench, fight, cases)
             timings = bench.race(commands, bench.rounds)
             require_same(f"{count} {fight} cases", [timing.output for timing in timings])
             if timings[0].output.read_bytes().count(b"\n") != count:
                 raise BenchError(f"{fight} did not give {count} answers")
-            rates = [f"{round(count / timing.best, -3):,.0f}" for timing in timings]
+            rates = [f"{round(count / timing.best, -2):,.0f}" for timing in timings]
             rows.append([fight, f"{count:,}", *rates, f"{bench.peak_memory(commands[0]) / 2**20:.1f}"])
     header = ["Fight", "Cases", "Cases/s, all threads", "Cases/s, one thread", "Peak memory, MiB"]
-    print_table(f"Mushmom and Silksong: best of {bench.rounds} runs", header, rows)
+    print_table(f"Random cases: best of {bench.rounds} runs", header, rows)

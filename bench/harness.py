@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import platform
+import random
 import statistics
 import subprocess
 import time
@@ -53,8 +54,12 @@ class Bench:
         """Time the commands in turn, so that a busy spell hits them all. Outputs last until the next race."""
         outputs = [self.scratch / f"output-{index}" for index in range(len(commands))]
         times: list[list[float]] = [[] for _ in commands]
+        entrants = list(zip(commands, outputs, times, strict=True))
+        chance = random.Random(1)
         for _ in range(rounds):
-            for command, output, seconds in zip(commands, outputs, times, strict=True):
+            # Whatever follows a slow command starts cold, so no command may always follow the same one.
+            chance.shuffle(entrants)
+            for command, output, seconds in entrants:
                 seconds.append(time_once(command, output))
         return [
             Timing(min(seconds), statistics.median(seconds), output)
