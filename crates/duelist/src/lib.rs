@@ -8,14 +8,20 @@
 //! # Ok::<(), duelist::Error>(())
 //! ```
 
+mod analysis;
 mod answer;
+mod budget;
 mod engines;
 mod error;
 mod fight;
+mod integer;
 mod number;
 mod plan;
+mod rules;
+mod source;
 
 pub use answer::{Answer, Engine, Status};
+pub use budget::{Cancel, Progress};
 pub use engines::classic;
 pub use error::Error;
 pub use fight::{Fight, Setup};

@@ -1,3 +1,4 @@
 //! The ways to solve a fight.
 
 pub mod classic;
+mod outcome;

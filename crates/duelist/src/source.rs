@@ -1,0 +1,24 @@
+//! Named texts, and places in them.
+
+use std::sync::Arc;
+
+/// A text that messages can point into: a file, a plan, or the value of a flag.
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    pub(crate) name: Arc<str>,
+    pub(crate) text: Arc<str>,
+}
+
+/// A range of bytes in one of a list of sources.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Span {
+    pub(crate) source: u32,
+    pub(crate) start: u32,
+    pub(crate) end: u32,
+}
+
+impl Span {
+    pub(crate) fn text(self, sources: &[Source]) -> &str {
+        &sources[self.source as usize].text[self.start as usize..self.end as usize]
+    }
+}
