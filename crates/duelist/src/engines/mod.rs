@@ -2,3 +2,4 @@
 
 pub mod classic;
 mod outcome;
+pub(crate) mod search;
