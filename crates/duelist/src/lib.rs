@@ -18,6 +18,7 @@ mod integer;
 mod number;
 mod plan;
 mod rules;
+mod setup;
 mod source;
 
 pub use answer::{Answer, Engine, Status};
