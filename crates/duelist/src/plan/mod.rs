@@ -1,5 +1,6 @@
 //! Plans: actions in order, with repeats and named parts.
 
+mod fold;
 mod print;
 
 /// A way to play a fight, such as `debuff*2 (buff cure)*10 attack`.
