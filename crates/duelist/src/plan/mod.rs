@@ -1,7 +1,10 @@
 //! Plans: actions in order, with repeats and named parts.
 
 mod fold;
+mod parse;
 mod print;
+
+pub(crate) use parse::parse;
 
 /// A way to play a fight, such as `debuff*2 (buff cure)*10 attack`.
 ///

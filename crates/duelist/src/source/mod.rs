@@ -1,6 +1,10 @@
 //! Named texts, and places in them.
 
+mod decode;
+
 use std::sync::Arc;
+
+pub(crate) use decode::decode;
 
 /// A text that messages can point into: a file, a plan, or the value of a flag.
 #[derive(Clone, Debug)]
@@ -17,7 +21,18 @@ pub(crate) struct Span {
     pub(crate) end: u32,
 }
 
+impl Source {
+    pub(crate) fn new(name: &str, text: &str) -> Source {
+        Source { name: name.into(), text: text.into() }
+    }
+}
+
 impl Span {
+    /// From the start of this span to the end of a later one.
+    pub(crate) fn to(self, last: Span) -> Span {
+        Span { end: last.end.max(self.start), ..self }
+    }
+
     pub(crate) fn text(self, sources: &[Source]) -> &str {
         &sources[self.source as usize].text[self.start as usize..self.end as usize]
     }
