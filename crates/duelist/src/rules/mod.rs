@@ -1,5 +1,6 @@
 //! A fight with its parameters bound, and the one plain definition of a turn.
 
+pub(crate) mod bind;
 pub(crate) mod code;
 pub(crate) mod game;
 pub(crate) mod quantity;
