@@ -1,9 +1,21 @@
 //! Text to a checked syntax tree, with errors that point at the source.
 
+mod lexer;
+mod parser;
+mod report;
+mod scope;
 pub(crate) mod syntax;
+#[cfg(test)]
+mod tests;
+mod token;
+
+use parser::{Failed, Parser};
+use report::Report;
 
 use crate::error::{Diagnostic, Error};
 use crate::source::Source;
+
+const LARGEST_FILE: usize = 1 << 20;
 
 /// A fight whose names are all in order.
 #[derive(Clone, Debug)]
@@ -13,16 +25,41 @@ pub(crate) struct Parsed {
 }
 
 /// Parses the fight in `sources[index]`, and checks all that does not depend on types or values.
-pub(crate) fn parse(_sources: &[Source], _index: u32) -> Result<Parsed, Error> {
-    Err(Error::new("the parser is not written yet"))
+pub(crate) fn parse(sources: &[Source], index: u32) -> Result<Parsed, Error> {
+    let mut parser = start(sources, index)?;
+    let mut file = parser.file();
+    let (mut report, damage) = parser.finish();
+    scope::check(&mut file, &damage, &mut report);
+    Ok(Parsed { file, warnings: report.finish()? })
 }
 
 /// Parses a goal such as `minimize spent within 9 turns`. Its names, calls and draws are not checked.
-pub(crate) fn parse_goal(_sources: &[Source], _index: u32) -> Result<syntax::Goal, Error> {
-    Err(Error::new("the parser is not written yet"))
+pub(crate) fn parse_goal(sources: &[Source], index: u32) -> Result<syntax::Goal, Error> {
+    parse_fragment(sources, index, Parser::goal)
 }
 
 /// Parses a value such as `1e9` or `[3, 2, 1]`. Its names, calls and draws are not checked.
-pub(crate) fn parse_expression(_sources: &[Source], _index: u32) -> Result<syntax::Expr, Error> {
-    Err(Error::new("the parser is not written yet"))
+pub(crate) fn parse_expression(sources: &[Source], index: u32) -> Result<syntax::Expr, Error> {
+    parse_fragment(sources, index, Parser::expression)
+}
+
+fn parse_fragment<'a, T>(
+    sources: &'a [Source],
+    index: u32,
+    fragment: fn(&mut Parser<'a>) -> Result<T, Failed>,
+) -> Result<T, Error> {
+    let mut parser = start(sources, index)?;
+    let parsed = fragment(&mut parser).and_then(|parsed| parser.end_of_text().map(|()| parsed));
+    parser.finish().0.finish()?;
+    parsed.map_err(|Failed| Error::new("the text cannot be read"))
+}
+
+fn start(sources: &[Source], index: u32) -> Result<Parser<'_>, Error> {
+    let Source { name, text } = &sources[index as usize];
+    if text.len() > LARGEST_FILE {
+        return Err(Error::new(format!("{name} has {} bytes, and the limit is 1 MiB ({LARGEST_FILE})", text.len())));
+    }
+    let mut report = Report::new(sources, index);
+    let lexed = lexer::lex(&mut report);
+    Ok(Parser::new(lexed, report))
 }

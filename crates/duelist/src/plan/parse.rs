@@ -1,10 +1,214 @@
-//! Reads the plan notation.
+//! Reads the plan notation, in one pass.
+//!
+//! ```text
+//! line = (NAME "=")? step*
+//! step = (NAME ("[" INDEX, ... "]")? | "(" step* ")") ("*" COUNT)?
+//! ```
 
-use super::Plan;
-use crate::error::Error;
-use crate::source::Source;
+use std::fmt::Write;
 
-/// Parses the plan in `sources[index]`, over these actions.
-pub(crate) fn parse(_sources: &[Source], _index: u32, _actions: &[String]) -> Result<Plan, Error> {
-    Err(Error::new("the plan parser is not written yet"))
+use rustc_hash::FxHashMap;
+
+use super::{Item, Plan, Step};
+use crate::error::{Error, closest, shortened};
+use crate::number::Number;
+use crate::source::characters::{described, is_space, name_length, number_length, plain_form};
+use crate::source::{DEEPEST_NESTING, Source, Span};
+
+/// Parses the plan in `sources[index]`, over these actions. The steps are kept as they are written.
+pub(crate) fn parse(sources: &[Source], index: u32, actions: &[String]) -> Result<Plan, Error> {
+    let text = &*sources[index as usize].text;
+    if u32::try_from(text.len()).is_err() {
+        return Err(Error::new("a plan has less than 4 GiB of text"));
+    }
+    let names = actions.iter().enumerate().map(|(action, name)| (name.as_str(), Item::Action(action))).collect();
+    let mut reader = Reader { sources, index, text, position: 0, names, plan: Plan::over(actions) };
+    while reader.position < text.len() {
+        reader.line()?;
+    }
+    Ok(reader.plan)
 }
+
+struct Reader<'a> {
+    sources: &'a [Source],
+    index: u32,
+    text: &'a str,
+    position: usize,
+    /// The actions, and the parts so far.
+    names: FxHashMap<&'a str, Item>,
+    plan: Plan,
+}
+
+impl<'a> Reader<'a> {
+    fn line(&mut self) -> Result<(), Error> {
+        self.skip_blanks(false);
+        let start = self.position;
+        let name = self.take(name_length);
+        if name.is_empty() || !self.eat('=', false) {
+            self.position = start;
+            let mut steps = std::mem::take(&mut self.plan.steps);
+            self.steps(0, &mut steps)?;
+            self.plan.steps = steps;
+        } else if let Some(item) = self.names.get(name) {
+            let what = if matches!(item, Item::Action(_)) { "an action" } else { "a part" };
+            let message = format!("`{}` is already {what}", shortened(name));
+            return Err(self.error(start, start + name.len(), message).with_help("give this part another name"));
+        } else {
+            let mut steps = Vec::new();
+            self.steps(0, &mut steps)?;
+            self.names.insert(name, Item::Part(self.plan.define(name.to_owned(), steps)));
+        }
+        match self.peek() {
+            None => {}
+            Some('\n' | '\r' | ';') => self.position += 1,
+            Some(_) => return Err(self.error(self.position, self.position + 1, "this `)` closes nothing")),
+        }
+        Ok(())
+    }
+
+    /// Reads up to a `)` or the end of the line, which goes on inside brackets.
+    fn steps(&mut self, depth: usize, steps: &mut Vec<Step>) -> Result<(), Error> {
+        let is_bracketed = depth > 0;
+        loop {
+            self.skip_blanks(is_bracketed);
+            let item = match self.peek() {
+                Some(separator) if separator == ',' || (separator == ';' && is_bracketed) => {
+                    self.position += 1;
+                    continue;
+                }
+                None | Some(')' | '\n' | '\r' | ';') => return Ok(()),
+                Some('(') => self.group(depth)?,
+                Some(_) => self.named()?,
+            };
+            let count = if self.eat('*', is_bracketed) { self.count(is_bracketed)? } else { 1 };
+            steps.push(Step { item, count });
+        }
+    }
+
+    fn group(&mut self, depth: usize) -> Result<Item, Error> {
+        let start = self.position;
+        self.position += 1;
+        if depth == DEEPEST_NESTING {
+            let error = self.error(start, start + 1, format!("this is nested more than {DEEPEST_NESTING} deep"));
+            return Err(error.with_help("name a part on a line of its own, as in `cycle = attack*3 cure`"));
+        }
+        let mut steps = Vec::new();
+        self.steps(depth + 1, &mut steps)?;
+        steps.shrink_to_fit();
+        if self.eat(')', true) {
+            Ok(Item::Group(steps))
+        } else {
+            Err(self.error(start, start + 1, "this bracket is not closed"))
+        }
+    }
+
+    fn named(&mut self) -> Result<Item, Error> {
+        let start = self.position;
+        let name = self.take(name_length);
+        if name.is_empty() {
+            return Err(self.expected("an action"));
+        }
+        if !self.eat('[', false) {
+            return self.look_up(name, start, start + name.len());
+        }
+        let mut member = format!("{name}[");
+        loop {
+            let sign = if self.eat('-', true) { -1 } else { 1 };
+            self.skip_blanks(true);
+            let _ = write!(member, "{}", sign * self.whole("an index")?);
+            if self.eat(']', true) {
+                member.push(']');
+                return self.look_up(&member, start, self.position);
+            }
+            if !self.eat(',', true) {
+                return Err(self.expected("`,` or `]`"));
+            }
+            member.push(',');
+        }
+    }
+
+    fn look_up(&self, name: &str, start: usize, end: usize) -> Result<Item, Error> {
+        self.names.get(name).cloned().ok_or_else(|| {
+            let error = self.error(start, end, format!("there is no action `{}`", shortened(name)));
+            let family = format!("{}[", name.split('[').next().unwrap_or(name));
+            let mut members = self.plan.actions.iter().filter(|action| action.starts_with(&family));
+            let parts = self.plan.parts.iter().map(|part| &part.name).take(10_000);
+            let known = self.plan.actions.iter().chain(parts).map(String::as_str);
+            match (members.next(), members.next_back(), closest(name, known)) {
+                (Some(first), Some(last), _) => error.with_help(format!("that family runs from `{first}` to `{last}`")),
+                _ if name.strip_prefix('x').is_some_and(|count| count.parse::<u64>().is_ok()) => {
+                    error.with_help(REPEAT)
+                }
+                (.., Some((_, nearest))) => error.with_help(format!("the nearest is `{}`", shortened(nearest))),
+                (.., None) => error,
+            }
+        })
+    }
+
+    fn count(&mut self, is_bracketed: bool) -> Result<u128, Error> {
+        self.skip_blanks(is_bracketed);
+        self.whole("a count").map(i128::unsigned_abs)
+    }
+
+    fn whole(&mut self, what: &str) -> Result<i128, Error> {
+        let start = self.position;
+        if !self.peek().is_some_and(|first| first.is_ascii_digit()) {
+            return Err(self.expected(what));
+        }
+        let literal = self.take(number_length);
+        literal.parse().ok().or_else(|| Number::from_literal(literal)?.to_i128()).ok_or_else(|| {
+            let error = self.error(start, self.position, format!("`{}` cannot be {what}", shortened(literal)));
+            error.with_help("write a whole number below 2^127, such as `12`, `1_000` or `1e36`")
+        })
+    }
+
+    fn peek(&self) -> Option<char> {
+        self.text[self.position..].chars().next()
+    }
+
+    fn take(&mut self, length: fn(&str) -> usize) -> &'a str {
+        let rest = &self.text[self.position..];
+        let taken = &rest[..length(rest)];
+        self.position += taken.len();
+        taken
+    }
+
+    fn eat(&mut self, mark: char, crosses_lines: bool) -> bool {
+        self.skip_blanks(crosses_lines);
+        let is_next = self.peek() == Some(mark);
+        self.position += usize::from(is_next);
+        is_next
+    }
+
+    fn skip_blanks(&mut self, crosses_lines: bool) {
+        while let Some(character) = self.peek() {
+            match character {
+                '\n' | '\r' if !crosses_lines => return,
+                '#' => _ = self.take(|rest| rest.find(['\n', '\r']).unwrap_or(rest.len())),
+                _ if is_space(character) => self.position += character.len_utf8(),
+                _ => return,
+            }
+        }
+    }
+
+    fn expected(&self, what: &str) -> Error {
+        let Some(found) = self.peek().filter(|found| !"\n\r".contains(*found)) else {
+            return self.error(self.position, self.position, format!("expected {what}, found the end of the line"));
+        };
+        let message = format!("expected {what}, found {}", described(found));
+        let error = self.error(self.position, self.position + found.len_utf8(), message);
+        match found {
+            _ if plain_form(found) != found => error.with_help(format!("write a plain `{}`", plain_form(found))),
+            '0'..='9' | '*' | '^' if what == "an action" => error.with_help(REPEAT),
+            '=' => error.with_help("a part is named at the start of a line, as in `cycle = attack*3 cure`"),
+            '"' | '\'' | '“' | '”' | '‘' | '’' => error.with_help("write the plan without quotes"),
+            _ => error,
+        }
+    }
+
+    fn error(&self, start: usize, end: usize, message: impl Into<String>) -> Error {
+        Error::at(self.sources, Span { source: self.index, start: start as u32, end: end as u32 }, message)
+    }
+}
+
+const REPEAT: &str = "one count follows an action or a group, as in `attack*3` or `(buff cure)*1e6`";

@@ -1,10 +1,14 @@
 //! Named texts, and places in them.
 
+pub(crate) mod characters;
 mod decode;
 
 use std::sync::Arc;
 
 pub(crate) use decode::decode;
+
+/// How deep brackets and blocks may go, in a fight or a plan.
+pub(crate) const DEEPEST_NESTING: usize = 100;
 
 /// A text that messages can point into: a file, a plan, or the value of a flag.
 #[derive(Clone, Debug)]

@@ -1,0 +1,75 @@
+//! Collects the errors and warnings about one text.
+
+use crate::error::{Diagnostic, Error, MOST_SHOWN};
+use crate::source::{Source, Span};
+
+/// Findings stay cheap until the end, when only the first few become diagnostics.
+pub(super) struct Report<'a> {
+    sources: &'a [Source],
+    index: u32,
+    errors: Vec<Finding>,
+    warnings: Vec<Finding>,
+}
+
+pub(super) struct Finding {
+    span: Span,
+    message: String,
+    help: Option<String>,
+    related: Option<(Span, &'static str)>,
+}
+
+impl Finding {
+    pub(super) fn help(&mut self, help: impl Into<String>) -> &mut Finding {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub(super) fn related(&mut self, span: Span, label: &'static str) -> &mut Finding {
+        self.related = Some((span, label));
+        self
+    }
+}
+
+impl<'a> Report<'a> {
+    pub(super) fn new(sources: &'a [Source], index: u32) -> Report<'a> {
+        Report { sources, index, errors: Vec::new(), warnings: Vec::new() }
+    }
+
+    pub(super) fn text(&self) -> &'a str {
+        &self.sources[self.index as usize].text
+    }
+
+    pub(super) fn span(&self, start: usize, end: usize) -> Span {
+        Span { source: self.index, start: start as u32, end: end as u32 }
+    }
+
+    pub(super) fn error(&mut self, span: Span, message: impl Into<String>) -> &mut Finding {
+        add(&mut self.errors, span, message.into())
+    }
+
+    pub(super) fn warning(&mut self, span: Span, message: impl Into<String>) -> &mut Finding {
+        add(&mut self.warnings, span, message.into())
+    }
+
+    /// The warnings, or the errors if there are any, in the order of the text.
+    pub(super) fn finish(self) -> Result<Vec<Diagnostic>, Error> {
+        let first = |mut findings: Vec<Finding>, count| {
+            findings.sort_by_key(|finding| finding.span.start);
+            // A second complaint about one place follows from the first.
+            findings.dedup_by_key(|finding| finding.span.start);
+            findings.into_iter().take(count).map(|Finding { span, message, help, related }| {
+                let diagnostic = Diagnostic::error(self.sources, span, message);
+                let diagnostic = help.into_iter().fold(diagnostic, Diagnostic::with_help);
+                related.into_iter().fold(diagnostic, |it, (span, label)| it.with_related(self.sources, span, label))
+            })
+        };
+        Error::unless_empty(first(self.errors, MOST_SHOWN + 1).collect())?;
+        Ok(first(self.warnings, MOST_SHOWN).map(Diagnostic::into_warning).collect())
+    }
+}
+
+fn add(findings: &mut Vec<Finding>, span: Span, message: String) -> &mut Finding {
+    let position = findings.len();
+    findings.push(Finding { span, message, help: None, related: None });
+    &mut findings[position]
+}
