@@ -3,7 +3,9 @@
 pub(crate) mod bind;
 pub(crate) mod code;
 pub(crate) mod game;
+pub(crate) mod machine;
 pub(crate) mod quantity;
+mod reads;
 
 use std::ops::Range;
 

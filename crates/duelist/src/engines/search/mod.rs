@@ -1,12 +1,39 @@
-//! The search engine.
-#![allow(unused)]
+//! The search engine: the best play of any fight without chance, for any goal.
+//!
+//! It is exact because it drops a state only if another dominates it, or a proved bound shows that it cannot beat the
+//! best plan. Beams find that plan early, and one complete pass proves it. The cost follows the number of states that
+//! nothing dominates. `docs/search.md` has the details.
+
+mod expand;
+mod front;
+mod layout;
+mod memory;
+mod open;
+mod pass;
+mod plans;
+mod route;
+mod schedule;
+mod score;
+mod space;
+mod store;
+mod tally;
+#[cfg(test)]
+mod tests;
+
+use std::sync::OnceLock;
 
 use dashu_ratio::RBig;
 
 use super::outcome::{Outcome, Play};
-use crate::analysis::Analysis;
-use crate::budget::{Budget, Stop};
-use crate::rules::Rules;
+use crate::analysis::{Analysis, Facts};
+use crate::budget::Budget;
+use crate::plan::Plan;
+use crate::rules::code::{Fault, Mistake};
+use crate::rules::game::{Game, Plain};
+use crate::rules::{Ending, Rules};
+use schedule::{End, Standing};
+use score::Scale;
+use space::{Problem, Space};
 
 /// What another engine already knows.
 #[derive(Clone, Debug, Default)]
@@ -19,13 +46,74 @@ pub(crate) struct Head {
 #[derive(Clone, Debug)]
 pub(crate) struct Searched {
     pub(crate) outcome: Outcome,
+    /// The states expanded by all passes, and those that chains went through.
     pub(crate) states: u64,
 }
 
+/// Solves a fight without chance, in which the player is free to choose.
 pub(crate) fn solve(rules: &Rules, analysis: &mut Analysis, budget: &Budget, start: Head) -> Searched {
-    Searched { outcome: Outcome::Stopped { stop: Stop::Time, best: start.best, bound: start.bound }, states: 0 }
+    let first_choice = match first_choice(rules) {
+        Ok(state) => state,
+        Err(outcome) => return Searched { outcome: *outcome, states: 0 },
+    };
+    // Hopelessness and bounds speak of plays that end, and here one that does not end counts too.
+    let is_endless = rules.rewards_endless_play();
+    if analysis.facts.is_hopeless && !is_endless {
+        let reason = if rules.wins.is_empty() { "no play can end the fight" } else { "no play can reach a win" };
+        return Searched { outcome: Outcome::Unwinnable(format!("the rules prove that {reason}")), states: 0 };
+    }
+    let scale = Scale::new(rules, (!is_endless).then(|| analysis.bounds()));
+    let order = analysis.order().filter(|order| !order.phases.is_empty());
+    let problem = Problem { rules, traits: &analysis.facts.traits, order, scale, budget, pool: OnceLock::new() };
+    search(&problem, &first_choice, start)
 }
 
+/// Settles a tiny fight with no analysis and no threads. `None` if that takes more than about `most_states`.
 pub(crate) fn glance(rules: &Rules, budget: &Budget, most_states: u64) -> Option<Searched> {
-    None
+    let first_choice = match first_choice(rules) {
+        Ok(state) => state,
+        Err(outcome) => return Some(Searched { outcome: *outcome, states: 0 }),
+    };
+    let (facts, budget) = (Facts::none(rules), &Budget { threads: 1, listener: None, ..budget.clone() });
+    let scale = Scale::new(rules, None);
+    let problem = Problem { rules, traits: &facts.traits, order: None, scale, budget, pool: OnceLock::new() };
+    let mut standing = Standing::new(Head::default(), &problem.scale);
+    match standing.sweep(&Space::<i64>::new(&problem, &first_choice)?, most_states) {
+        // With analysis the search may never need to go there.
+        Err(End::Settled(Outcome::Faulty(Fault { mistake: Mistake::TooLarge, .. }, _))) => None,
+        Err(End::Settled(outcome)) => Some(Searched { outcome, states: standing.states }),
+        _ => None,
+    }
+}
+
+fn search(problem: &Problem, first_choice: &[i128], head: Head) -> Searched {
+    let mut standing = Standing::new(head, &problem.scale);
+    let mut end = Space::<i64>::new(problem, first_choice).map_or(End::Outgrown, |space| standing.search(&space));
+    if let End::Outgrown = end {
+        end = Space::<i128>::new(problem, first_choice).map_or(End::Outgrown, |space| standing.search(&space));
+    }
+    let states = standing.states;
+    let outcome = match end {
+        End::Settled(outcome) => outcome,
+        End::Stopped(stop) => standing.stopped(stop, &problem.scale),
+        End::Outgrown => unreachable!("every state fits the widest cells"),
+    };
+    Searched { outcome, states }
+}
+
+/// The state at the first choice, or the outcome of a fight that never gets there.
+fn first_choice(rules: &Rules) -> Result<Vec<i128>, Box<Outcome>> {
+    let plan = || Plan::over(rules.actions.iter().map(|action| action.name.as_str()));
+    let faulty = |fault| Outcome::Faulty(fault, plan());
+    let mut game = Game::new(rules, Plain);
+    let outcome = match game.start() {
+        Ok(None) => return Ok(game.state()),
+        Ok(Some(ending)) if rules.qualifies(ending) => {
+            game.goal().map_or_else(faulty, |value| Outcome::Solved(Play { plan: plan(), value }))
+        }
+        Ok(Some(Ending::OutOfTurns)) => Outcome::Unwinnable("the turn limit allows no turn".into()),
+        Ok(Some(_)) => Outcome::Unwinnable("the fight is lost before the first choice".into()),
+        Err(fault) => faulty(fault),
+    };
+    Err(Box::new(outcome))
 }

@@ -1,0 +1,266 @@
+//! From some states to those that follow. This reads the store and never changes it, so it can run on any thread.
+
+use std::ops::Range;
+
+use super::layout::{Layout, Place};
+use super::memory::Meter;
+use super::open::{Batch, Label};
+use super::route::{Leg, Link, Route, Tree};
+use super::score::Score;
+use super::space::{Pulse, Space};
+use super::store::Store;
+use super::tally::Tally;
+use crate::analysis::Order;
+use crate::budget::Stop;
+use crate::rules::Ending;
+use crate::rules::code::{Fault, TURNS};
+use crate::rules::machine::{Cell, Machine, Moved, Trouble};
+
+/// A chain goes back to the queue after this many moves, where dominance ends it if it gets nowhere.
+const LONGEST_CHAIN: u32 = 1 << 16;
+
+/// What ends a pass early.
+pub(super) enum Halt {
+    Stopped(Stop),
+    /// A state needs wider cells.
+    Outgrown,
+    Faulty(Box<(Fault, Route)>),
+    /// The route passes through a gaining loop, and that settles it.
+    Unbounded(Box<Route>),
+}
+
+/// What the workers of one round read.
+pub(super) struct Round<'a, C> {
+    pub(super) layout: &'a Layout<C>,
+    pub(super) store: &'a Store<C>,
+    pub(super) tree: &'a Tree,
+    pub(super) meter: &'a Meter,
+    /// These are the last nodes of the tree.
+    pub(super) batch: &'a Batch<C>,
+    pub(super) best: Option<&'a Score>,
+    pub(super) cutoff: i128,
+}
+
+/// Expands one share of a round, and holds the results until they are merged.
+pub(super) struct Worker<'s, C> {
+    space: &'s Space<'s, C>,
+    machine: Machine<'s, C>,
+    place: Place<C>,
+    pulse: Pulse<'s>,
+    cutoff: i128,
+    /// The state being expanded, with its own node as `link.parent`.
+    from: Label,
+    pub(super) children: Batch<C>,
+    pub(super) best: Option<(Score, Route)>,
+    pub(super) tally: Tally,
+    pub(super) halt: Option<Halt>,
+}
+
+impl From<Stop> for Halt {
+    fn from(stop: Stop) -> Halt {
+        Halt::Stopped(stop)
+    }
+}
+
+impl<'s, C: Cell> Worker<'s, C> {
+    pub(super) fn new(space: &'s Space<'s, C>, layout: &Layout<C>, root: Label) -> Self {
+        Worker {
+            space,
+            machine: space.machine(),
+            place: layout.blank_place(),
+            pulse: space.pulse(),
+            cutoff: i128::MAX,
+            from: root,
+            children: Batch::new(space.start.len()),
+            best: None,
+            tally: Tally::default(),
+            halt: None,
+        }
+    }
+
+    pub(super) fn expand(&mut self, round: &Round<C>, mut share: Range<usize>) {
+        self.cutoff = round.cutoff;
+        self.halt = share.try_for_each(|index| self.expand_state(round, index)).err();
+    }
+
+    fn expand_state(&mut self, round: &Round<C>, index: usize) -> Result<(), Halt> {
+        let (space, state) = (self.space, round.batch.state(index));
+        self.from = round.batch.labels[index];
+        self.from.link.parent = round.tree.len() - (round.batch.len() - index) as u32;
+        if self.from.bound >= self.cutoff {
+            return Ok(());
+        }
+        self.tally.expanded += 1;
+        self.tally.reach(state[TURNS].into());
+        // Looking only at these depths keeps all the replays within the cost of the search itself.
+        if !space.gains.is_empty() && !self.from.is_pumped && self.from.depth.is_power_of_two() {
+            let path = round.tree.path(&self.route(&[]));
+            self.from.is_pumped = space.gaining_loop(&path, state, &mut self.machine, &mut self.pulse)?.is_some();
+            if self.from.is_pumped && space.problem.rules.rewards_endless_play() {
+                return Err(Halt::Unbounded(Box::new(self.route(&[]))));
+            }
+        }
+        self.machine.stand_at(state);
+        if let Some(order) = &space.problem.order {
+            return self.expand_in_order(round, order);
+        }
+        let mut is_stuck = true;
+        for action in 0..space.problem.rules.actions.len() {
+            is_stuck &= self.try_action(round, action, 0)? == Moved::Unusable;
+        }
+        if is_stuck { self.end(round, Ending::Stuck, &[]) } else { Ok(()) }
+    }
+
+    fn expand_in_order(&mut self, round: &Round<C>, order: &Order) -> Result<(), Halt> {
+        let (phase, last) = (usize::from(self.from.phase), order.phases.len() - 1);
+        let (mut is_threatened, mut has_move) = (false, false);
+        let mut moved = Moved::Unusable;
+        for (phase, &action) in order.phases.iter().enumerate().skip(phase) {
+            moved =
+                if phase == last { self.play(round, None, action)? } else { self.try_action(round, action, phase)? };
+            is_threatened |= is_threat(moved);
+            has_move |= moved != Moved::Unusable;
+        }
+        if let Some(heal) = order.heal.filter(|_| is_threatened || !has_move) {
+            self.try_action(round, heal, phase)?;
+            if moved == Moved::On {
+                self.play(round, None, order.phases[last])?;
+            }
+        }
+        match moved {
+            Moved::On => self.chain(round, order),
+            _ if has_move => Ok(()),
+            _ => self.end_if_stuck(round),
+        }
+    }
+
+    /// Goes on from the first move of the last phase, which has just been played, and stores nothing on the way.
+    fn chain(&mut self, round: &Round<C>, order: &Order) -> Result<(), Halt> {
+        let last = order.phases.len() - 1;
+        let (mut moves, mut has_just_healed, mut next_look) = (0, false, 1);
+        loop {
+            moves += 1;
+            let leg = Leg::chain(moves);
+            if moves == next_look {
+                next_look += 4 + moves / 4;
+                self.tally.reach(self.machine.next()[TURNS].into());
+                if self.bound_of_next().is_none() {
+                    return Ok(());
+                }
+            }
+            self.tally.chained += 1;
+            self.machine.advance();
+            if moves == LONGEST_CHAIN {
+                return self.requeue(round, leg, last);
+            }
+            let moved = self.play(round, Some(leg), order.phases[last])?;
+            match (moved, order.heal) {
+                (Moved::On, _) => has_just_healed = false,
+                (Moved::Unusable, _) => return self.requeue(round, leg, last),
+                (_, Some(_)) if is_threat(moved) && has_just_healed => return self.requeue(round, leg, last),
+                (_, Some(heal)) if is_threat(moved) && self.play(round, Some(leg), heal)? == Moved::On => {
+                    has_just_healed = true;
+                }
+                _ => {
+                    self.tally.reach(self.machine.here()[TURNS].into());
+                    return Ok(());
+                }
+            }
+        }
+    }
+
+    /// Hands the state where a chain stands back to the queue.
+    fn requeue(&mut self, round: &Round<C>, leg: Leg, phase: usize) -> Result<(), Halt> {
+        self.machine.pass();
+        self.keep_next(round, leg, phase)
+    }
+
+    /// Where an order has no move, the fight ends only if no other action is usable either.
+    fn end_if_stuck(&mut self, round: &Round<C>) -> Result<(), Halt> {
+        for action in 0..self.space.problem.rules.actions.len() {
+            if self.play(round, None, action)? != Moved::Unusable {
+                return Ok(());
+            }
+        }
+        self.end(round, Ending::Stuck, &[])
+    }
+
+    #[inline]
+    fn try_action(&mut self, round: &Round<C>, action: usize, phase: usize) -> Result<Moved, Halt> {
+        let moved = self.play(round, None, action)?;
+        if moved == Moved::On {
+            self.keep_next(round, Leg::action(action), phase)?;
+        }
+        Ok(moved)
+    }
+
+    /// Plays from where the machine stands, which is `after` the state being expanded, and notes any ending.
+    #[inline(always)]
+    fn play(&mut self, round: &Round<C>, after: Option<Leg>, action: usize) -> Result<Moved, Halt> {
+        self.pulse.beat()?;
+        let legs = || [after.unwrap_or(Leg::chain(0)), Leg::action(action)];
+        let moved = self.machine.play(action).map_err(|trouble| self.halt_for(trouble, &legs()))?;
+        if let Moved::Ended(ending) = moved {
+            self.end(round, ending, &legs())?;
+        }
+        Ok(moved)
+    }
+
+    #[inline]
+    fn keep_next(&mut self, round: &Round<C>, leg: Leg, phase: usize) -> Result<(), Halt> {
+        let Some(bound) = self.bound_of_next() else { return Ok(()) };
+        let link = Link { leg, ..self.from.link };
+        let label = Label { bound, link, depth: self.from.depth + 1, phase: phase as u16, ..self.from };
+        round.layout.locate(self.machine.next(), &label, &mut self.place);
+        if round.store.dominates(&self.place) {
+            self.tally.has_dominated = true;
+            return Ok(());
+        }
+        Ok(self.children.push(self.machine.next(), label, round.meter)?)
+    }
+
+    /// `None` if the bound rules the state out. For a pumped state any qualifying play will do.
+    #[inline]
+    fn bound_of_next(&mut self) -> Option<i128> {
+        let bound = self.space.problem.scale.bound(self.machine.next());
+        self.tally.has_hopeless |= bound == i128::MAX;
+        let bound = if self.from.is_pumped && bound != i128::MAX { i128::MIN } else { bound };
+        (bound < self.cutoff).then_some(bound)
+    }
+
+    #[inline]
+    fn end(&mut self, round: &Round<C>, ending: Ending, legs: &[Leg]) -> Result<(), Halt> {
+        self.tally.end(ending);
+        if self.space.problem.rules.qualifies(ending) { self.qualify(round, ending, legs) } else { Ok(()) }
+    }
+
+    fn qualify(&mut self, round: &Round<C>, ending: Ending, legs: &[Leg]) -> Result<(), Halt> {
+        if self.from.is_pumped {
+            return Err(Halt::Unbounded(Box::new(self.route(legs))));
+        }
+        let scale = &self.space.problem.scale;
+        let goal = if ending == Ending::Stuck { self.machine.goal_here() } else { self.machine.goal() };
+        let score = scale.score(goal.map_err(|trouble| self.halt_for(trouble, legs))?);
+        if score.beats(self.best.as_ref().map(|(best, _)| best).or(round.best)) {
+            self.cutoff = scale.cutoff(Some(&score));
+            self.best = Some((score, self.route(legs)));
+        }
+        Ok(())
+    }
+
+    fn route(&self, legs: &[Leg]) -> Route {
+        Route { node: self.from.link.parent, beyond: legs.into() }
+    }
+
+    #[cold]
+    fn halt_for(&self, trouble: Trouble, legs: &[Leg]) -> Halt {
+        match trouble {
+            Trouble::Outgrown => Halt::Outgrown,
+            Trouble::Fault(fault) => Halt::Faulty(Box::new((*fault, self.route(legs)))),
+        }
+    }
+}
+
+fn is_threat(moved: Moved) -> bool {
+    matches!(moved, Moved::Ended(ending) if ending != Ending::Won)
+}

@@ -1,0 +1,150 @@
+//! How a state splits into a key, which must match, and a point, which is compared.
+
+use std::hash::Hasher;
+
+use rustc_hash::FxHasher;
+
+use super::open::Label;
+use crate::analysis::{Better, Trait};
+use crate::rules::code::Slot;
+use crate::rules::machine::Cell;
+use crate::rules::quantity::{LARGEST, Side};
+
+pub(super) struct Layout<C> {
+    fields: Vec<Field<C>>,
+    pub(super) key_words: usize,
+    pub(super) axes: Vec<Axis>,
+    /// Whether a point ends with the pumped mark.
+    has_mark: bool,
+}
+
+/// A variable with a better direction.
+#[derive(Clone, Copy)]
+pub(super) struct Axis {
+    pub(super) slot: Slot,
+    more_is_better: bool,
+    is_cost: bool,
+}
+
+/// Some bits of the key.
+struct Field<C> {
+    slot: Slot,
+    part: Part<C>,
+    word: usize,
+    shift: u32,
+}
+
+#[derive(Clone, Copy)]
+enum Part<C> {
+    /// The low 64 bits of the distance from this value.
+    Above(u64),
+    HighWord,
+    Residue(C),
+    Side,
+}
+
+/// A state's key and point.
+pub(super) struct Place<C> {
+    pub(super) hash: u64,
+    pub(super) key: Vec<u64>,
+    pub(super) point: Vec<C>,
+}
+
+impl Axis {
+    pub(super) fn of(slot: Slot, variable: &Trait) -> Option<Axis> {
+        let axis = Axis { slot, more_is_better: variable.better == Better::More, is_cost: variable.is_cost };
+        matches!(variable.better, Better::More | Better::Less).then_some(axis)
+    }
+
+    /// Less is better.
+    #[inline]
+    pub(super) fn coordinate<C: Cell>(self, state: &[C]) -> C {
+        if self.more_is_better { !state[self.slot] } else { state[self.slot] }
+    }
+}
+
+impl<C: Cell> Layout<C> {
+    /// The phase takes the key's first bits. The variable `left_out` gets no axis.
+    pub(super) fn new(traits: &[Trait], phases: usize, left_out: Option<Slot>, has_mark: bool) -> Self {
+        let (mut fields, mut axes) = (Vec::new(), Vec::new());
+        let (mut word, mut shift) = (0, bits_of(phases as u128));
+        for (slot, variable) in traits.iter().enumerate() {
+            let mut add = |part, bits| {
+                if shift + bits > u64::BITS {
+                    (word, shift) = (word + 1, 0);
+                }
+                fields.push(Field { slot, part, word, shift });
+                shift += bits;
+            };
+            let range = variable.least.zip(variable.greatest).filter(|&(low, high)| -LARGEST < low && high < LARGEST);
+            let bits = range.map_or(u128::BITS, |(low, high)| bits_of(high.abs_diff(low)));
+            if bits == 0 {
+                continue;
+            }
+            let stride = i64::try_from(variable.stride).ok().and_then(|stride| C::try_from(stride.into()).ok());
+            let Some(stride) = stride.filter(|_| variable.better != Better::Unknown) else {
+                add(Part::Above(range.map_or(0, |(low, _)| low as u64)), bits.min(u64::BITS));
+                if C::HOLDS_BOUNDS && bits > u64::BITS {
+                    add(Part::HighWord, u64::BITS);
+                }
+                continue;
+            };
+            if variable.stride > 1 {
+                add(Part::Residue(stride), bits_of(variable.stride as u128 - 1));
+            }
+            if C::HOLDS_BOUNDS && range.is_none() {
+                add(Part::Side, 2);
+            }
+            axes.extend(Axis::of(slot, variable).filter(|_| left_out != Some(slot)));
+        }
+        Layout { fields, key_words: word + 1, axes, has_mark }
+    }
+
+    pub(super) fn point_width(&self) -> usize {
+        self.axes.len() + usize::from(self.has_mark)
+    }
+
+    pub(super) fn blank_place(&self) -> Place<C> {
+        Place { hash: 0, key: vec![0; self.key_words], point: vec![C::ZERO; self.point_width()] }
+    }
+
+    #[inline]
+    pub(super) fn locate(&self, state: &[C], label: &Label, place: &mut Place<C>) {
+        let (mut word, mut bits) = (0, u64::from(label.phase));
+        for field in &self.fields {
+            if field.word != word {
+                place.key[word] = bits;
+                (word, bits) = (field.word, 0);
+            }
+            let cell = state[field.slot];
+            bits |= match field.part {
+                Part::Above(least) => (cell.into() as u64).wrapping_sub(least),
+                Part::HighWord => (cell.into() >> 64) as u64,
+                Part::Residue(stride) => cell.div_mod(stride).map_or(0, |(_, residue)| residue.into() as u64),
+                Part::Side => Side::of_cell(cell.into()) as u64,
+            } << field.shift;
+        }
+        place.key[word] = bits;
+        place.hash = hash_of(&place.key);
+        for (coordinate, axis) in place.point.iter_mut().zip(&self.axes) {
+            // Going round its loop again makes a pumped state as good as any in what only adds up.
+            *coordinate = if label.is_pumped && axis.is_cost { C::MIN } else { axis.coordinate(state) };
+        }
+        if self.has_mark {
+            place.point[self.axes.len()] = (!label.is_pumped).into();
+        }
+    }
+}
+
+#[inline]
+pub(super) fn hash_of(key: &[u64]) -> u64 {
+    let mut hasher = FxHasher::default();
+    key.iter().for_each(|&word| hasher.write_u64(word));
+    // Packed keys may differ only in their high bits, which a product alone would not spread.
+    let product = u128::from(hasher.finish()) * 0x9e37_79b9_7f4a_7c15;
+    (product >> 64) as u64 ^ product as u64
+}
+
+fn bits_of(value: u128) -> u32 {
+    u128::BITS - value.leading_zeros()
+}

@@ -1,0 +1,85 @@
+//! Counting memory before it is taken.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use crate::budget::Stop;
+
+/// What the allocator adds to each block.
+const BLOCK_OVERHEAD: usize = 32;
+
+/// The program itself, its stacks, the rules and their analysis.
+const RESERVED: usize = 12 << 20;
+
+/// The bytes that one pass holds, and the most that it may.
+pub(super) struct Meter {
+    used: AtomicUsize,
+    limit: usize,
+}
+
+/// What the passes may hold of the process's limit. A quarter is left for the gaps between the allocator's blocks.
+pub(super) fn share_of(memory_limit: usize, program_bytes: usize) -> usize {
+    // Rules as a tree are several times the size of their flat code.
+    let taken = RESERVED.min(memory_limit / 8 * 7).saturating_add(program_bytes.saturating_mul(8));
+    memory_limit.saturating_sub(taken) / 4 * 3
+}
+
+impl Meter {
+    pub(super) fn new(limit: usize) -> Meter {
+        Meter { used: AtomicUsize::new(0), limit }
+    }
+
+    pub(super) fn used(&self) -> usize {
+        self.used.load(Relaxed)
+    }
+
+    pub(super) fn take(&self, bytes: usize) -> Result<(), Stop> {
+        let add = |used: usize| used.checked_add(bytes).filter(|&sum| sum <= self.limit);
+        self.used.fetch_update(Relaxed, Relaxed, add).map(drop).map_err(|_| Stop::Memory)
+    }
+
+    pub(super) fn give_back(&self, bytes: usize) {
+        self.used.fetch_sub(bytes, Relaxed);
+    }
+
+    /// Makes room for `more` items in a vector that has only ever grown here.
+    #[inline]
+    pub(super) fn reserve<T>(&self, items: &mut Vec<T>, more: usize) -> Result<(), Stop> {
+        if items.capacity() - items.len() >= more { Ok(()) } else { self.grow(items, more) }
+    }
+
+    #[inline]
+    pub(super) fn push<T>(&self, items: &mut Vec<T>, item: T) -> Result<(), Stop> {
+        self.reserve(items, 1)?;
+        items.push(item);
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn extend<T: Copy>(&self, items: &mut Vec<T>, more: &[T]) -> Result<(), Stop> {
+        self.reserve(items, more.len())?;
+        items.extend_from_slice(more);
+        Ok(())
+    }
+
+    pub(super) fn free<T>(&self, items: Vec<T>) {
+        self.give_back(bytes_of::<T>(items.capacity()));
+    }
+
+    /// The old block and the new one both count while the items move.
+    #[cold]
+    fn grow<T>(&self, items: &mut Vec<T>, more: usize) -> Result<(), Stop> {
+        let old = items.capacity();
+        let step = if bytes_of::<T>(old) < 1 << 16 { old.max(4) } else { old / 2 };
+        let capacity = (items.len() + more).max(old + step);
+        // Items are found by 32-bit positions.
+        u32::try_from(capacity).map_err(|_| Stop::Memory)?;
+        self.take(bytes_of::<T>(capacity))?;
+        items.try_reserve_exact(capacity - items.len()).map_err(|_| Stop::Memory)?;
+        self.give_back(bytes_of::<T>(old));
+        Ok(())
+    }
+}
+
+fn bytes_of<T>(capacity: usize) -> usize {
+    if capacity == 0 { 0 } else { capacity.saturating_mul(size_of::<T>()).saturating_add(BLOCK_OVERHEAD) }
+}

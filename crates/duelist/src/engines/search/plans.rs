@@ -1,0 +1,79 @@
+//! From the paths of a search to plans, and to the reason why a fight is unbounded.
+
+use std::ops::Range;
+
+use super::route::{Leg, Loop};
+use super::space::Space;
+use crate::budget::Stop;
+use crate::plan::{Item, Plan, Step};
+use crate::rules::machine::Cell;
+
+/// A path of up to this many moves is made a plan even after a limit was reached.
+const QUICK_PATH: u64 = 1 << 21;
+
+impl<C: Cell> Space<'_, C> {
+    pub(super) fn plan(&self, path: &[Leg]) -> Result<Plan, Stop> {
+        self.plan_of_moves(path, 0..u64::MAX)
+    }
+
+    /// For a path that was found to pass through a gaining loop.
+    pub(super) fn unbounded_reason(&self, path: &[Leg]) -> Result<String, Stop> {
+        let rules = self.problem.rules;
+        let (mut machine, mut pulse) = (self.machine(), self.pulse());
+        let mut depth = 1;
+        let Loop { start, end, gain } = loop {
+            self.walk(&path[..depth], &mut machine, |_, _| pulse.beat())?;
+            let state = machine.here().to_vec();
+            match self.gaining_loop(&path[..depth], &state, &mut machine, &mut pulse)? {
+                Some(found) => break found,
+                None => depth *= 2,
+            }
+        };
+        let text = |moves| {
+            let plan = self.plan_of_moves(&path[..depth], moves)?;
+            Ok(plan.abridged(6).unwrap_or_else(|| plan.to_string()))
+        };
+        let opening = if start == 0 { String::new() } else { format!("after `{}`, ", text(0..start)?) };
+        let result = if rules.rewards_endless_play() {
+            "so the fight can last for ever".to_owned()
+        } else {
+            let end = if rules.wins.is_empty() { "ended" } else { "won" };
+            format!("it improves `{}` each time, and the fight can still be {end}", rules.variables[gain.slot].name)
+        };
+        Ok(format!("{opening}`{}` can be repeated at will, {result}", text(start..end)?))
+    }
+
+    /// Folds the actions a piece at a time, since chains make plans far longer than what the search holds.
+    fn plan_of_moves(&self, path: &[Leg], wanted: Range<u64>) -> Result<Plan, Stop> {
+        let names = || self.problem.rules.actions.iter().map(|action| action.name.clone());
+        let memory_limit = self.problem.budget.memory_limit;
+        let piece = (memory_limit / 512).clamp(1 << 12, 1 << 21);
+        let is_quick = path.iter().map(|leg| leg.moves()).sum::<u64>() <= QUICK_PATH;
+        let (mut plan, mut bytes) = (Plan::over(names()), 0);
+        let mut fold = |actions: &mut Vec<usize>| {
+            let steps = Plan::folded(names().collect(), actions).steps;
+            actions.clear();
+            bytes += 2 * bytes_of(&steps);
+            steps.into_iter().for_each(|step| plan.push(step));
+            if bytes > memory_limit / 8 { Err(Stop::Memory) } else { Ok(()) }
+        };
+        let (mut actions, mut moves, mut pulse) = (Vec::new(), 0, self.pulse());
+        self.walk(path, &mut self.machine(), |_, action| {
+            if wanted.contains(&moves) {
+                actions.push(action);
+            }
+            moves += 1;
+            if actions.len() == piece {
+                fold(&mut actions)?;
+            }
+            if is_quick { Ok(()) } else { pulse.beat() }
+        })?;
+        fold(&mut actions)?;
+        Ok(plan)
+    }
+}
+
+fn bytes_of(steps: &[Step]) -> usize {
+    let inner = |step: &Step| if let Item::Group(inner) = &step.item { bytes_of(inner) } else { 0 };
+    size_of_val(steps) + steps.iter().map(inner).sum::<usize>()
+}

@@ -1,0 +1,201 @@
+//! Shares the work between beams and the complete pass, and keeps the best plan and the best bound.
+
+use std::convert::Infallible;
+use std::time::Duration;
+
+use web_time::Instant;
+
+use super::Head;
+use super::expand::Halt;
+use super::memory::share_of;
+use super::pass::Pass;
+use super::score::{Scale, Score};
+use super::space::Space;
+use crate::budget::{Progress, Stop};
+use crate::engines::outcome::{Outcome, Play};
+use crate::number::Number;
+use crate::rules::code::Mistake;
+use crate::rules::machine::Cell;
+
+const FIRST_BEAM: Beam = Beam { width: 1, effort: 1 << 12 };
+const WIDEST_BEAM: usize = 1 << 14;
+
+/// After a beam that did not pay, the complete pass gets this many times the beam's effort.
+const PATIENCE: u64 = 16;
+
+const REPORT_PERIOD: Duration = Duration::from_millis(200);
+
+/// What is known so far. It outlasts a change to wider cells.
+pub(super) struct Standing {
+    best: Option<Play>,
+    /// The best score met. `best` catches up whenever a pass pauses.
+    score: Option<Score>,
+    /// No play scores less.
+    floor: Option<Score>,
+    pub(super) states: u64,
+    reported: Option<Instant>,
+}
+
+/// Why a search on cells of one width is over.
+pub(super) enum End {
+    Settled(Outcome),
+    Stopped(Stop),
+    Outgrown,
+}
+
+#[derive(Clone, Copy)]
+struct Beam {
+    width: usize,
+    /// It is given up after this much, so that an endless fight cannot hold it.
+    effort: u64,
+}
+
+impl From<Stop> for End {
+    fn from(stop: Stop) -> End {
+        End::Stopped(stop)
+    }
+}
+
+impl Standing {
+    pub(super) fn new(head: Head, scale: &Scale) -> Standing {
+        let score = head.best.as_ref().map(|play| scale.score_of_value(&play.value));
+        let floor = head.bound.map(|bound| scale.score_of_value(&bound));
+        Standing { best: head.best, score, floor, states: 0, reported: None }
+    }
+
+    pub(super) fn stopped(self, stop: Stop, scale: &Scale) -> Outcome {
+        Outcome::Stopped { stop, best: self.best, bound: self.floor.map(|floor| scale.value(&floor)) }
+    }
+
+    /// The complete pass alone, for at most this many states.
+    pub(super) fn sweep<C: Cell>(&mut self, space: &Space<C>, most_states: u64) -> Result<(), End> {
+        self.advance(space, &mut Pass::new(space, None, memory_for(space))?, most_states)
+    }
+
+    pub(super) fn search<C: Cell>(&mut self, space: &Space<C>) -> End {
+        let Err(end) = self.alternate(space);
+        end
+    }
+
+    fn alternate<C: Cell>(&mut self, space: &Space<C>) -> Result<Infallible, End> {
+        let memory = memory_for(space);
+        let mut complete = Pass::new(space, None, memory)?;
+        // Each beam has at most about a million children to sort at a time.
+        let widest = WIDEST_BEAM.min((1 << 20) / space.problem.rules.actions.len().max(1)).max(1);
+        let (mut beam, mut misses, mut was_cut_short) = (FIRST_BEAM, 0, false);
+        self.advance(space, &mut complete, 0)?;
+        while beam.width <= widest {
+            let before = self.score.clone();
+            let Some((effort, has_ended)) = self.try_beam(space, beam, memory - complete.meter.used())? else { break };
+            let has_paid = self.score.as_ref().is_some_and(|score| score.beats(before.as_ref()));
+            misses = if has_paid { 0 } else { misses + 1 };
+            // A narrow beam costs little, and one that misses says little about a wider one.
+            let patience = if misses == 0 {
+                0
+            } else if misses == 1 || self.score.is_none() {
+                1
+            } else {
+                PATIENCE
+            };
+            self.advance(space, &mut complete, patience * effort)?;
+            // A beam that was cut short was too shallow for a long fight, or too narrow to leave an endless one.
+            was_cut_short = !has_ended && !was_cut_short;
+            beam = match (has_ended, was_cut_short) {
+                (true, _) => Beam { width: beam.width * 4, effort: beam.effort.max(16 * effort) },
+                (false, true) => Beam { effort: beam.effort.saturating_mul(16), ..beam },
+                (false, false) => Beam { width: beam.width * 2, effort: beam.effort.saturating_mul(4) },
+            };
+        }
+        loop {
+            self.advance(space, &mut complete, u64::MAX)?;
+        }
+    }
+
+    /// The beam's effort and whether it came to its end, or `None` if it met a limit that the complete pass may not.
+    fn try_beam<C: Cell>(&mut self, space: &Space<C>, beam: Beam, memory: usize) -> Result<Option<(u64, bool)>, End> {
+        let result = Pass::new(space, Some(beam.width), memory).map_err(End::from).and_then(|mut pass| {
+            self.advance(space, &mut pass, beam.effort).map(|()| (pass.tally.effort(), pass.is_exhausted()))
+        });
+        match result {
+            Err(End::Stopped(Stop::Memory)) => Ok(None),
+            Err(End::Settled(Outcome::Faulty(fault, _))) if fault.mistake == Mistake::TooLarge => Ok(None),
+            result => result.map(Some),
+        }
+    }
+
+    /// Runs a pass for some more effort, or to its end, and takes in what it has found and proved.
+    fn advance<C: Cell>(&mut self, space: &Space<C>, pass: &mut Pass<C>, effort: u64) -> Result<(), End> {
+        let scale = &space.problem.scale;
+        let (earlier_states, goal) = (self.states - pass.tally.states(), pass.tally.effort().saturating_add(effort));
+        let mut result = Ok(());
+        while result.is_ok() && pass.tally.effort() < goal && !pass.is_exhausted() && !self.is_proved() {
+            let most = usize::try_from(goal - pass.tally.effort()).unwrap_or(usize::MAX);
+            result = self.watch(space, pass).map_err(Halt::from).and_then(|()| pass.step(&mut self.score, most));
+            self.states = earlier_states + pass.tally.states();
+        }
+        self.floor = self.floor_with(scale, pass.bound());
+        if let Some((route, score)) = pass.found.take().zip(self.score.as_ref()) {
+            match space.plan(&pass.tree.path(&route)) {
+                Ok(plan) => self.best = Some(Play { plan, value: scale.value(score) }),
+                Err(stop) => {
+                    self.score = self.best.as_ref().map(|play| scale.score_of_value(&play.value));
+                    return Err(stop.into());
+                }
+            }
+        }
+        let is_over = result.is_ok() && pass.is_exhausted() && pass.is_complete(self.score.as_ref());
+        if is_over || self.is_proved() {
+            let unwinnable = || Outcome::Unwinnable(pass.tally.reason());
+            return Err(End::Settled(self.best.take().map_or_else(unwinnable, Outcome::Solved)));
+        }
+        let outcome = match result {
+            Ok(()) => return Ok(()),
+            Err(Halt::Stopped(stop)) => return Err(stop.into()),
+            Err(Halt::Outgrown) => return Err(End::Outgrown),
+            Err(Halt::Faulty(found)) => Outcome::Faulty(found.0, space.plan(&pass.tree.path(&found.1))?),
+            Err(Halt::Unbounded(route)) => Outcome::Unbounded(space.unbounded_reason(&pass.tree.path(&route))?),
+        };
+        Err(End::Settled(outcome))
+    }
+
+    fn is_proved(&self) -> bool {
+        self.score.as_ref().zip(self.floor.as_ref()).is_some_and(|(score, floor)| score.compare(floor).is_le())
+    }
+
+    /// The floor, given the bound of all that a pass has left unexplored.
+    fn floor_with(&self, scale: &Scale, bound: i128) -> Option<Score> {
+        let proved = scale.score_of_bound(bound).map(|open| match &self.score {
+            Some(score) if score.beats(Some(&open)) => score.clone(),
+            _ => open,
+        });
+        [proved, self.floor.clone()].into_iter().flatten().max_by(Score::compare)
+    }
+
+    /// Checks the limits, leaving time to free the pass, and reports progress.
+    fn watch<C: Cell>(&mut self, space: &Space<C>, pass: &Pass<C>) -> Result<(), Stop> {
+        let (budget, scale) = (space.problem.budget, &space.problem.scale);
+        if budget.cancel.is_cancelled() {
+            return Err(Stop::Cancelled);
+        }
+        if budget.deadline.is_none() && budget.listener.is_none() {
+            return Ok(());
+        }
+        let now = Instant::now();
+        if budget.deadline.is_some_and(|deadline| now + pass.freeing_time() >= deadline) {
+            return Err(Stop::Time);
+        }
+        if let Some(listener) = &budget.listener
+            && now - *self.reported.get_or_insert(now) >= REPORT_PERIOD
+        {
+            self.reported = Some(now);
+            let number = |score: &Score| Number(scale.value(score));
+            let bound = self.floor_with(scale, pass.bound()).as_ref().map(number);
+            listener(&Progress { states: self.states, best: self.score.as_ref().map(number), bound });
+        }
+        Ok(())
+    }
+}
+
+fn memory_for<C: Cell>(space: &Space<C>) -> usize {
+    share_of(space.problem.budget.memory_limit, space.program.bytes())
+}

@@ -1,0 +1,72 @@
+//! What a pass has met, and the reason that this gives when no play qualifies.
+
+use crate::number::Number;
+use crate::rules::Ending;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    pub(super) expanded: u64,
+    /// The states that chains went through.
+    pub(super) chained: u64,
+    pub(super) has_dominated: bool,
+    pub(super) has_hopeless: bool,
+    latest_turn: i128,
+    has_lost: bool,
+    has_run_out: bool,
+    has_stuck: bool,
+}
+
+impl Tally {
+    pub(super) fn states(&self) -> u64 {
+        self.expanded + self.chained
+    }
+
+    /// The work done, in expansions. A move of a chain is far cheaper.
+    pub(super) fn effort(&self) -> u64 {
+        self.expanded + self.chained / 16
+    }
+
+    pub(super) fn reach(&mut self, turn: i128) {
+        self.latest_turn = self.latest_turn.max(turn);
+    }
+
+    pub(super) fn end(&mut self, ending: Ending) {
+        match ending {
+            Ending::Won => {}
+            Ending::Lost => self.has_lost = true,
+            Ending::OutOfTurns => self.has_run_out = true,
+            Ending::Stuck => self.has_stuck = true,
+        }
+    }
+
+    pub(super) fn absorb(&mut self, other: Tally) {
+        self.expanded += other.expanded;
+        self.chained += other.chained;
+        self.has_dominated |= other.has_dominated;
+        self.has_hopeless |= other.has_hopeless;
+        self.reach(other.latest_turn);
+        self.has_lost |= other.has_lost;
+        self.has_run_out |= other.has_run_out;
+        self.has_stuck |= other.has_stuck;
+    }
+
+    /// For a pass that was exhausted with no qualifying play.
+    pub(super) fn reason(&self) -> String {
+        let fates = [
+            (self.has_lost, "is lost"),
+            (self.has_run_out, "runs out of turns"),
+            (self.has_stuck, "runs out of usable actions"),
+            (self.has_hopeless, "reaches a position that is proved hopeless"),
+            (self.has_dominated, "comes to a position no better than one already tried"),
+        ];
+        let fates: Vec<_> = fates.into_iter().filter_map(|(is_met, fate)| is_met.then_some(fate)).collect();
+        let fates = match fates.split_last() {
+            None => return "the first position is proved hopeless".to_owned(),
+            Some((last, [])) => (*last).to_owned(),
+            Some((last, others)) => format!("{} or {last}", others.join(", ")),
+        };
+        let [states, turn] = [self.states().into(), self.latest_turn].map(|count| Number::from(count).grouped());
+        let noun = if self.states() == 1 { "position" } else { "positions" };
+        format!("every play {fates} ({states} {noun} searched, the latest in turn {turn})")
+    }
+}
