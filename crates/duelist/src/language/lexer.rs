@@ -92,7 +92,7 @@ impl<'a> Lexer<'a, '_> {
         let is_blank = |character| is_space(character) && !"\n\r".contains(character);
         let first = self.rest()[2..].trim_start_matches(is_blank);
         let (first, after) = first.split_at(name_length(first));
-        let second = after.trim_start_matches(is_blank);
+        let second = after.trim_start_matches(['\'', '’']).trim_start_matches(is_blank);
         let second = &second[..name_length(second)];
         let is_prose = !["", "if", "not"].contains(&first) && !second.is_empty() && !AFTER_VALUE.contains(&second);
         is_prose || !last.can_end_value() || (last.line != self.line && self.brackets == 0)

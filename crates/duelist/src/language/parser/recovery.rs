@@ -77,7 +77,7 @@ impl Parser<'_> {
         if !self.peek().starts_line {
             return self.unexpected(&format!("`{closer}`"));
         }
-        let help = format!("expected `{closer}` or `,` after `{}`", shortened(self.previous().text));
+        let help = format!("expected `{closer}` after `{}`", shortened(self.previous().text));
         self.fail(opener, "this bracket is not closed", help)
     }
 

@@ -5,6 +5,9 @@
 //! step = (NAME ("[" INDEX, ... "]")? | "(" step* ")") ("*" COUNT)?
 //! ```
 
+#[cfg(test)]
+mod tests;
+
 use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
@@ -135,6 +138,7 @@ impl<'a> Reader<'a> {
             let parts = self.plan.parts.iter().map(|part| &part.name).take(10_000);
             let known = self.plan.actions.iter().chain(parts).map(String::as_str);
             match (members.next(), members.next_back(), closest(name, known)) {
+                _ if self.peek() == Some('=') => error.with_help(PART),
                 (Some(first), Some(last), _) => error.with_help(format!("that family runs from `{first}` to `{last}`")),
                 _ if name.strip_prefix('x').is_some_and(|count| count.parse::<u64>().is_ok()) => {
                     error.with_help(REPEAT)
@@ -200,7 +204,7 @@ impl<'a> Reader<'a> {
         match found {
             _ if plain_form(found) != found => error.with_help(format!("write a plain `{}`", plain_form(found))),
             '0'..='9' | '*' | '^' if what == "an action" => error.with_help(REPEAT),
-            '=' => error.with_help("a part is named at the start of a line, as in `cycle = attack*3 cure`"),
+            '=' => error.with_help(PART),
             '"' | '\'' | '“' | '”' | '‘' | '’' => error.with_help("write the plan without quotes"),
             _ => error,
         }
@@ -211,4 +215,5 @@ impl<'a> Reader<'a> {
     }
 }
 
+const PART: &str = "a part is named at the start of a line, as in `cycle = attack*3 cure`";
 const REPEAT: &str = "one count follows an action or a group, as in `attack*3` or `(buff cure)*1e6`";
