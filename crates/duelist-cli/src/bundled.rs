@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use duelist::Fight;
 
 use crate::exit::{Exit, Failure};
+use crate::flags::FightName;
 
 pub(crate) fn list() -> Result<Exit, Failure> {
     let width = Fight::bundled_names().map(str::len).max().unwrap_or(0);
@@ -15,7 +16,7 @@ pub(crate) fn list() -> Result<Exit, Failure> {
     Ok(Exit::Answer)
 }
 
-pub(crate) fn show(name: &str) -> Result<Exit, Failure> {
-    io::stdout().write_all(Fight::bundled(name)?.source().as_bytes())?;
+pub(crate) fn show(name: &FightName) -> Result<Exit, Failure> {
+    io::stdout().write_all(Fight::open(&name.fight)?.source().as_bytes())?;
     Ok(Exit::Answer)
 }

@@ -6,13 +6,16 @@ use std::{fmt, io};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Exit {
     Answer = 0,
+    /// A check says no.
+    No = 1,
     BadInput = 2,
+    Stopped = 3,
 }
 
 /// Why a command did not run to its end.
 #[derive(Debug)]
 pub(crate) enum Failure {
-    /// The message as it is shown, `error:` included.
+    /// The message as it is shown, `error:` and any colour codes included.
     Message(String),
     /// Whoever read the output has all that they want.
     ClosedPipe,
@@ -35,6 +38,6 @@ impl From<io::Error> for Failure {
 
 impl From<duelist::Error> for Failure {
     fn from(error: duelist::Error) -> Failure {
-        Failure::Message(error.to_string())
+        Failure::Message(error.colored())
     }
 }

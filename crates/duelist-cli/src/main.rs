@@ -1,9 +1,14 @@
 //! The `duelist` command.
 
 mod bundled;
+mod check;
 mod exit;
+mod flags;
 mod judge;
+mod output;
+mod replay;
 mod solve;
+mod terminal;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -23,16 +28,15 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Solve(solve::Arguments),
+    Replay(replay::Arguments),
+    Check(check::Arguments),
     Judge(judge::Arguments),
     /// List the bundled fights
     #[command(after_help = "Example:\n  duelist list")]
     List,
     /// Print the rules of a fight
     #[command(after_help = "Example:\n  duelist show dragon > mine.fight")]
-    Show {
-        /// The name of a bundled fight
-        fight: String,
-    },
+    Show(flags::FightName),
     /// Print a script that completes commands in your shell
     #[command(after_help = "Example:\n  source <(duelist completions bash)")]
     Completions {
@@ -46,8 +50,7 @@ fn main() -> ExitCode {
         Ok(exit) => exit,
         Err(Failure::ClosedPipe) => Exit::Answer,
         Err(Failure::Message(message)) => {
-            // With standard error gone too, the status is all that is left to say.
-            let _ = writeln!(io::stderr(), "{message}");
+            terminal::tell(&message);
             Exit::BadInput
         }
     };
@@ -57,9 +60,11 @@ fn main() -> ExitCode {
 fn run(command: Command) -> Result<Exit, Failure> {
     match command {
         Command::Solve(arguments) => solve::run(&arguments),
+        Command::Replay(arguments) => replay::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
         Command::Judge(arguments) => judge::run(&arguments),
         Command::List => bundled::list(),
-        Command::Show { fight } => bundled::show(&fight),
+        Command::Show(name) => bundled::show(&name),
         Command::Completions { shell } => {
             // clap_complete panics on a failed write, so it writes to memory.
             let mut script = Vec::new();

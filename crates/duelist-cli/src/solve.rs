@@ -1,24 +1,36 @@
 //! `solve`: the best value, and how to get it.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 
-use duelist::{Answer, Fight, Setup};
+use duelist::{Answer, Fight, Number, Plan, Status};
 use serde::Serialize;
 
 use crate::exit::{Exit, Failure};
+use crate::flags::{Changes, FightName, Parameters, Solver};
+use crate::output;
+use crate::terminal::{self, ProgressLine};
 
 /// How many steps people see at each end of a long plan.
-const STEPS_SHOWN: usize = 8;
+const STEPS_SHOWN: usize = 16;
+
+const EXAMPLES: &str = "\
+Examples:
+  duelist solve boss.fight boss_health=500
+  duelist solve knight --goal 'maximize hp within 12 turns'
+  duelist solve dragon Hd=1e9 Hk=1e9 Ak=4e8 D=1";
 
 /// Find the best way to play a fight
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  duelist solve dragon Hd=1e9 Hk=1e9 Ak=4e8 D=1")]
+#[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// The name of a bundled fight
-    fight: String,
-    /// Parameters that differ from the fight's defaults
-    #[arg(value_name = "NAME=VALUE")]
-    parameters: Vec<String>,
+    #[command(flatten)]
+    name: FightName,
+    #[command(flatten)]
+    parameters: Parameters,
+    #[command(flatten)]
+    changes: Changes,
+    #[command(flatten)]
+    solver: Solver,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -30,49 +42,77 @@ struct Report<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     value: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    lower: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    upper: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     plan: Option<String>,
     engine: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    best: Option<Box<Report<'a>>>,
+}
+
+impl Report<'_> {
+    fn of(answer: &Answer) -> Report<'_> {
+        let text = |number: &Option<Number>| number.as_ref().map(Number::to_string);
+        Report {
+            status: answer.status.name(),
+            value: text(&answer.value),
+            lower: text(&answer.lower),
+            upper: text(&answer.upper),
+            plan: answer.plan.as_ref().map(Plan::to_string),
+            engine: answer.engine.name(),
+            reason: answer.reason.as_deref(),
+            best: answer.comparison.as_ref().map(|comparison| Box::new(Report::of(&comparison.best))),
+        }
+    }
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
-    let fight = Fight::bundled(&arguments.fight)?;
-    let mut setup = Setup::default();
-    for parameter in &arguments.parameters {
-        let Some((name, value)) = parameter.split_once('=') else {
-            return Err(Failure::bad_input(format!("expected NAME=VALUE, found {parameter:?}")));
-        };
-        setup = setup.parameter(name.trim(), value);
+    let fight = Fight::open(&arguments.name.fight)?;
+    let setup = arguments.parameters.setup(&arguments.changes);
+    let progress = ProgressLine::default();
+    let answer = fight.solve(&setup, &progress.watch(arguments.solver.options(terminal::cancel_on_interrupt())))?;
+    drop(progress);
+    if arguments.solver.verbose {
+        answer.log.iter().for_each(|line| terminal::tell(line));
     }
-    let answer = fight.solve(&setup)?;
-    let mut out = BufWriter::new(io::stdout().lock());
+    terminal::warn(&answer.warnings);
+    let mut out = output::open();
     if arguments.json {
-        let report = Report {
-            status: answer.status.name(),
-            value: answer.value.as_ref().map(ToString::to_string),
-            plan: answer.plan.as_ref().map(ToString::to_string),
-            engine: answer.engine.name(),
-            reason: answer.reason.as_deref(),
-        };
-        serde_json::to_writer(&mut out, &report).map_err(io::Error::from)?;
-        writeln!(out)?;
+        output::json(&mut out, &Report::of(&answer))?;
     } else {
         write_for_people(&mut out, &answer)?;
     }
     out.flush()?;
-    Ok(Exit::Answer)
+    Ok(if answer.status == Status::Stopped { Exit::Stopped } else { Exit::Answer })
 }
 
 fn write_for_people(out: &mut impl Write, answer: &Answer) -> io::Result<()> {
-    writeln!(out, "{answer}")?;
-    let Some(plan) = &answer.plan else { return Ok(()) };
+    output::headline(out, answer)?;
+    if let Some(plan) = &answer.plan {
+        write_plan(out, "Plan", plan)?;
+    }
+    if let Some(comparison) = &answer.comparison {
+        writeln!(out, "{comparison}")?;
+        if let Some(plan) = comparison.best.plan.as_ref().filter(|_| comparison.best.value != answer.value) {
+            write_plan(out, "Its plan", plan)?;
+        }
+    }
+    match &answer.table {
+        Some(table) if table.left_out == 0 && table.rows.len() > 1 => output::table(out, table, "end"),
+        _ => Ok(()),
+    }
+}
+
+fn write_plan(out: &mut impl Write, label: &str, plan: &Plan) -> io::Result<()> {
     let abridged = plan.abridged(STEPS_SHOWN);
-    let text = abridged.clone().unwrap_or_else(|| plan.to_string());
-    if text.contains('\n') {
-        writeln!(out, "Plan:\n  {}", text.replace('\n', "\n  "))?;
-    } else {
-        writeln!(out, "Plan: {text}")?;
+    match abridged.clone().unwrap_or_else(|| plan.to_string()) {
+        text if text.is_empty() => writeln!(out, "{label}: the fight ends before any action.")?,
+        text if text.contains('\n') => writeln!(out, "{label}:\n  {}", text.replace('\n', "\n  "))?,
+        text => writeln!(out, "{label}: {text}")?,
     }
     if abridged.is_some() {
         writeln!(out, "Add --json for the whole plan.")?;

@@ -2,23 +2,46 @@
 
 use std::fmt;
 
+use crate::error::Diagnostic;
 use crate::number::Number;
 use crate::plan::Plan;
+use crate::plan::replay::Table;
 
-/// What is known of a fight after solving it. It prints as a sentence.
+/// What is known of a fight after solving it. It prints as a sentence or two.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Answer {
     /// What was proved.
     pub status: Status,
-    /// The best value of the goal.
+    /// The best value of the goal. When stopped, the best that was found, if any.
     pub value: Option<Number>,
+    /// When stopped: the best value, if there is one, is at least this.
+    pub lower: Option<Number>,
+    /// When stopped: the best value, if there is one, is at most this.
+    pub upper: Option<Number>,
     /// A plan that reaches the value.
     pub plan: Option<Plan>,
+    /// The plan's first turns, from its replay.
+    pub table: Option<Table>,
     /// The engine that answered.
     pub engine: Engine,
-    /// Why there is no best value.
+    /// Why the fight cannot be won, is unbounded or was stopped, as a clause.
     pub reason: Option<String>,
+    /// Under a strategy, how it stands beside the best play.
+    pub comparison: Option<Box<Comparison>>,
+    /// What is legal, but likely not what the writer meant.
+    pub warnings: Vec<Diagnostic>,
+    /// Why each engine was chosen or declined, and what it did. The wording may change.
+    pub log: Vec<String>,
+    pub(crate) sentence: String,
+}
+
+/// A strategy beside the best play. It prints as a sentence or two.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The answer without the strategy. It has a tenth of the time that was left, so it may be stopped.
+    pub best: Answer,
     pub(crate) sentence: String,
 }
 
@@ -30,6 +53,10 @@ pub enum Status {
     Solved,
     /// No play wins.
     Unwinnable,
+    /// Plays can be made as good as one likes.
+    Unbounded,
+    /// A limit or a [`Cancel`](crate::Cancel) came before a proof.
+    Stopped,
 }
 
 /// A way to solve fights.
@@ -38,6 +65,37 @@ pub enum Status {
 pub enum Engine {
     /// The solvers of the three contest fights.
     Classic,
+    /// A search of the states, for any fight without chance.
+    Search,
+    /// Reserved for huge fights. It declines every fight.
+    Leap,
+    /// Reserved for fights with chance. It declines every fight.
+    Chance,
+}
+
+impl Answer {
+    /// An answer with nothing but a status.
+    pub(crate) fn new(status: Status, engine: Engine, sentence: String) -> Answer {
+        Answer {
+            status,
+            value: None,
+            lower: None,
+            upper: None,
+            plan: None,
+            table: None,
+            engine,
+            reason: None,
+            comparison: None,
+            warnings: Vec::new(),
+            log: Vec::new(),
+            sentence,
+        }
+    }
+
+    /// Whether it is proved that no play wins, also where that is the chance 0.
+    pub(crate) fn is_hopeless(&self) -> bool {
+        self.status == Status::Unwinnable || self.status == Status::Solved && self.plan.is_none()
+    }
 }
 
 impl Status {
@@ -46,20 +104,34 @@ impl Status {
         match self {
             Status::Solved => "solved",
             Status::Unwinnable => "unwinnable",
+            Status::Unbounded => "unbounded",
+            Status::Stopped => "stopped",
         }
     }
 }
 
 impl Engine {
+    /// Every engine.
+    pub const ALL: &[Engine] = &[Engine::Classic, Engine::Search, Engine::Leap, Engine::Chance];
+
     /// The engine as one lower-case word.
     pub fn name(self) -> &'static str {
         match self {
             Engine::Classic => "classic",
+            Engine::Search => "search",
+            Engine::Leap => "leap",
+            Engine::Chance => "chance",
         }
     }
 }
 
 impl fmt::Display for Answer {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.sentence)
+    }
+}
+
+impl fmt::Display for Comparison {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.sentence)
     }

@@ -1,97 +1,213 @@
-//! A fight, and the call that solves it.
+//! A fight, and the calls that solve, check and replay it.
 
-use crate::answer::{Answer, Engine, Status};
-use crate::engines::classic::{Classic, Verdict};
-use crate::error::Error;
-use crate::number::Number;
+use std::fs::File;
+use std::io::{ErrorKind, Read};
+use std::path::Path;
+use std::sync::Arc;
 
-const BUNDLED: [(Classic, &str); 3] = [
-    (Classic::Dragon, include_str!("../fights/dragon.fight")),
-    (Classic::Mushmom, include_str!("../fights/mushmom.fight")),
-    (Classic::Silksong, include_str!("../fights/silksong.fight")),
-];
+use rustc_hash::FxHashSet;
 
-/// The rules of one fight.
+use crate::analysis::Analysis;
+use crate::answer::{Answer, Engine};
+use crate::bundled::BUNDLED;
+use crate::engines::classic::Classic;
+use crate::engines::{self, Contest};
+use crate::error::{self, Diagnostic, Error};
+use crate::input;
+use crate::language::{self, Parsed};
+use crate::options::Options;
+use crate::plan::replay::{self, Event, Replay};
+use crate::plan::{self, Plan};
+use crate::review::{self, PATIENCE};
+use crate::rules::Rules;
+use crate::rules::bind::{self, Bound};
+use crate::setup::{Parameter, Setup};
+use crate::source::Source;
+
+/// The rules of one fight. Clones share them.
 #[derive(Clone, Debug)]
 pub struct Fight {
-    classic: Classic,
-    source: &'static str,
+    source: Source,
+    parsed: Arc<Parsed>,
+    /// Only a bundled name sets this, never a text that looks alike.
+    classic: Option<Classic>,
 }
 
-/// What differs from a fight as it is written.
-#[derive(Clone, Debug, Default)]
-pub struct Setup {
-    parameters: Vec<(String, String)>,
-}
-
-impl Setup {
-    /// Sets a parameter to a value written as in the language: `1e9`.
-    pub fn parameter(mut self, name: &str, value: impl ToString) -> Setup {
-        self.parameters.push((name.to_owned(), value.to_string()));
-        self
-    }
+/// What checking a sound fight tells.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Check {
+    /// What is legal, but likely not what the writer meant.
+    pub warnings: Vec<Diagnostic>,
+    /// What was proved about the rules, as sentences.
+    pub findings: Vec<String>,
+    /// Whether the fight draws by chance. Nothing is proved about such a fight.
+    pub has_chance: bool,
 }
 
 impl Fight {
     /// The names of the bundled fights.
     pub fn bundled_names() -> impl Iterator<Item = &'static str> {
-        BUNDLED.iter().map(|(classic, _)| classic.name())
+        BUNDLED.iter().map(|&(name, _)| name)
     }
 
     /// The bundled fight of this name.
     pub fn bundled(name: &str) -> Result<Fight, Error> {
-        let found = BUNDLED.iter().find(|(classic, _)| classic.name() == name);
-        let &(classic, source) = found.ok_or_else(|| Error::unknown("fight", name, Fight::bundled_names()))?;
-        Ok(Fight { classic, source })
+        let found = BUNDLED.iter().find(|&&(known, _)| known == name);
+        let (_, text) = found.ok_or_else(|| Error::unknown("bundled fight", name, Fight::bundled_names()))?;
+        let classic = Classic::ALL.iter().copied().find(|classic| classic.name() == name);
+        Ok(Fight { classic, ..Fight::parse(name, text)? })
+    }
+
+    /// The fight in this text. Messages call it by `name`.
+    pub fn parse(name: &str, text: &str) -> Result<Fight, Error> {
+        Fight::from_bytes(name, text.as_bytes())
+    }
+
+    /// The fight in a file's bytes, which are UTF-8 or UTF-16.
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Fight, Error> {
+        Fight::read(name, bytes)
+    }
+
+    /// The bundled fight of this name, or else the fight in the file at this path.
+    pub fn open(name_or_path: impl AsRef<Path>) -> Result<Fight, Error> {
+        let path = name_or_path.as_ref();
+        let name = path.to_string_lossy();
+        if Fight::bundled_names().any(|known| known == name) {
+            return Fight::bundled(&name);
+        }
+        let file = File::open(path).map_err(|error| {
+            if error.kind() != ErrorKind::NotFound {
+                return Error::new(format!("cannot read {name}: {error}"));
+            }
+            let missing = Error::new(format!("there is no file or bundled fight {name:?}"));
+            match error::nearest(name.trim_end_matches(".fight"), Fight::bundled_names()) {
+                _ if path.with_extension("fight").is_file() => {
+                    missing.with_help(format!("there is a file `{}`", path.with_extension("fight").display()))
+                }
+                Some(nearest) => missing.with_help(format!("the nearest bundled fight is `{nearest}`")),
+                None => missing,
+            }
+        })?;
+        Fight::read(&name, file)
+    }
+
+    fn read(name: &str, reader: impl Read) -> Result<Fight, Error> {
+        let source = Source::new(name, &input::FIGHT.read(name, reader)?);
+        let parsed = Arc::new(language::parse(std::slice::from_ref(&source), 0)?);
+        Ok(Fight { source, parsed, classic: None })
+    }
+
+    /// What messages call it.
+    pub fn name(&self) -> &str {
+        &self.source.name
     }
 
     /// The text of its rules.
     pub fn source(&self) -> &str {
-        self.source
+        &self.source.text
     }
 
     /// The comment on its first line.
     pub fn summary(&self) -> &str {
-        self.source.lines().next().and_then(|line| line.strip_prefix('#')).unwrap_or_default().trim()
+        self.source().lines().next().and_then(|line| line.strip_prefix('#')).unwrap_or_default().trim()
     }
 
-    /// Finds the best way to play.
-    pub fn solve(&self, setup: &Setup) -> Result<Answer, Error> {
-        let values = self.values(setup)?;
-        let verdict = self.classic.verdict(|field| values[field]).map_err(|error| Error::new(error.to_string()))?;
-        let (status, value, plan, reason, sentence) = match verdict {
-            Verdict::Best { value, plan } => {
-                let turns = Number(value.into());
-                let length = format!("{} turn{}", turns.grouped(), if value == 1 { "" } else { "s" });
-                let sentence = match self.classic {
-                    Classic::Silksong => format!("Lasts {length}. No plan lasts longer."),
-                    _ => format!("Wins in {length}. No plan is faster."),
-                };
-                (Status::Solved, Some(turns), Some(plan), None, sentence)
+    /// Its parameters in the order declared, with the values that they have in this setup.
+    pub fn parameters(&self, setup: &Setup) -> Result<Vec<Parameter>, Error> {
+        bind::parameters(&self.source, &self.parsed.file, setup)
+    }
+
+    /// Finds the best way to play, or with a strategy in the setup, what that strategy reaches.
+    ///
+    /// # Errors
+    ///
+    /// If the setup or the rules are wrong, or no engine takes the fight. A limit gives an answer, not an error.
+    pub fn solve(&self, setup: &Setup, options: &Options) -> Result<Answer, Error> {
+        let budget = options.budget();
+        let contest = match self.classic {
+            None => Err("it solves only the bundled fights dragon, mushmom and silksong, given by name"),
+            Some(_) if setup.goal.is_some() || setup.strategy.is_some() || !setup.states.is_empty() => {
+                Err("it takes no other goal, state or strategy")
             }
-            Verdict::Unwinnable { reason } => {
-                let sentence = format!("Cannot be won: {reason}.");
-                (Status::Unwinnable, None, None, Some(reason), sentence)
-            }
+            Some(_) if options.engine.is_some_and(|engine| engine != Engine::Classic) => Err("another was asked for"),
+            Some(classic) => Ok(Contest::new(classic, &self.parameters(setup)?)?),
         };
-        Ok(Answer { status, value, plan, engine: Engine::Classic, reason, sentence })
+        let Bound { rules, mut warnings, .. } = self.bind(setup)?;
+        let is_reviewed = contest.is_err() && !rules.has_chance;
+        if is_reviewed {
+            warnings.extend(review::unusable_actions(&rules, &budget.at_most(PATIENCE)));
+        }
+        let mut answer = engines::solve(&rules, contest, options, &budget)?;
+        if is_reviewed && answer.is_hopeless() {
+            warnings.extend(review::dead_end(&rules, &budget.at_most(PATIENCE)));
+        }
+        answer.warnings.splice(0..0, warnings);
+        Ok(answer)
     }
 
-    fn values(&self, setup: &Setup) -> Result<Vec<u64>, Error> {
-        let fields = self.classic.fields();
-        let defaults = self.source.lines().filter_map(|line| {
-            let (name, value) = line.strip_prefix("param ")?.split('#').next()?.split_once('=')?;
-            Some((name.trim(), value))
-        });
-        let given = setup.parameters.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-        let mut values = vec![0; fields.len()];
-        for (name, text) in defaults.chain(given) {
-            let position = fields.iter().position(|field| field.name == name);
-            let position = position.ok_or_else(|| Error::unknown("parameter", name, fields.iter().map(|f| f.name)))?;
-            let value = Number::from_literal(text.trim()).and_then(|number| u64::try_from(number.to_i128()?).ok());
-            values[position] =
-                value.ok_or_else(|| Error::new(format!("expected {}, found {text:?}", fields[position])))?;
+    /// Finds the errors and warnings of the rules in this setup, and says what can be proved about them.
+    pub fn check(&self, setup: &Setup, options: &Options) -> Result<Check, Error> {
+        let budget = options.budget();
+        let Bound { rules, mut warnings, .. } = self.bind(setup)?;
+        if rules.has_chance {
+            return Ok(Check { warnings, findings: Vec::new(), has_chance: true });
         }
-        Ok(values)
+        warnings.extend(review::unusable_actions(&rules, &budget));
+        if let Some(dead_end) = review::dead_end(&rules, &budget.at_most(PATIENCE)) {
+            // A fight that can be won may well have plays that run dry.
+            let answer = engines::solve(&rules, Err(""), &Options::default(), &budget.at_most(PATIENCE))?;
+            warnings.extend(answer.is_hopeless().then_some(dead_end));
+        }
+        let findings = Analysis::new(&Rules { strategy: None, ..rules }, &budget).findings();
+        Ok(Check { warnings, findings, has_chance: false })
+    }
+
+    /// Reads a plan in the plan notation, as UTF-8 or UTF-16. Messages call it by `name`. For a text, pass its bytes.
+    pub fn read_plan(&self, name: &str, reader: impl Read, setup: &Setup) -> Result<Plan, Error> {
+        let actions: Vec<_> = self.bind(setup)?.rules.actions.into_iter().map(|action| action.name).collect();
+        plan::parse(&[Source::new(name, &input::PLAN.read(name, reader)?)], 0, &actions)
+    }
+
+    /// Plays a plan by the rules. With a strategy in the setup, the plan must follow it.
+    ///
+    /// # Errors
+    ///
+    /// If the setup or the rules are wrong, or the fight has chance. An illegal plan is a [`Replay`] like any other.
+    pub fn replay(&self, plan: &Plan, setup: &Setup, options: &Options) -> Result<Replay, Error> {
+        replay::replay(&self.rules_for(plan, setup)?, plan, &options.budget(), options.table_rows, None)
+    }
+
+    /// As [`replay`](Self::replay), and tells `listener` of each turn, action and assignment as it is played.
+    pub fn trace(
+        &self,
+        plan: &Plan,
+        setup: &Setup,
+        options: &Options,
+        mut listener: impl FnMut(Event<'_>),
+    ) -> Result<Replay, Error> {
+        replay::replay(&self.rules_for(plan, setup)?, plan, &options.budget(), options.table_rows, Some(&mut listener))
+    }
+
+    /// The rules in this setup, with the parser's warnings before the binder's.
+    pub(crate) fn bind(&self, setup: &Setup) -> Result<Bound, Error> {
+        let mut bound = bind::bind(&self.source, &self.parsed.file, setup)?;
+        bound.warnings.splice(0..0, self.parsed.warnings.iter().cloned());
+        Ok(bound)
+    }
+
+    fn rules_for(&self, plan: &Plan, setup: &Setup) -> Result<Rules, Error> {
+        let rules = self.bind(setup)?.rules;
+        if rules.has_chance {
+            return Err(engines::refusal_of_chance("replay"));
+        }
+        let names = || rules.actions.iter().map(|action| action.name.as_str());
+        let known: FxHashSet<_> = names().collect();
+        match plan.actions.iter().find(|name| !known.contains(name.as_str())) {
+            Some(stranger) => {
+                Err(Error::unknown("action", stranger, names()).with_help("the plan is for another fight"))
+            }
+            None => Ok(rules),
+        }
     }
 }

@@ -1,31 +1,49 @@
 //! An exact solver for turn-based fights.
 //!
 //! ```
-//! use duelist::{Fight, Setup};
+//! use duelist::{Fight, Options, Setup};
 //!
-//! let answer = Fight::bundled("dragon")?.solve(&Setup::default().parameter("Hk", 16))?;
-//! assert_eq!(answer.to_string(), "Wins in 5 turns. No plan is faster.");
+//! let rules = "
+//!     param health = 20
+//!     var boss_hp = health
+//!     action jab { boss_hp -= 3 }
+//!     action smash cooldown 2 { boss_hp -= 8 }
+//!     win boss_hp <= 0
+//!     minimize turns
+//! ";
+//! let fight = Fight::parse("boss.fight", rules)?;
+//! let answer = fight.solve(&Setup::default().parameter("health", 22), &Options::default())?;
+//! assert_eq!(answer.to_string(), "Wins in 4 turns. No plan is faster.");
+//! assert_eq!(answer.plan.unwrap().to_string(), "smash jab*2 smash");
 //! # Ok::<(), duelist::Error>(())
 //! ```
 
 mod analysis;
 mod answer;
 mod budget;
+mod bundled;
 mod engines;
 mod error;
 mod fight;
+mod input;
 mod integer;
 mod language;
 mod number;
+mod options;
 mod plan;
+mod review;
 mod rules;
 mod setup;
 mod source;
+mod wording;
 
-pub use answer::{Answer, Engine, Status};
+pub use answer::{Answer, Comparison, Engine, Status};
 pub use budget::{Cancel, Progress};
 pub use engines::classic;
 pub use error::{Diagnostic, Error};
-pub use fight::{Fight, Setup};
+pub use fight::{Check, Fight};
 pub use number::Number;
+pub use options::Options;
 pub use plan::Plan;
+pub use plan::replay::{Event, Finish, Reading, Replay, Row, Table};
+pub use setup::{Parameter, Setup, Value};

@@ -3,6 +3,7 @@
 mod fold;
 mod parse;
 mod print;
+pub(crate) mod replay;
 
 pub(crate) use parse::parse;
 

@@ -1,0 +1,77 @@
+//! `check`: errors, warnings, and what was proved about the rules.
+
+use std::io::{self, Write};
+
+use duelist::{Cancel, Check, Diagnostic, Fight};
+use serde_json::{Value, json};
+
+use crate::exit::{Exit, Failure};
+use crate::flags::{Changes, FightName, Parameters, TimeLimit};
+use crate::{output, terminal};
+
+/// Find a fight's errors and warnings, and say what can be proved about its rules
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  duelist check boss.fight")]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    name: FightName,
+    #[command(flatten)]
+    parameters: Parameters,
+    #[command(flatten)]
+    changes: Changes,
+    #[command(flatten)]
+    time: TimeLimit,
+    /// Print one JSON object, also when there are errors
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
+    let setup = arguments.parameters.setup(&arguments.changes);
+    // Half a check is of no use, so Ctrl-C is left to end the process.
+    let options = arguments.time.options(Cancel::default());
+    let checked = Fight::open(&arguments.name.fight).and_then(|fight| fight.check(&setup, &options));
+    let mut out = output::open();
+    if let Ok(check) = &checked {
+        terminal::warn(&check.warnings);
+    }
+    match (&checked, arguments.json) {
+        (Ok(check), true) => output::json(&mut out, &report(&[], &check.warnings, &check.findings))?,
+        (Err(error), true) => output::json(&mut out, &report(error.diagnostics(), &[], &[]))?,
+        (Ok(check), false) => write_for_people(&mut out, check)?,
+        (Err(_), false) => {}
+    }
+    out.flush()?;
+    checked?;
+    Ok(Exit::Answer)
+}
+
+fn write_for_people(out: &mut impl Write, check: &Check) -> io::Result<()> {
+    match check.warnings.len() {
+        0 => output::headline(out, "No errors or warnings.")?,
+        1 => output::headline(out, "No errors, and 1 warning.")?,
+        count => output::headline(out, format!("No errors, and {count} warnings."))?,
+    }
+    if check.has_chance {
+        writeln!(out, "The fight draws by chance, so this version proves nothing about it and cannot solve it.")?;
+    } else if !check.findings.is_empty() {
+        writeln!(out, "Proved from the rules:")?;
+    }
+    check.findings.iter().try_for_each(|finding| writeln!(out, "  {finding}"))
+}
+
+fn report(errors: &[Diagnostic], warnings: &[Diagnostic], findings: &[String]) -> Value {
+    let list = |diagnostics: &[Diagnostic]| diagnostics.iter().map(to_json).collect::<Value>();
+    json!({ "errors": list(errors), "warnings": list(warnings), "findings": findings })
+}
+
+fn to_json(diagnostic: &Diagnostic) -> Value {
+    let fields = [
+        ("message", json!(diagnostic.message())),
+        ("file", json!(diagnostic.file())),
+        ("line", json!(diagnostic.line())),
+        ("column", json!(diagnostic.column())),
+        ("help", json!(diagnostic.help())),
+    ];
+    fields.into_iter().filter(|(_, value)| !value.is_null()).collect()
+}

@@ -1,0 +1,148 @@
+//! The arguments that commands share.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::PossibleValuesParser;
+use duelist::{Cancel, Engine, Options, Setup};
+
+/// The process needs about this much before it solves anything.
+const LEAST_MEMORY: f64 = (16 << 20) as f64;
+
+/// Which fight.
+#[derive(clap::Args)]
+pub(crate) struct FightName {
+    /// A file, or the name of a bundled fight
+    #[arg(value_name = "FIGHT")]
+    pub(crate) fight: PathBuf,
+}
+
+/// A single value for some parameters.
+#[derive(clap::Args)]
+pub(crate) struct Parameters {
+    /// Parameters that differ from the fight's defaults: Hk=1e9, crit=0.25, cost=[3,2,1]
+    #[arg(value_name = "NAME=VALUE", value_parser = assignment)]
+    parameters: Vec<(String, String)>,
+}
+
+/// What else differs from the fight as it is written.
+#[derive(clap::Args)]
+pub(crate) struct Changes {
+    /// Replace the goal: "maximize hp within 10 turns"
+    #[arg(long, value_name = "TEXT")]
+    goal: Option<String>,
+    /// Play by one of the fight's strategies
+    #[arg(long, value_name = "NAME")]
+    strategy: Option<String>,
+    /// Start a variable elsewhere; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    state: Vec<(String, String)>,
+}
+
+/// How long a command may take.
+#[derive(clap::Args)]
+pub(crate) struct TimeLimit {
+    /// Stop after this long; 0 for never
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds, allow_negative_numbers = true)]
+    time_limit: Duration,
+}
+
+/// How to solve.
+#[derive(clap::Args)]
+pub(crate) struct Solver {
+    /// Use this engine and no other
+    #[arg(long, default_value = "auto", value_parser = engine_names())]
+    engine: String,
+    /// Give a fraction, never a decimal
+    #[arg(long)]
+    exact: bool,
+    /// Use at most N threads [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), allow_negative_numbers = true)]
+    threads: Option<u16>,
+    #[command(flatten)]
+    time: TimeLimit,
+    /// Stop rather than use more memory: 500M, 1.5G
+    #[arg(long, value_name = "SIZE", default_value = "4G", value_parser = bytes, allow_negative_numbers = true)]
+    memory_limit: usize,
+    /// Say on standard error why each engine was chosen or declined
+    #[arg(long, short)]
+    pub(crate) verbose: bool,
+}
+
+impl Parameters {
+    pub(crate) fn setup(&self, changes: &Changes) -> Setup {
+        self.parameters.iter().fold(changes.setup(), |setup, (name, value)| setup.parameter(name, value))
+    }
+}
+
+impl Changes {
+    pub(crate) fn setup(&self) -> Setup {
+        let setup = self.state.iter().fold(Setup::default(), |setup, (name, value)| setup.state(name, value));
+        let setup = self.goal.iter().fold(setup, |setup, goal| setup.goal(goal));
+        self.strategy.iter().fold(setup, |setup, name| setup.strategy(name))
+    }
+}
+
+impl TimeLimit {
+    pub(crate) fn options(&self, cancel: Cancel) -> Options {
+        Options::default().cancel(cancel).time_limit(Some(self.time_limit).filter(|limit| !limit.is_zero()))
+    }
+}
+
+impl Solver {
+    pub(crate) fn options(&self, cancel: Cancel) -> Options {
+        let options = self.time.options(cancel).exact(self.exact).memory_limit(self.memory_limit);
+        let options = self.threads.into_iter().map(usize::from).fold(options, Options::threads);
+        Engine::ALL.iter().copied().filter(|engine| engine.name() == self.engine).fold(options, Options::engine)
+    }
+}
+
+fn engine_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(["auto"].into_iter().chain(Engine::ALL.iter().map(|engine| engine.name())))
+}
+
+fn assignment(text: &str) -> Result<(String, String), String> {
+    match text.split_once('=').map(|(name, value)| (name.trim(), value.trim())) {
+        Some((name, value)) if !name.is_empty() && !value.is_empty() => Ok((name.into(), value.into())),
+        _ => Err("expected NAME=VALUE as one word, such as hp=30; put a value with spaces in quotes".into()),
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.trim().parse::<f64>().ok().filter(|seconds| seconds.is_finite() && *seconds >= 0.0);
+    let seconds = seconds.ok_or("expected a number of seconds such as 10 or 0.5, or 0 for no limit")?;
+    // Only 0 itself means no limit.
+    let least = Duration::from_nanos((seconds > 0.0).into());
+    Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX).max(least))
+}
+
+fn bytes(text: &str) -> Result<usize, String> {
+    let text = text.trim().to_ascii_lowercase();
+    let number = text.trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
+    let power = match &text[number.len()..] {
+        "" | "b" => Some(0),
+        "k" | "kb" | "kib" => Some(1),
+        "m" | "mb" | "mib" => Some(2),
+        "g" | "gb" | "gib" => Some(3),
+        "t" | "tb" | "tib" => Some(4),
+        _ => None,
+    };
+    match number.trim().parse::<f64>().ok().zip(power).map(|(number, power)| number * 1024f64.powi(power)) {
+        Some(bytes) if bytes >= LEAST_MEMORY => Ok(bytes as usize),
+        Some(_) => Err("the least is 16M; a size without a unit is in bytes".into()),
+        None => Err("expected a size such as 500M or 1.5G".into()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_count_in_powers_of_1024() {
+        for (text, size) in [("16M", 16 << 20), ("1.5G", 3 << 29), ("500 MiB", 500 << 20), ("2e7", 20_000_000)] {
+            assert_eq!(bytes(text), Ok(size));
+        }
+        assert!(["", "G", "4", "-1G", "4X", "1,5G", "nan"].iter().all(|text| bytes(text).is_err()));
+    }
+}

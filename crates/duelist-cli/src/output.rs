@@ -1,0 +1,62 @@
+//! Standard output: headlines, tables and JSON.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+
+use anstyle::Style;
+use duelist::Table;
+use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
+
+/// A table leaves out the variables that would take it past this many columns of a terminal.
+const WIDEST_TABLE: usize = 120;
+const GAP: &str = "  ";
+
+/// Buffered, and in colour only where that is wanted.
+pub(crate) fn open() -> impl Write {
+    BufWriter::new(anstream::stdout().lock())
+}
+
+pub(crate) fn headline(out: &mut impl Write, sentence: impl Display) -> io::Result<()> {
+    let bold = Style::new().bold();
+    writeln!(out, "{bold}{sentence}{bold:#}")
+}
+
+pub(crate) fn json(out: &mut impl Write, report: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, report)?;
+    writeln!(out)
+}
+
+/// After an empty line, each state with the action chosen there. `ending` stands beside the last state.
+pub(crate) fn table(out: &mut impl Write, table: &Table, ending: &str) -> io::Result<()> {
+    let header = ["turn".to_owned()].into_iter().chain(table.columns.iter().cloned()).collect();
+    let mut lines: Vec<(Vec<String>, String)> = vec![(header, "action".into())];
+    for row in &table.rows {
+        let cells = [row.turn.to_string()].into_iter().chain(row.values.iter().map(ToString::to_string));
+        lines.push((cells.collect(), row.action.clone().unwrap_or_else(|| format!("({ending})"))));
+    }
+    let mut widths = Vec::new();
+    let mut total = lines.iter().map(|(_, action)| action.width()).max().unwrap_or(0);
+    for column in 0..=table.columns.len() {
+        let width = lines.iter().map(|(cells, _)| cells[column].width()).max().unwrap_or(0);
+        total += width + GAP.len();
+        if total > WIDEST_TABLE && column > 1 {
+            break;
+        }
+        widths.push(width);
+    }
+    writeln!(out)?;
+    for (position, (cells, action)) in lines.iter().enumerate() {
+        if position + 1 == lines.len() && table.left_out > 0 {
+            writeln!(out, "... {} more", table.left_out)?;
+        }
+        for (cell, width) in cells.iter().zip(&widths) {
+            write!(out, "{}{cell}{GAP}", " ".repeat(width - cell.width()))?;
+        }
+        writeln!(out, "{action}")?;
+    }
+    match table.columns.len() + 1 - widths.len() {
+        0 => Ok(()),
+        hidden => writeln!(out, "Variables that do not fit: {hidden}. `replay --trace` shows every change."),
+    }
+}

@@ -1,0 +1,129 @@
+//! `replay`: is this plan legal, and what does it reach?
+
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::Path;
+
+use duelist::{Event, Fight, Finish, Number, Plan, Reading, Replay, Setup};
+use serde_json::{Map, Value, json};
+
+use crate::exit::{Exit, Failure};
+use crate::flags::{Changes, FightName, Parameters, TimeLimit};
+use crate::{output, terminal};
+
+const EXAMPLES: &str = "\
+Examples:
+  duelist replay dragon 'attack*2 cure attack*2'
+  duelist replay boss.fight best.plan boss_health=500 --trace";
+
+/// Play a plan by the rules, and say what it reaches
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    name: FightName,
+    /// A plan's text, a file that holds one, or `-` for standard input
+    plan: OsString,
+    #[command(flatten)]
+    parameters: Parameters,
+    #[command(flatten)]
+    changes: Changes,
+    #[command(flatten)]
+    time: TimeLimit,
+    /// Show at most this many actions in the table
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    rows: usize,
+    /// Show every assignment in place of the table; with --json, on standard error
+    #[arg(long)]
+    trace: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
+    let fight = Fight::open(&arguments.name.fight)?;
+    let setup = arguments.parameters.setup(&arguments.changes);
+    let plan = read_plan(&fight, &arguments.plan, &setup)?;
+    let cancel = terminal::cancel_on_interrupt();
+    let options = arguments.time.options(cancel.clone()).table_rows(arguments.rows);
+    let mut out = output::open();
+    let replay = if arguments.trace {
+        let mut errors = io::BufWriter::new(anstream::stderr());
+        let trace: &mut dyn Write = if arguments.json { &mut errors } else { &mut out };
+        let mut written = Ok(());
+        let replay = fight.trace(&plan, &setup, &options, |event| {
+            if written.is_ok() {
+                written = write_event(trace, &event).inspect_err(|_| cancel.cancel());
+            }
+        });
+        written.and_then(|()| trace.flush())?;
+        replay?
+    } else {
+        fight.replay(&plan, &setup, &options)?
+    };
+    if arguments.json {
+        output::json(&mut out, &report(&replay))?;
+    } else {
+        output::headline(&mut out, &replay)?;
+        if !arguments.trace {
+            output::table(&mut out, &replay.table, replay.ending.name())?;
+        }
+    }
+    out.flush()?;
+    Ok(match replay.ending {
+        Finish::Won => Exit::Answer,
+        Finish::Stopped => Exit::Stopped,
+        _ => Exit::No,
+    })
+}
+
+/// Reads a plan from an argument: `-`, the path of a file, or else the plan itself.
+pub(crate) fn read_plan(fight: &Fight, argument: &OsStr, setup: &Setup) -> Result<Plan, Failure> {
+    let (path, text) = (Path::new(argument), argument.to_string_lossy());
+    // Outside a comment no plan has a dot or a slash.
+    let looks_like_path = text.contains(['.', '/', '\\']) && !text.contains([' ', '#', '*', '\n']);
+    Ok(if text == "-" {
+        fight.read_plan("standard input", io::stdin().lock(), setup)?
+    } else if looks_like_path || path.exists() && !path.is_dir() {
+        let file = File::open(path).map_err(|error| Failure::bad_input(format!("cannot read {text}: {error}")))?;
+        fight.read_plan(&text, file, setup)?
+    } else {
+        fight.read_plan("plan", text.as_bytes(), setup)?
+    })
+}
+
+fn write_event(out: &mut dyn Write, event: &Event) -> io::Result<()> {
+    match event {
+        Event::Turn(turn) => writeln!(out, "turn {turn}"),
+        Event::Action(action) => writeln!(out, "  {action}"),
+        Event::Assignment { line, text, changes, .. } => {
+            let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+            let changes: Vec<_> = changes.iter().map(|(name, old, new)| format!("{name}: {old} -> {new}")).collect();
+            let changes = if changes.is_empty() { "no change".into() } else { changes.join(", ") };
+            writeln!(out, "    line {line}: {text}  ({changes})")
+        }
+        _ => Ok(()),
+    }
+}
+
+fn report(replay: &Replay) -> Value {
+    let state: Map<_, _> = replay.state.iter().map(|(name, reading)| (name.clone(), to_json(reading))).collect();
+    let fields = [
+        ("ending", json!(replay.ending.name())),
+        ("value", json!(replay.value.as_ref().map(Number::to_string))),
+        ("turns", json!(replay.turns.to_string())),
+        ("state", state.into()),
+        ("reason", json!(replay.reason)),
+    ];
+    fields.into_iter().filter(|(_, value)| !value.is_null()).collect()
+}
+
+fn to_json(reading: &Reading) -> Value {
+    match reading {
+        Reading::Truth(truth) => (*truth).into(),
+        Reading::List(entries) => entries.iter().map(to_json).collect(),
+        number => number.to_string().into(),
+    }
+}

@@ -1,0 +1,65 @@
+//! Sets a strategy beside the best play.
+
+use std::time::Duration;
+
+use web_time::Instant;
+
+use super::best_play;
+use super::conclude::{Concluded, conclude, is_better};
+use super::outcome::Play;
+use super::search::Head;
+use crate::answer::{Comparison, Engine, Status};
+use crate::budget::Budget;
+use crate::options::Options;
+use crate::rules::{Ending, Rules};
+use crate::wording::{self, capitalized};
+
+/// The best play is a side question, so it gets one part in this many of the time left.
+const SHARE: u32 = 10;
+const LONGEST: Duration = Duration::from_secs(60);
+
+pub(super) fn with_best_play(
+    rules: &Rules,
+    played: &Concluded,
+    options: &Options,
+    budget: &Budget,
+    log: &mut Vec<String>,
+) -> Option<Box<Comparison>> {
+    budget.check().ok()?;
+    let left = budget.deadline.map_or(LONGEST, |deadline| deadline.saturating_duration_since(Instant::now()));
+    let budget = budget.at_most((left / SHARE).min(LONGEST));
+    let free = Rules { strategy: None, ..rules.clone() };
+    // Where a strategy has no line, a free player may have to play on.
+    let is_open_to_all = played.ending.is_some_and(|ending| ending != Ending::Stuck);
+    let known = played.answer.plan.clone().zip(played.answer.value.clone()).filter(|_| is_open_to_all);
+    let head = Head { best: known.map(|(plan, value)| Play { plan, value: value.0 }), bound: None };
+    log.push("search: solves again without the strategy, to compare".into());
+    let outcome = best_play(&free, &budget, head, log);
+    let best = conclude(&free, outcome, Engine::Search, options, &budget, log);
+    let best = best.map_err(|error| log.push(format!("search: there is no comparison, because of\n{error}"))).ok()?;
+    let sentence = sentence(&free, played, &best);
+    Some(Box::new(Comparison { best: best.answer, sentence }))
+}
+
+fn sentence(rules: &Rules, played: &Concluded, best: &Concluded) -> String {
+    let (Some(achievement), Some(value)) = (&best.achievement, &best.answer.value) else {
+        return format!("Without the strategy: {}", best.answer);
+    };
+    let own = played.answer.value.as_ref().filter(|_| played.achievement.is_some());
+    let gap = match own {
+        Some(own) if is_better(rules, value, own) => format!(": {}", wording::gap(rules, value, own)),
+        _ => String::new(),
+    };
+    if best.answer.status == Status::Solved {
+        return match own {
+            Some(own) if own == value => format!("{}.", capitalized(&wording::optimality(rules))),
+            _ => format!("The best play {achievement}{gap}."),
+        };
+    }
+    let found =
+        if own == Some(value) { "No better plan was found".into() } else { format!("Another plan {achievement}{gap}") };
+    match if rules.goal.maximizes { &best.answer.upper } else { &best.answer.lower } {
+        Some(bound) => format!("{found}; {}.", wording::limit(rules, bound, true)),
+        None => format!("{found}; the search for the best play was stopped."),
+    }
+}

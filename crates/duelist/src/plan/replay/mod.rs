@@ -1,0 +1,145 @@
+//! Plays a plan by the rules, and tells what it reaches.
+
+pub(crate) mod explain;
+mod reading;
+mod table;
+mod trace;
+mod walk;
+
+use std::fmt;
+
+pub use reading::Reading;
+pub use table::{Row, Table};
+pub use trace::Event;
+
+use super::Plan;
+use crate::budget::{Budget, Stop};
+use crate::error::Error;
+use crate::number::Number;
+use crate::rules::code::{Fault, TURNS};
+use crate::rules::game::Game;
+use crate::rules::{Ending, Rules};
+use crate::wording::{self, count};
+use table::Recorder;
+use trace::{Listener, Tracer};
+use walk::{End, walk};
+
+/// A fault's error spells out the way there, up to this many actions.
+const LONGEST_WAY: usize = 1 << 20;
+
+/// What a plan reaches. It prints as a sentence.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Replay {
+    /// How it ends.
+    pub ending: Finish,
+    /// The goal's value, if the fight is won. For `maximize chance` a lost fight has the value 0.
+    pub value: Option<Number>,
+    /// How many turns have begun.
+    pub turns: Number,
+    /// The declared variables, as the plan leaves them.
+    pub state: Vec<(String, Reading)>,
+    /// Why the fight is not won, as a clause.
+    pub reason: Option<String>,
+    /// The first choices, and the last state.
+    pub table: Table,
+    pub(crate) fight_ending: Option<Ending>,
+    pub(crate) stop: Option<Stop>,
+    sentence: String,
+}
+
+/// How a replay ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Finish {
+    /// A `win` line holds, or a fight that has none has ended.
+    Won,
+    /// The fight has ended without a win.
+    Lost,
+    /// The plan is over, and the fight is not.
+    Unfinished,
+    /// An action of the plan cannot be played.
+    Illegal,
+    /// The time limit or a [`Cancel`](crate::Cancel) came first.
+    Stopped,
+}
+
+impl Finish {
+    /// The ending as one lower-case word.
+    pub fn name(self) -> &'static str {
+        match self {
+            Finish::Won => "won",
+            Finish::Lost => "lost",
+            Finish::Unfinished => "unfinished",
+            Finish::Illegal => "illegal",
+            Finish::Stopped => "stopped",
+        }
+    }
+}
+
+impl fmt::Display for Replay {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.sentence)
+    }
+}
+
+/// Replays a plan over the actions of a fight without chance, keeping at most `rows` choices for the table.
+pub(crate) fn replay(
+    rules: &Rules,
+    plan: &Plan,
+    budget: &Budget,
+    rows: usize,
+    listener: Option<Listener>,
+) -> Result<Replay, Error> {
+    let mut game = Game::new(rules, Tracer::new(rules, listener));
+    let mut recorder = Recorder::new(rules, rows);
+    let (end, played) = walk(&mut game, plan, budget, |game, action| {
+        recorder.record(&game.memory, action);
+        game.arithmetic.tell_action(&game.memory, action);
+    });
+    game.arithmetic.tell_turn(&game.memory);
+    let turns = reading::number(&game.memory[TURNS]);
+    let turn = turns.grouped();
+    let mut value = None;
+    let (ending, reason, lead) = match &end {
+        End::Faulty(fault) => return Err(fault_after(rules, fault, plan, played)),
+        End::Ended(ending) if rules.qualifies(*ending) => {
+            let goal = Number(game.goal().map_err(|fault| fault_after(rules, &fault, plan, played))?);
+            let lead = wording::capitalized(&wording::achievement(rules, value.insert(goal), Some(&turns)));
+            (Finish::Won, None, lead)
+        }
+        End::Ended(ending) => {
+            value = rules.goal.is_chance.then(|| 0.into());
+            (Finish::Lost, Some(explain::defeat(rules, *ending).into()), format!("Loses in turn {turn}"))
+        }
+        End::Unfinished => {
+            let reason = format!("the plan ends after {}", count(&Number(played.into()), "action"));
+            (Finish::Unfinished, Some(reason), format!("Unfinished in turn {turn}"))
+        }
+        End::Illegal(action, refusal) => {
+            (Finish::Illegal, Some(explain::refusal(rules, &game.memory, *action, refusal)), "Illegal".into())
+        }
+        End::Stopped(stop) => (Finish::Stopped, Some(stop.reason().into()), format!("Stopped in turn {turn}")),
+    };
+    Ok(Replay {
+        ending,
+        value,
+        turns,
+        state: reading::state(rules, &game.memory),
+        sentence: reason.as_ref().map_or_else(|| format!("{lead}."), |reason| format!("{lead}: {reason}.")),
+        reason,
+        table: recorder.finish(&game.memory, played),
+        fight_ending: if let End::Ended(ending) = end { Some(ending) } else { None },
+        stop: if let End::Stopped(stop) = end { Some(stop) } else { None },
+    })
+}
+
+fn fault_after(rules: &Rules, fault: &Fault, plan: &Plan, played: u128) -> Error {
+    match usize::try_from(played) {
+        Ok(played) if played <= LONGEST_WAY => {
+            let way: Vec<_> = plan.action_indices().take(played).collect();
+            explain::fault(rules, fault, &Plan::folded(plan.actions.clone(), &way))
+        }
+        _ => explain::mistake(rules, fault).with_help(format!("the plan's first {played} actions lead there")).into(),
+    }
+}

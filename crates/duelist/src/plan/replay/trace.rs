@@ -1,0 +1,106 @@
+//! Tells of each action and assignment as it is played.
+
+use std::ops::Range;
+
+use super::reading::{self, Reading};
+use crate::integer::Int;
+use crate::number::Number;
+use crate::rules::Rules;
+use crate::rules::code::{Mistake, Operator, Slot, TURNS};
+use crate::rules::game::{Arithmetic, Plain};
+use crate::rules::quantity::Quantity;
+use crate::source::Span;
+
+/// Something that happens in a replay.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// A turn has begun, and this is its number.
+    Turn(Number),
+    /// The plan plays this action.
+    Action(&'a str),
+    /// An assignment has run.
+    #[non_exhaustive]
+    Assignment {
+        /// Its line in the fight, counted from 1.
+        line: usize,
+        /// Its source text.
+        text: &'a str,
+        /// Each variable that it changed, with the old value and the new.
+        changes: Vec<(&'a str, Reading, Reading)>,
+    },
+}
+
+pub(crate) type Listener<'l> = &'l mut dyn FnMut(Event<'_>);
+
+/// Plain arithmetic that tells a listener, if there is one.
+pub(super) struct Tracer<'r, 'l> {
+    rules: &'r Rules,
+    listener: Option<Listener<'l>>,
+    /// The state as the listener knows it.
+    told: Vec<Quantity>,
+    newlines: Vec<usize>,
+}
+
+impl<'r, 'l> Tracer<'r, 'l> {
+    pub(super) fn new(rules: &'r Rules, listener: Option<Listener<'l>>) -> Self {
+        let mut tracer = Tracer { rules, listener, told: Vec::new(), newlines: Vec::new() };
+        if tracer.listener.is_some() {
+            tracer.told = rules.variables.iter().map(|variable| Quantity::exactly(variable.start.into())).collect();
+            tracer.newlines = rules.sources[0].text.match_indices('\n').map(|(position, _)| position).collect();
+        }
+        tracer
+    }
+
+    pub(super) fn tell_turn(&mut self, memory: &[Quantity]) {
+        if let Some(listener) = &mut self.listener
+            && self.told[TURNS] != memory[TURNS]
+        {
+            self.told[TURNS] = memory[TURNS].clone();
+            listener(Event::Turn(reading::number(&memory[TURNS])));
+        }
+    }
+
+    pub(super) fn tell_action(&mut self, memory: &[Quantity], action: usize) {
+        self.tell_turn(memory);
+        if let Some(listener) = &mut self.listener {
+            listener(Event::Action(&self.rules.actions[action].name));
+        }
+    }
+}
+
+impl Arithmetic for Tracer<'_, '_> {
+    type Value = Quantity;
+
+    fn constant(&mut self, value: &Int) -> Quantity {
+        Plain.constant(value)
+    }
+
+    fn apply(&mut self, operator: Operator, a: &Quantity, b: &Quantity) -> Result<Quantity, Mistake> {
+        Plain.apply(operator, a, b)
+    }
+
+    fn decide(&mut self, value: &Quantity) -> Result<Int, Mistake> {
+        Plain.decide(value)
+    }
+
+    fn store(&mut self, value: Quantity) -> Result<Quantity, Mistake> {
+        Plain.store(value)
+    }
+
+    fn assigned(&mut self, slots: &Range<Slot>, memory: &[Quantity], span: Span) {
+        self.tell_turn(memory);
+        let Some(listener) = &mut self.listener else { return };
+        let rules = self.rules;
+        let mut changes = Vec::new();
+        for slot in slots.clone() {
+            let old = std::mem::replace(&mut self.told[slot], memory[slot].clone());
+            if old != memory[slot] {
+                let [old, new] = [&old, &memory[slot]].map(|value| Reading::of(rules, slot, value));
+                changes.push((rules.variables[slot].name.as_str(), old, new));
+            }
+        }
+        let line = 1 + self.newlines.partition_point(|&newline| newline < span.start as usize);
+        listener(Event::Assignment { line, text: span.text(&rules.sources), changes });
+    }
+}

@@ -1,0 +1,83 @@
+//! Plays a plan, action by action.
+
+use rustc_hash::FxHashMap;
+
+use crate::budget::{Budget, Stop};
+use crate::plan::Plan;
+use crate::rules::code::Fault;
+use crate::rules::game::{Arithmetic, Game};
+use crate::rules::{Ending, Requirement};
+
+/// Where a walk ends.
+#[derive(Clone, Debug)]
+pub(crate) enum End<'r> {
+    Ended(Ending),
+    /// The plan is over, and the fight is not.
+    Unfinished,
+    /// The plan's next action cannot be played.
+    Illegal(usize, Refusal<'r>),
+    Stopped(Stop),
+    Faulty(Fault),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Refusal<'r> {
+    Over(Ending),
+    Unmet(&'r Requirement),
+    /// The strategy plays this action instead.
+    Strategy(usize),
+}
+
+/// Plays a new game by the plan, whose actions are all the fight's. Returns the end, and how many actions were begun.
+/// `observe` sees each action before it is played.
+pub(crate) fn walk<'r, A: Arithmetic>(
+    game: &mut Game<'r, A>,
+    plan: &Plan,
+    budget: &Budget,
+    mut observe: impl FnMut(&mut Game<'r, A>, usize),
+) -> (End<'r>, u128) {
+    let by_name: FxHashMap<_, _> = game.rules.actions.iter().map(|action| action.name.as_str()).zip(0..).collect();
+    let indices: Vec<usize> = plan.actions.iter().map(|name| by_name[name.as_str()]).collect();
+    let mut played = 0;
+    let mut play_all = || {
+        let mut ending = game.start()?;
+        for action in plan.action_indices().map(|action| indices[action]) {
+            if let Err(stop) = budget.check() {
+                return Ok(End::Stopped(stop));
+            }
+            if let Some(refusal) = refusal(game, ending, action)? {
+                return Ok(End::Illegal(action, refusal));
+            }
+            observe(game, action);
+            played += 1;
+            ending = game.play(action)?;
+        }
+        Ok(match ending {
+            Some(ending) => End::Ended(ending),
+            None if game.choice()?.is_none() => End::Ended(Ending::Stuck),
+            None => End::Unfinished,
+        })
+    };
+    (play_all().unwrap_or_else(End::Faulty), played)
+}
+
+/// Why the action cannot be played now, if it cannot.
+fn refusal<'r, A: Arithmetic>(
+    game: &mut Game<'r, A>,
+    ending: Option<Ending>,
+    action: usize,
+) -> Result<Option<Refusal<'r>>, Fault> {
+    if let Some(ending) = ending {
+        return Ok(Some(Refusal::Over(ending)));
+    }
+    if let Some(requirement) = game.unmet(action)? {
+        return Ok(Some(Refusal::Unmet(requirement)));
+    }
+    if game.rules.strategy.is_none() {
+        return Ok(None);
+    }
+    Ok(match game.choice()? {
+        None => Some(Refusal::Over(Ending::Stuck)),
+        Some(chosen) => (chosen != action).then_some(Refusal::Strategy(chosen)),
+    })
+}
