@@ -177,8 +177,6 @@ pub(crate) enum ExprKind {
 #[derive(Clone, Debug)]
 pub(crate) struct Link {
     pub(crate) operator: Operator,
-    /// The operator's own.
-    pub(crate) span: Span,
     pub(crate) operand: Expr,
 }
 

@@ -61,7 +61,7 @@ impl Parser<'_> {
                     self.fail(span, "comparisons do not chain", "write `a < b and b < c`");
                 }
                 self.advance();
-                links.push(Link { operator, span, operand: self.operation(tighter)? });
+                links.push(Link { operator, operand: self.operation(tighter)? });
             }
             let span = value.span.to(self.previous().span);
             value = Expr { kind: ExprKind::Chain(Box::new(value), links), span };

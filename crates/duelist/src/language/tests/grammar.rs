@@ -5,32 +5,35 @@ use crate::language::syntax::{Aim, Declaration, Expr, ExprKind, Operator, Statem
 use crate::language::{parse_expression, parse_goal};
 use crate::source::Source;
 
+fn sign(operator: Operator) -> &'static str {
+    "or and < <= > >= == != + - * / // %".split(' ').nth(operator as usize).unwrap()
+}
+
 /// The expression with a bracket around every operation.
 fn shape(text: &str) -> String {
-    fn show(expression: &Expr, sources: &[Source]) -> String {
-        let one = |inner: &Expr| show(inner, sources);
-        let all = |inner: &[Expr]| inner.iter().map(one).collect::<Vec<_>>().join(", ");
+    fn show(expression: &Expr) -> String {
+        let all = |inner: &[Expr]| inner.iter().map(show).collect::<Vec<_>>().join(", ");
         match &expression.kind {
             ExprKind::Number(number) => number.to_string(),
             ExprKind::Bool(value) => value.to_string(),
             ExprKind::List(entries) => format!("[{}]", all(entries)),
             ExprKind::Name(name) => name.text.clone(),
             ExprKind::Call(name, arguments) => format!("{}({})", name.text, all(arguments)),
-            ExprKind::Range(range) => format!("{}..{}", one(&range.first), one(&range.last)),
+            ExprKind::Range(range) => format!("{}..{}", show(&range.first), show(&range.last)),
             ExprKind::Dice { count, sides } => format!("{count}d{sides}"),
-            ExprKind::Index(operands) => format!("{}[{}]", one(&operands[0]), one(&operands[1])),
-            ExprKind::Negate(operand) => format!("(-{})", one(operand)),
-            ExprKind::Not(operand) => format!("(not {})", one(operand)),
+            ExprKind::Index(operands) => format!("{}[{}]", show(&operands[0]), show(&operands[1])),
+            ExprKind::Negate(operand) => format!("(-{})", show(operand)),
+            ExprKind::Not(operand) => format!("(not {})", show(operand)),
             ExprKind::Chain(first, links) => links
                 .iter()
-                .fold(one(first), |left, link| format!("({left} {} {})", link.span.text(sources), one(&link.operand))),
+                .fold(show(first), |left, link| format!("({left} {} {})", sign(link.operator), show(&link.operand))),
             ExprKind::If { arms, otherwise } => arms
                 .iter()
-                .rfold(one(otherwise), |rest, (test, value)| format!("({} ? {} : {rest})", one(test), one(value))),
+                .rfold(show(otherwise), |rest, (test, value)| format!("({} ? {} : {rest})", show(test), show(value))),
         }
     }
     let sources = [Source::new("value", text)];
-    show(&parse_expression(&sources, 0).unwrap_or_else(|error| panic!("{error}")), &sources)
+    show(&parse_expression(&sources, 0).unwrap_or_else(|error| panic!("{error}")))
 }
 
 #[test]
