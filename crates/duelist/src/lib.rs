@@ -35,6 +35,8 @@ mod review;
 mod rules;
 mod setup;
 mod source;
+#[cfg(test)]
+mod testing;
 mod wording;
 
 pub use answer::{Answer, Comparison, Engine, Status};

@@ -4,7 +4,7 @@ pub mod classic;
 mod compare;
 mod conclude;
 mod contest;
-mod outcome;
+pub(crate) mod outcome;
 pub(crate) mod search;
 mod strategy;
 

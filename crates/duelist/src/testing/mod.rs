@@ -1,0 +1,9 @@
+//! Random fights, a naive search to judge them, and the properties that engines and analysis must have on them.
+//!
+//! `DUELIST_FIGHTS=5000 cargo test -p duelist testing` tries more fights, and `DUELIST_SEED` sets the first seed.
+//! A seed alone decides its fight, so `DUELIST_SEED=N DUELIST_FIGHTS=1` repeats a failure.
+
+pub(crate) mod fights;
+pub(crate) mod naive;
+mod properties;
+pub(crate) mod trial;
