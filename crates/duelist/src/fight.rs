@@ -125,15 +125,22 @@ impl Fight {
     /// If the setup or the rules are wrong, or no engine takes the fight. A limit gives an answer, not an error.
     pub fn solve(&self, setup: &Setup, options: &Options) -> Result<Answer, Error> {
         let budget = options.budget();
-        let contest = match self.classic {
+        let classic = match self.classic {
             None => Err("it solves only the bundled fights dragon, mushmom and silksong, given by name"),
             Some(_) if setup.goal.is_some() || setup.strategy.is_some() || !setup.states.is_empty() => {
                 Err("it takes no other goal, state or strategy")
             }
             Some(_) if options.engine.is_some_and(|engine| engine != Engine::Classic) => Err("another was asked for"),
-            Some(classic) => Ok(Contest::new(classic, &self.parameters(setup)?)?),
+            Some(classic) => Ok(classic),
         };
-        let Bound { rules, mut warnings, .. } = self.bind(setup)?;
+        // A value outside a classic range may break the rules too, and the range says more.
+        let out_of_range = || Contest::new(classic.ok()?, &self.parameters(setup).ok()?).err();
+        let Bound { rules, parameters, mut warnings } =
+            self.bind(setup).map_err(|error| out_of_range().unwrap_or(error))?;
+        let contest = match classic {
+            Ok(classic) => Ok(Contest::new(classic, &parameters)?),
+            Err(objection) => Err(objection),
+        };
         let is_reviewed = contest.is_err() && !rules.has_chance;
         if is_reviewed {
             warnings.extend(review::unusable_actions(&rules, &budget.at_most(PATIENCE)));

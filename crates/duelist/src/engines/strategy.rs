@@ -7,27 +7,23 @@
 use std::ops::Range;
 
 use super::outcome::{Outcome, Play};
-use crate::budget::{Budget, Progress, Stop};
+use crate::budget::{Budget, Progress};
 use crate::integer::Int;
 use crate::number::Number;
+use crate::plan::journal::Journal;
 use crate::plan::replay::explain;
-use crate::plan::{Item, Plan, Step};
 use crate::rules::code::{Expr, Fault, Operator, Slot, TURNS};
 use crate::rules::game::{Game, Plain};
 use crate::rules::quantity::Quantity;
 use crate::rules::{Ending, Rules};
 use crate::wording::count;
 
-/// Actions are folded this many at a time, so a regular play takes little memory however long it is.
-const LONGEST_BATCH: usize = 1 << 20;
-/// Generous figures for the memory that folding an action and keeping a step take, copies included.
-const BYTES_PER_ACTION: usize = 256;
-const BYTES_PER_STEP: usize = 8 * size_of::<Step>();
 /// The reason for a loss quotes a plan of up to this many bytes.
 const LONGEST_QUOTE: usize = 200;
 
 pub(super) fn play_out(rules: &Rules, budget: &Budget) -> Outcome {
-    let mut journal = Journal::new(rules, budget.memory_limit);
+    let mut journal =
+        Journal::new(rules.actions.iter().map(|action| action.name.clone()).collect(), budget.memory_limit);
     play(rules, budget, &mut journal).unwrap_or_else(|fault| Outcome::Faulty(fault, journal.take_plan()))
 }
 
@@ -150,50 +146,4 @@ fn mark(expr: &Expr, matters: &mut [bool], period: &mut Int) {
         _ => {}
     }
     expr.inner().iter().for_each(|inner| mark(inner, matters, period));
-}
-
-/// The actions played so far.
-struct Journal {
-    plan: Plan,
-    batch: Vec<usize>,
-    batch_length: usize,
-    steps_left: usize,
-}
-
-impl Journal {
-    fn new(rules: &Rules, memory_limit: usize) -> Journal {
-        Journal {
-            plan: Plan::over(rules.actions.iter().map(|action| action.name.as_str())),
-            batch: Vec::new(),
-            batch_length: (memory_limit / BYTES_PER_ACTION).clamp(1024, LONGEST_BATCH),
-            steps_left: memory_limit / BYTES_PER_STEP,
-        }
-    }
-
-    fn push(&mut self, action: usize) -> Result<(), Stop> {
-        self.batch.push(action);
-        if self.batch.len() == self.batch_length {
-            let added = self.fold();
-            self.steps_left = self.steps_left.checked_sub(added).ok_or(Stop::Memory)?;
-        }
-        Ok(())
-    }
-
-    /// Returns how many steps the batch became.
-    fn fold(&mut self) -> usize {
-        let folded = Plan::folded(self.plan.actions.clone(), &self.batch).steps;
-        self.batch.clear();
-        let size = size(&folded);
-        folded.into_iter().for_each(|step| self.plan.push(step));
-        size
-    }
-
-    fn take_plan(&mut self) -> Plan {
-        self.fold();
-        std::mem::take(&mut self.plan)
-    }
-}
-
-fn size(steps: &[Step]) -> usize {
-    steps.iter().map(|step| 1 + if let Item::Group(inner) = &step.item { size(inner) } else { 0 }).sum()
 }

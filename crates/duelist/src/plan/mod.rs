@@ -1,6 +1,7 @@
 //! Plans: actions in order, with repeats and named parts.
 
 mod fold;
+pub(crate) mod journal;
 mod parse;
 mod print;
 pub(crate) mod replay;
