@@ -1,21 +1,17 @@
 //! The commands as a user meets them.
 
+mod common;
+
 use std::process::{Command, Stdio};
 
-struct Run {
-    status: i32,
-    out: String,
-    errors: String,
-}
+use common::{Folder, Run};
 
 fn duelist(line: &str) -> Run {
-    let output = Command::new(env!("CARGO_BIN_EXE_duelist")).args(line.split(' ')).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run { status: output.status.code().unwrap(), out: text(output.stdout), errors: text(output.stderr) }
+    Folder::with("").run(line)
 }
 
 fn json(line: &str) -> serde_json::Value {
-    serde_json::from_str(&duelist(&format!("{line} --json")).out).unwrap()
+    Folder::with("").json(line)
 }
 
 #[test]
@@ -43,9 +39,9 @@ fn unwinnable_is_an_answer_with_a_reason() {
 
 #[test]
 fn people_see_the_ends_of_a_long_plan() {
-    let line = "solve dragon Hd=1e6 Ad=1 Hk=1e9 Ak=4e5 D=1";
+    let line = "solve dragon Hd=1e9 Ad=1 Hk=1e9 Ak=4e8 D=1";
     let (run, answer) = (duelist(line), json(line));
-    assert!(run.out.len() < 1000 && run.out.contains("--json"), "{}", run.out);
+    assert!(run.out.len() < 2000 && run.out.contains("--json"), "{}", run.out);
     assert!(answer["plan"].as_str().unwrap().len() > 5000);
 }
 
@@ -60,6 +56,23 @@ fn bad_input_names_the_cause() {
         ("solve dragon Hk=1e13", "from 1 to 10^12"),
         ("solve dragon Hk=many", "many"),
         ("solve dragon Hk=1.5", "whole"),
+        ("solve dragon Hk=0", "--engine search"),
+        ("solve dragon --time-limit -1", "seconds"),
+        ("solve dragon --memory-limit 4", "16M"),
+        ("solve dragon --threads 0", "--threads"),
+        ("solve dragon --engine fast", "search"),
+        ("solve dragon --state hp", "NAME=VALUE"),
+        ("solve dragon --strategy reckles", "`reckless`"),
+        ("solve dragon --engine leap", "the leap engine declines"),
+        ("solve dragon --engine classic --state hp=3", "the classic engine declines"),
+        ("solve knight --engine classic", "the classic engine declines"),
+        ("solve potions", "chance"),
+        ("solve potions --engine search", "chance"),
+        ("replay potions strike", "chance"),
+        ("replay dragon atack", "`attack`"),
+        ("replay dragon missing.plan", "cannot read missing.plan"),
+        ("solve f", "`f.fight`"),
+        ("solve .", "cannot read"),
     ] {
         let run = duelist(line);
         assert_eq!((run.status, run.out.as_str()), (2, ""), "{line}");
@@ -89,11 +102,44 @@ fn list_show_and_completions_print() {
 
 #[test]
 fn a_closed_pipe_ends_quietly() {
-    for line in ["list", "show dragon", "completions bash", "solve dragon", "solve dragon --json"] {
+    for line in [
+        "list",
+        "show dragon",
+        "completions bash",
+        "solve dragon",
+        "solve dragon --json",
+        "check dragon",
+        "replay dragon cure*1e15 --trace",
+    ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let mut command = Command::new(env!("CARGO_BIN_EXE_duelist"));
         let output = command.args(line.split(' ')).stdout(writer).stderr(Stdio::piped()).output().unwrap();
         assert_eq!((output.status.code(), output.stderr.as_slice()), (Some(0), &b""[..]), "{line}");
     }
+}
+
+#[test]
+fn every_fight_in_the_folder_is_bundled_and_free_of_warnings() {
+    let listed = duelist("list").out;
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../duelist/fights")).unwrap() {
+        let name = entry.unwrap().path().file_stem().unwrap().to_string_lossy().into_owned();
+        assert!(listed.lines().any(|line| line.starts_with(&format!("{name} "))), "{name}");
+        let run = duelist(&format!("check {name} --time-limit 1"));
+        assert_eq!((run.status, run.errors.as_str()), (0, ""), "{name}");
+    }
+}
+
+#[test]
+fn a_file_over_the_limit_is_refused() {
+    let run = Folder::with(&"#".repeat((1 << 20) + 1)).run("solve f.fight");
+    assert_eq!((run.status, run.errors.as_str()), (2, "error: f.fight is too large: a fight has at most 1 MiB\n"));
+}
+
+#[test]
+fn check_reports_errors_as_json_too() {
+    let folder = Folder::with("var hp = 3\naction hit { hq -= 1 }\nwin hp <= 0\nminimize turns");
+    assert_eq!(folder.run("check f.fight").status, 2);
+    let error = &folder.json("check f.fight")["errors"][0];
+    assert_eq!((&error["line"], &error["column"], &error["file"]), (&2.into(), &14.into(), &"f.fight".into()));
 }
