@@ -44,7 +44,7 @@ fn dragon(setup: Setup, is_ordered: bool, threads: usize) -> Searched {
     let directed = |better| Trait { better, stride: 1, ..Trait::default() };
     let mut traits = [Better::Less, Better::More, Better::More, Better::Less, Better::Less].map(directed);
     traits[0] = Trait { is_cost: true, is_lasting: true, never_improves: true, ..traits[0] };
-    let order = is_ordered.then(|| Order { phases: vec![0, 1, 2], heal: Some(3) });
+    let order = is_ordered.then(|| Order { phases: vec![0, 1, 2], heal: Some(3), needless: Vec::new() });
     let (scale, budget) = (Scale::new(rules, None), &Budget { threads, ..Budget::ample() });
     let problem = Problem { rules, traits: &traits, order, scale, budget, pool: OnceLock::new() };
     search(&problem, &first_choice(rules).unwrap(), Head::default())
@@ -80,7 +80,8 @@ fn state_counts_are_pinned() {
         let searched = dragon(setup.clone(), is_ordered, 1);
         (value(&rules(DRAGON, setup), &searched.outcome), searched.states)
     });
-    assert_eq!(format!("{counts:?}"), "");
+    let pinned = [("63", 32_318), ("63", 73_286), ("65", 24_705), ("65", 58_512)];
+    assert_eq!(counts, pinned.map(|(value, states)| (value.to_owned(), states)));
 }
 
 #[test]

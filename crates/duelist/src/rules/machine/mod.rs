@@ -6,6 +6,8 @@
 mod cell;
 mod compile;
 mod program;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use cell::Cell;
 pub(crate) use program::{Moved, Program};
