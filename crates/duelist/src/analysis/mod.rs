@@ -2,11 +2,33 @@
 //!
 //! They hold for fights without chance, where the player is free to choose: not under a strategy. A *score* is the
 //! goal's numerator, negated if it is maximised, so that less is always better.
-#![allow(unused)]
+
+mod bounds;
+mod directions;
+mod execute;
+pub(crate) mod findings;
+mod logic;
+mod model;
+mod order;
+mod ranges;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use bounds::Bounds;
 
 use crate::budget::Budget;
+use crate::integer::Int;
 use crate::rules::Rules;
-use crate::rules::code::Slot;
+use crate::rules::game::{Game, Plain};
+use crate::rules::quantity::LARGEST;
+use logic::Interval;
+use model::Model;
+
+/// The steps that each kind of proof may take: a few tenths of a second.
+const WORK: usize = 4_000_000;
+
+/// With more variables no proof would fit that work.
+const MOST_VARIABLES: usize = 1000;
 
 /// What was proved about one variable, at every choice that play can reach.
 #[derive(Clone, Debug, Default)]
@@ -53,17 +75,25 @@ pub(crate) struct Facts {
 pub(crate) struct Order {
     pub(crate) phases: Vec<usize>,
     pub(crate) heal: Option<usize>,
+    /// Each other action, with the one that does at least as well, or none if it can just be left out.
+    pub(crate) needless: Vec<(usize, Option<usize>)>,
 }
-
-/// Lower bounds on the score.
-#[derive(Default)]
-pub(crate) struct Bounds {}
 
 /// Derives each kind of fact when asked, since the cheap ones often suffice. Work is capped by counts of steps, so
 /// the facts do not depend on the clock unless the budget runs out.
 pub(crate) struct Analysis<'r> {
     rules: &'r Rules,
+    budget: Budget,
+    /// `None` if the fight has no choice to reason about, or is too large.
+    ground: Option<Ground>,
+    order: Option<Option<Order>>,
     pub(crate) facts: Facts,
+}
+
+/// The first choice, and the ranges that hold at every choice.
+struct Ground {
+    start: Vec<i128>,
+    ranges: Vec<Interval>,
 }
 
 impl Facts {
@@ -73,34 +103,71 @@ impl Facts {
     }
 }
 
+impl Ground {
+    fn new(rules: &Rules, budget: &Budget) -> Option<Ground> {
+        if rules.has_chance || rules.variables.len() > MOST_VARIABLES {
+            return None;
+        }
+        let mut game = Game::new(rules, Plain);
+        let start = matches!(game.start(), Ok(None)).then(|| game.state())?;
+        Some(Ground { ranges: ranges::derive(rules, &start, budget), start })
+    }
+}
+
 impl<'r> Analysis<'r> {
     pub(crate) fn new(rules: &'r Rules, budget: &Budget) -> Analysis<'r> {
-        Analysis { rules, facts: Facts::none(rules) }
+        let (ground, mut facts) = (Ground::new(rules, budget), Facts::none(rules));
+        if let Some(Ground { ranges, .. }) = &ground {
+            let held = |end: &Option<Int>| end.as_ref()?.to_i128().filter(|end| end.abs() <= LARGEST);
+            for (found, range) in facts.traits.iter_mut().zip(ranges) {
+                (found.least, found.greatest) = (held(&range.low), held(&range.high));
+            }
+            if let Some(mut model) = Model::new(rules, ranges, WORK, budget) {
+                facts.is_hopeless =
+                    !rules.rewards_endless_play() && model.steps.iter().all(|it| model.logic.refutes([it.qualifies]));
+                directions::derive(&mut model, ranges, &mut facts.traits);
+            }
+        }
+        Analysis { rules, budget: budget.clone(), ground, order: None, facts }
     }
 
     pub(crate) fn bounds(&mut self) -> Bounds {
-        Bounds {}
+        let Some((mut model, ground)) = self.model() else { return Bounds::default() };
+        Bounds::derive(&mut model, &ground.ranges, &self.facts.traits, &ground.start)
     }
 
     pub(crate) fn order(&mut self) -> Option<Order> {
-        None
+        if self.order.is_none() {
+            let order = self.model().and_then(|(mut model, ground)| {
+                order::Exchanges { model: &mut model, ranges: &ground.ranges, traits: &self.facts.traits }.order()
+            });
+            self.order = Some(order);
+        }
+        self.order.clone().flatten()
     }
 
     /// The actions that are proved never to be usable.
     pub(crate) fn unusable_actions(&mut self) -> Vec<usize> {
-        Vec::new()
+        let Some((mut model, _)) = self.model() else { return Vec::new() };
+        (0..self.rules.actions.len()).filter(|&action| model.logic.refutes([model.steps[action].usable])).collect()
     }
 
-    /// What was proved, as sentences in the fight's own names.
+    /// What was proved, as clauses in the fight's own names.
     pub(crate) fn findings(&mut self) -> Vec<String> {
-        Vec::new()
+        if self.ground.is_none() {
+            return Vec::new();
+        }
+        let mut clauses = findings::of_variables(self.rules, &self.facts.traits);
+        if self.facts.is_hopeless {
+            clauses.push("within these ranges, no action wins".into());
+        } else if let Some(order) = self.order() {
+            clauses.extend(findings::of_order(self.rules, &order));
+        }
+        clauses
     }
-}
 
-impl Bounds {
-    /// No qualifying play from this choice scores less. `i128::MIN` if nothing is known, and `i128::MAX` if none
-    /// qualifies. Only a goal with a constant denominator has bounds. `cell` gives the state.
-    pub(crate) fn least_score(&self, cell: impl Fn(Slot) -> i128) -> i128 {
-        i128::MIN
+    fn model(&self) -> Option<(Model<'r>, &Ground)> {
+        let ground = self.ground.as_ref()?;
+        Some((Model::new(self.rules, &ground.ranges, WORK, &self.budget)?, ground))
     }
 }

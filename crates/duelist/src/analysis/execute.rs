@@ -1,0 +1,308 @@
+//! Plays one action on a state of unknowns, with the branches merged into one formula.
+//!
+//! It mirrors [`Game`](crate::rules::game::Game). A mistake in the rules counts as a dead end.
+
+use super::logic::{Claim, Logic, Term};
+use crate::integer::Int;
+use crate::rules::code::{Element, Expr, Formula, Operator, Slot, Statement, TURNS};
+use crate::rules::{Ending, EndingRule, Rules};
+
+/// What comes of an action, or of several in a row. It fails where it neither continues nor qualifies.
+#[derive(Clone, Debug)]
+pub(super) struct Step {
+    /// The requirements of its first action hold.
+    pub(super) usable: Claim,
+    /// It reaches the next choice, in the state `next`.
+    pub(super) continues: Claim,
+    pub(super) next: Vec<Term>,
+    /// It ends the fight in a way that counts, with the result `end`.
+    pub(super) qualifies: Claim,
+    pub(super) end: Tally,
+}
+
+/// What the goal makes of a state.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Tally {
+    pub(super) score: Term,
+    pub(super) denominator: Term,
+    pub(super) turns: Term,
+}
+
+impl Tally {
+    pub(super) fn choose(logic: &mut Logic, claim: Claim, then: &Tally, otherwise: &Tally) -> Tally {
+        Tally {
+            score: logic.choose(claim, &then.score, &otherwise.score),
+            denominator: logic.choose(claim, &then.denominator, &otherwise.denominator),
+            turns: logic.choose(claim, &then.turns, &otherwise.turns),
+        }
+    }
+}
+
+pub(super) fn play(logic: &mut Logic, rules: &Rules, state: &[Term], action: usize) -> Step {
+    let mut run = Run::new(logic, rules, state);
+    let action = &rules.actions[action];
+    for requirement in &action.requirements {
+        let holds = run.holds(&requirement.holds);
+        run.stop_if(!holds);
+    }
+    let usable = run.alive;
+    run.block(&action.body);
+    if !action.is_free {
+        run.block(&rules.after);
+        run.begin_turn();
+    }
+    let Run { alive: continues, memory: mut next, exits, .. } = run;
+    next.truncate(state.len());
+    let qualifies = logic.any(exits.iter().map(|exit| exit.0));
+    let end = exits.into_iter().rev().reduce(|rest, (claim, end)| (claim, Tally::choose(logic, claim, &end, &rest.1)));
+    Step { usable, continues, next, qualifies, end: end.map(|end| end.1).unwrap_or_default() }
+}
+
+/// The goal in this state, and where it is free of mistakes.
+pub(super) fn tally(logic: &mut Logic, rules: &Rules, state: &[Term]) -> (Tally, Claim) {
+    let mut run = Run::new(logic, rules, state);
+    let goal = &rules.goal;
+    run.block(&goal.numerator.prelude);
+    let (numerator, denominator) = (run.number(&goal.numerator.value), run.number(&goal.denominator));
+    let score = if goal.maximizes { numerator.negated() } else { numerator };
+    (Tally { score, denominator, turns: state[TURNS].clone() }, run.alive)
+}
+
+struct Run<'a> {
+    logic: &'a mut Logic,
+    rules: &'a Rules,
+    memory: Vec<Term>,
+    /// The branches taken to get here.
+    path: Claim,
+    /// On this path, the fight has not ended.
+    alive: Claim,
+    /// On this path, a `break` is skipping the rest of a loop.
+    skipping: Claim,
+    exits: Vec<(Claim, Tally)>,
+}
+
+impl<'a> Run<'a> {
+    fn new(logic: &'a mut Logic, rules: &'a Rules, state: &[Term]) -> Self {
+        logic.spend(rules.slot_count);
+        let mut memory = state.to_vec();
+        memory.resize(rules.slot_count, Term::default());
+        Run { logic, rules, memory, path: Claim::TRUE, alive: Claim::TRUE, skipping: Claim::FALSE, exits: Vec::new() }
+    }
+
+    fn begin_turn(&mut self) {
+        if let Some(limit) = self.rules.goal.turn_limit {
+            let is_over = self.logic.at_least(&self.memory[TURNS], &Int::from(limit).into());
+            self.end_if(is_over, Ending::OutOfTurns);
+        }
+        self.memory[TURNS].constant += Int::ONE;
+        self.check_endings(|rule| rule.reads_any(&(TURNS..TURNS + 1)));
+        self.block(&self.rules.before);
+    }
+
+    fn check_endings(&mut self, may_have_changed: impl Fn(&EndingRule) -> bool) {
+        for (lines, ending) in [(&self.rules.losses, Ending::Lost), (&self.rules.wins, Ending::Won)] {
+            for line in lines.iter().filter(|line| may_have_changed(line)) {
+                let holds = self.holds(&line.holds);
+                self.end_if(holds, ending);
+            }
+        }
+    }
+
+    fn end_if(&mut self, claim: Claim, ending: Ending) {
+        if self.rules.qualifies(ending) && claim != Claim::FALSE {
+            let (end, is_sound) = tally(self.logic, self.rules, &self.memory[..self.rules.variables.len()]);
+            let happens = self.logic.all([claim, self.path, self.alive, !self.skipping, is_sound]);
+            self.exits.push((happens, end));
+        }
+        self.stop_if(claim);
+    }
+
+    fn stop_if(&mut self, claim: Claim) {
+        let stops = self.logic.all([claim, !self.skipping]);
+        self.alive = self.logic.all([self.alive, !stops]);
+    }
+
+    fn block(&mut self, statements: &[Statement]) {
+        for statement in statements {
+            if self.logic.is_spent() || self.skipping == Claim::TRUE {
+                return;
+            }
+            self.logic.spend(1);
+            self.execute(statement);
+        }
+    }
+
+    fn execute(&mut self, statement: &Statement) {
+        let skipping = self.skipping;
+        match statement {
+            Statement::Set(slot, value, _) => {
+                let value = self.number(value);
+                self.set(*slot, Claim::TRUE, &value);
+            }
+            Statement::SetElement(element, value) => {
+                let positions = self.positions(&element.index, element.slots.len());
+                let value = self.number(value);
+                for (slot, is_chosen) in element.slots.clone().zip(positions) {
+                    self.set(slot, is_chosen, &value);
+                }
+            }
+            Statement::Assigned(..) => {}
+            Statement::CheckEndings(slots) => self.check_endings(|rule| rule.reads_any(slots)),
+            Statement::If(condition, then, otherwise) => match self.condition(condition) {
+                Claim::TRUE => self.block(then),
+                Claim::FALSE => self.block(otherwise),
+                claim => self.branch(claim, then, otherwise),
+            },
+            Statement::Block(body) => {
+                self.block(body);
+                self.skipping = skipping;
+            }
+            Statement::Repeat { slot, first, last, body } => {
+                for index in *first..=*last {
+                    self.logic.spend(1);
+                    if self.logic.is_spent() {
+                        break;
+                    }
+                    self.set(*slot, Claim::TRUE, &Int::Small(index).into());
+                    self.block(body);
+                }
+                self.skipping = skipping;
+            }
+            Statement::Break => self.skipping = Claim::TRUE,
+            Statement::Fail(..) => self.stop_if(Claim::TRUE),
+            Statement::Draw(..) => self.logic.give_up(),
+        }
+    }
+
+    fn branch(&mut self, claim: Claim, then: &[Statement], otherwise: &[Statement]) {
+        self.logic.spend(self.memory.len() / 2);
+        let (memory, path, alive, skipping) = (self.memory.clone(), self.path, self.alive, self.skipping);
+        let [then, otherwise] = [(claim, then), (!claim, otherwise)].map(|(side, statements)| {
+            (self.path, self.alive, self.skipping) = (self.logic.all([path, alive, side]), Claim::TRUE, skipping);
+            self.block(statements);
+            (std::mem::replace(&mut self.memory, memory.clone()), self.alive, self.skipping)
+        });
+        self.memory = then.0.iter().zip(&otherwise.0).map(|(a, b)| self.logic.choose(claim, a, b)).collect();
+        let survives = self.logic.either(claim, then.1, otherwise.1);
+        (self.path, self.alive) = (path, self.logic.all([alive, survives]));
+        self.skipping = self.logic.either(claim, then.2, otherwise.2);
+    }
+
+    fn set(&mut self, slot: Slot, claim: Claim, value: &Term) {
+        let happens = self.logic.all([claim, !self.skipping]);
+        self.memory[slot] = self.logic.choose(happens, value, &self.memory[slot]);
+    }
+
+    fn holds(&mut self, formula: &Formula) -> Claim {
+        self.block(&formula.prelude);
+        self.condition(&formula.value)
+    }
+
+    /// Where the index, counted from 1, names each position.
+    fn positions(&mut self, index: &Expr, length: usize) -> Vec<Claim> {
+        let index = self.number(index);
+        let at = |position: usize| Term::from(Int::Small(position as i64));
+        let inside = [self.logic.at_least(&index, &at(1)), self.logic.at_least(&at(length), &index)];
+        let inside = self.logic.all(inside);
+        self.stop_if(!inside);
+        self.logic.spend(length);
+        let length = if self.logic.is_spent() { 0 } else { length };
+        (1..=length).map(|position| self.logic.equal(&index, &at(position))).collect()
+    }
+
+    fn select(&mut self, index: &Expr, length: usize, entry: impl Fn(&Self, usize) -> Term) -> Term {
+        let mut sum = Term::default();
+        for (position, is_chosen) in self.positions(index, length).into_iter().enumerate() {
+            let entry = entry(self, position);
+            self.logic.spend(sum.parts.len() / 4);
+            if !self.logic.is_spent() {
+                sum = &sum + &self.logic.choose(is_chosen, &entry, &Term::default());
+            }
+        }
+        sum
+    }
+
+    /// Evaluates a branch of an `if` expression, whose mistakes count only where it is taken.
+    fn lazily<T: Default>(&mut self, taken: Claim, evaluate: impl FnOnce(&mut Self) -> T) -> T {
+        if taken == Claim::FALSE {
+            return T::default();
+        }
+        let alive = std::mem::replace(&mut self.alive, Claim::TRUE);
+        let value = evaluate(self);
+        let is_sound = self.logic.any([!taken, self.alive]);
+        self.alive = self.logic.all([alive, is_sound]);
+        value
+    }
+
+    fn condition(&mut self, expr: &Expr) -> Claim {
+        match expr {
+            Expr::Binary(operator @ (Operator::Less | Operator::LessOrEqual | Operator::Equal), operands, _) => {
+                let (a, b) = (self.number(&operands[0]), self.number(&operands[1]));
+                match operator {
+                    Operator::Less => !self.logic.at_least(&a, &b),
+                    Operator::LessOrEqual => self.logic.at_least(&b, &a),
+                    _ => self.logic.equal(&a, &b),
+                }
+            }
+            Expr::If(parts) => {
+                let claim = self.condition(&parts[0]);
+                let then = self.lazily(claim, |run| Some(run.condition(&parts[1]))).unwrap_or(Claim::FALSE);
+                let otherwise = self.lazily(!claim, |run| Some(run.condition(&parts[2]))).unwrap_or(Claim::FALSE);
+                self.logic.either(claim, then, otherwise)
+            }
+            _ => {
+                let value = self.number(expr);
+                !self.logic.equal(&value, &Term::default())
+            }
+        }
+    }
+
+    fn number(&mut self, expr: &Expr) -> Term {
+        self.logic.spend(1);
+        match expr {
+            _ if self.logic.is_spent() => Term::default(),
+            Expr::Constant(value) => value.clone().into(),
+            Expr::Slot(slot) => self.memory[*slot].clone(),
+            Expr::Element(element) => {
+                let Element { slots, index, .. } = &**element;
+                self.select(index, slots.len(), |run, position| run.memory[slots.start + position].clone())
+            }
+            Expr::Table(entries, index, _) => self.select(index, entries.len(), |_, at| entries[at].clone().into()),
+            Expr::If(parts) => {
+                let claim = self.condition(&parts[0]);
+                let then = self.lazily(claim, |run| run.number(&parts[1]));
+                let otherwise = self.lazily(!claim, |run| run.number(&parts[2]));
+                self.logic.choose(claim, &then, &otherwise)
+            }
+            Expr::Binary(Operator::Less | Operator::LessOrEqual | Operator::Equal, ..) => {
+                let claim = self.condition(expr);
+                self.logic.choose(claim, &Int::ONE.into(), &Term::default())
+            }
+            Expr::Binary(operator, operands, _) => {
+                let (a, b) = (self.number(&operands[0]), self.number(&operands[1]));
+                self.logic.spend((a.parts.len() + b.parts.len()) / 4);
+                self.arithmetic(*operator, &a, &b)
+            }
+        }
+    }
+
+    fn arithmetic(&mut self, operator: Operator, a: &Term, b: &Term) -> Term {
+        match operator {
+            Operator::Add => a + b,
+            Operator::Subtract => a - b,
+            Operator::Multiply => self.logic.product(a, b),
+            Operator::Divide | Operator::Remainder => {
+                let is_zero = self.logic.equal(b, &Term::default());
+                self.stop_if(is_zero);
+                let quotient = self.logic.quotient(a, b);
+                if operator == Operator::Divide { quotient } else { a - &self.logic.product(&quotient, b) }
+            }
+            Operator::Min | Operator::Max => {
+                let a_is_more = self.logic.at_least(a, b);
+                let (then, otherwise) = if operator == Operator::Max { (a, b) } else { (b, a) };
+                self.logic.choose(a_is_more, then, otherwise)
+            }
+            Operator::Less | Operator::LessOrEqual | Operator::Equal => unreachable!("comparisons are conditions"),
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! The order of actions and late healing, by exchange arguments.
+//!
+//! Each rewrite turns a few actions of a play into others that are playable too and end at least as well. It makes
+//! the play shorter, or removes an inversion, or moves a heal later, so rewriting ends, in the form of [`Order`].
+
+use super::execute::Step;
+use super::logic::{Claim, Context, Interval, Term};
+use super::model::Model;
+use super::{Better, Order, Trait};
+use crate::integer::Int;
+
+/// The pairs of more actions take long to try, and seldom all commute.
+const MOST_ACTIONS: usize = 12;
+
+pub(super) struct Exchanges<'a, 'r> {
+    pub(super) model: &'a mut Model<'r>,
+    pub(super) ranges: &'a [Interval],
+    pub(super) traits: &'a [Trait],
+}
+
+impl Exchanges<'_, '_> {
+    pub(super) fn order(&mut self) -> Option<Order> {
+        let rules = self.model.rules;
+        let is_survival = rules.wins.is_empty();
+        let suits_goal = match is_survival {
+            true => rules.goal.maximizes && rules.goal_is_turns(),
+            false => self.model.score_never_improves,
+        };
+        if !suits_goal || rules.actions.len() > MOST_ACTIONS {
+            return None;
+        }
+        let (needed, needless) = self.needed_actions(is_survival);
+        // A heal saves a phase, and so a count to search.
+        needed.iter().copied().map(Some).chain([None]).find_map(|heal| {
+            let others: Vec<_> = needed.iter().copied().filter(|&action| Some(action) != heal).collect();
+            if others.is_empty() || is_survival && !self.suits_survival(&others, heal) {
+                return None;
+            } else if heal.is_some_and(|heal| !others.iter().all(|&action| self.can_wait(heal, action))) {
+                return None;
+            }
+            let phases = self.sorted(others, heal)?;
+            let last = *phases.last()?;
+            let ends_well = heal.is_none_or(|heal| self.is_never_the_last_word(heal, last));
+            ends_well.then(|| Order { phases, heal, needless: needless.clone() })
+        })
+    }
+
+    /// The actions that stay, and each of the others with the action that can replace it, if it needs one.
+    fn needed_actions(&mut self, is_survival: bool) -> (Vec<usize>, Vec<(usize, Option<usize>)>) {
+        let mut needed: Vec<_> = (0..self.model.rules.actions.len()).collect();
+        let mut needless = Vec::new();
+        for action in needed.clone().into_iter().rev() {
+            let (step, nothing) = (self.step(action), self.nothing());
+            let replacement = if !is_survival && self.covers(&nothing, &step, Claim::TRUE) {
+                Some(None)
+            } else {
+                let mut others = needed.iter().copied().filter(|&other| other != action);
+                others.find(|&other| self.covers(&self.step(other), &step, Claim::TRUE)).map(Some)
+            };
+            if let Some(replacement) = replacement.filter(|_| needed.len() > 1) {
+                needed.retain(|&other| other != action);
+                needless.push((action, replacement));
+            }
+        }
+        (needed, needless)
+    }
+
+    /// One action is always there to play, and healing cannot go on for ever.
+    fn suits_survival(&mut self, others: &[usize], heal: Option<usize>) -> bool {
+        let &[action] = others else { return false };
+        let step = self.step(action);
+        !self.model.rules.actions[action].is_free
+            && self.model.logic.refutes([!step.continues, !step.qualifies])
+            && heal.is_none_or(|heal| self.runs_out(heal))
+    }
+
+    fn runs_out(&mut self, action: usize) -> bool {
+        let step = self.step(action);
+        self.ranges.iter().enumerate().any(|(slot, range)| {
+            let change = &step.next[slot] - &self.model.state[slot];
+            self.model.logic.extent(&Context::default(), &change, step.continues).is_none_or(|change| {
+                range.low.is_some() && change.is_at_most(-1) || range.high.is_some() && change.is_at_least(1)
+            })
+        })
+    }
+
+    /// Whether a heal before the action is needed only where the action would be fatal without it.
+    fn can_wait(&mut self, heal: usize, action: usize) -> bool {
+        let (healed, direct) = (self.step(heal), self.step(action));
+        let (early, late) = (self.to_the_end(&healed, action), self.model.then(&direct, heal));
+        let (works, works_healed) = (self.works(&direct), self.works(&early));
+        // A heal that spoils the action could start a run of heals that the swap does not reach. It must be useless.
+        let spoils = self.model.logic.all([works, !works_healed]);
+        let (nothing, healed) = (self.nothing(), Step { qualifies: Claim::FALSE, ..healed });
+        self.model.logic.refutes([!direct.usable, works_healed])
+            && self.covers(&late, &early, works) && self.covers(&nothing, &healed, spoils)
+    }
+
+    fn works(&mut self, step: &Step) -> Claim {
+        let wins = if self.model.rules.wins.is_empty() { Claim::FALSE } else { step.qualifies };
+        self.model.logic.any([step.continues, wins])
+    }
+
+    /// Whether a play that ends on a heal can end on the last phase's action instead.
+    fn is_never_the_last_word(&mut self, heal: usize, last: usize) -> bool {
+        let ending = Step { continues: Claim::FALSE, ..self.step(heal) };
+        self.covers(&self.step(last), &ending, Claim::TRUE)
+    }
+
+    fn sorted(&mut self, mut left: Vec<usize>, heal: Option<usize>) -> Option<Vec<usize>> {
+        let mut proved = rustc_hash::FxHashMap::default();
+        let mut phases = Vec::new();
+        while !left.is_empty() {
+            let mut precedes = |a, b| a == b || *proved.entry((a, b)).or_insert_with(|| self.may_precede(a, b, heal));
+            let first = left.iter().position(|&action| left.iter().all(|&other| precedes(action, other)))?;
+            phases.push(left.remove(first));
+        }
+        Some(phases)
+    }
+
+    /// Whether `second`, some heals and `first` can always be played the other way round.
+    fn may_precede(&mut self, first: usize, second: usize, heal: Option<usize>) -> bool {
+        if !self.swaps(first, second, None) {
+            return false;
+        }
+        let Some(heal) = heal else { return true };
+        let once = self.step(heal);
+        let twice = self.to_the_end(&once, heal);
+        self.swaps_across_any_heals(first, second, heal)
+            || self.covers(&once, &twice, Claim::TRUE) && self.swaps(first, second, Some(heal))
+    }
+
+    fn swaps(&mut self, first: usize, second: usize, between: Option<usize>) -> bool {
+        let (mut better, mut worse) = (self.step(first), self.step(second));
+        if let Some(between) = between {
+            (better, worse) = (self.model.then(&better, between), self.model.then(&worse, between));
+        }
+        let (better, worse) = (self.model.then(&better, second), self.to_the_end(&worse, first));
+        self.covers(&better, &worse, Claim::TRUE)
+    }
+
+    /// If `first` leaves all that a heal reads or writes at least as good as `second` does, it stays so through any
+    /// number of heals. What they write is then unknown, but no worse, and the swap must hold for every such value.
+    fn swaps_across_any_heals(&mut self, first: usize, second: usize, heal: usize) -> bool {
+        let (healed, mut better, mut worse) = (self.step(heal), self.step(first), self.step(second));
+        if !self.model.logic.refutes([healed.qualifies]) {
+            return false;
+        }
+        let state = self.model.state.clone();
+        let is_written = |slot: &usize| {
+            let (change, found) = (&healed.next[*slot] - &state[*slot], &self.traits[*slot]);
+            // Both plays pay the same for their heals.
+            let is_shared_cost = found.is_cost && found.stride == 1 && change.as_constant().is_some();
+            !change.is_zero() && !is_shared_cost
+        };
+        let written: Vec<_> = (0..state.len()).filter(is_written).collect();
+        let read = self.model.logic.atoms_in(written.iter().map(|&slot| &healed.next[slot]), &[healed.continues]);
+        let mut at_first_heal = better.clone();
+        for (slot, unknown) in state.iter().enumerate() {
+            if !written.contains(&slot) && !unknown.parts.iter().any(|part| read.contains(&part.0)) {
+                at_first_heal.next[slot] = worse.next[slot].clone();
+            }
+        }
+        let before_heals = Step { qualifies: Claim::FALSE, ..worse.clone() };
+        for &slot in &written {
+            let unknown = self.model.logic.unknown(self.ranges[slot].clone());
+            (better.next[slot], worse.next[slot]) = (unknown.clone(), unknown);
+        }
+        let both_continue = better.continues;
+        better.qualifies = Claim::FALSE;
+        let (better, worse) = (self.model.then(&better, second), self.to_the_end(&worse, first));
+        let is_playable = self.works(&worse);
+        self.covers(&at_first_heal, &before_heals, is_playable) && self.covers(&better, &worse, both_continue)
+    }
+
+    /// The step and then the action, for plays that do get as far as that action.
+    fn to_the_end(&mut self, step: &Step, action: usize) -> Step {
+        self.model.then(&Step { qualifies: Claim::FALSE, ..step.clone() }, action)
+    }
+
+    fn step(&self, action: usize) -> Step {
+        self.model.steps[action].clone()
+    }
+
+    fn nothing(&self) -> Step {
+        let (next, end) = (self.model.state.clone(), Default::default());
+        Step { usable: Claim::TRUE, continues: Claim::TRUE, next, qualifies: Claim::FALSE, end }
+    }
+
+    /// Whether `better` can stand for `worse` in any play, where `given` holds.
+    fn covers(&mut self, better: &Step, worse: &Step, given: Claim) -> bool {
+        let logic = &mut self.model.logic;
+        let dominates = better.next.iter().zip(&worse.next).zip(self.traits).all(|((a, b), found)| {
+            let lead = a - b;
+            let is_comparable = lead.content().gcd(&lead.constant).div_mod(&Int::from(found.stride)).1.is_zero();
+            let holds = match found.better {
+                Better::More if is_comparable => logic.not_negative(lead),
+                Better::Less if is_comparable => logic.not_negative(lead.negated()),
+                Better::Either if is_comparable => Claim::TRUE,
+                _ => logic.equal(&lead, &Term::default()),
+            };
+            logic.refutes([!holds, given, better.continues, worse.continues])
+        });
+        dominates && self.model.keeps_up(better, worse, given, 0)
+    }
+}
