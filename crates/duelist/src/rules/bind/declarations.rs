@@ -187,8 +187,9 @@ impl<'f> Binder<'f> {
     }
 
     fn constant(&mut self, expr: &Expr, role: &str) -> Step<Value> {
-        match self.apart(|binder| binder.expr(expr)).1? {
-            value if value.is_constant() => Ok(value),
+        match self.apart(|binder| binder.expr(expr)).1 {
+            Ok(value) if value.is_constant() => Ok(value),
+            Err(Stop::Refused) => Err(Stop::Refused),
             _ => Err(self.not_constant(expr.span, role)),
         }
     }

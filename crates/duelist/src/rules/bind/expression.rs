@@ -72,7 +72,11 @@ impl<'f> Binder<'f> {
     }
 
     pub(super) fn constant_whole(&mut self, expr: &Expr, role: &str) -> Step<Int> {
-        let term = self.whole(expr, role)?;
+        let term = match self.whole(expr, role) {
+            // Only a condition on the state can have put the mistake off.
+            Err(Stop::Left) if self.reach() == Reach::Surely => return Err(self.not_constant(expr.span, role)),
+            term => term?,
+        };
         term.as_constant().cloned().ok_or_else(|| self.not_constant(expr.span, role))
     }
 

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::binder::Binder;
 use super::report::Step;
-use super::term::{Term, each_read};
+use super::term::Term;
 use crate::error::Error;
 use crate::language::parse_goal;
 use crate::language::syntax::{self, Aim, Declaration, Expr, ExprKind, File, Name};
-use crate::rules::code::{self, Formula, Slot, Statement};
+use crate::rules::code::{Formula, Slot};
 use crate::rules::{EndingRule, Goal};
 use crate::setup::Setup;
 
@@ -81,8 +81,7 @@ impl Binder<'_> {
     /// The slots of the state that a formula may read, ascending.
     fn reads(&mut self, formula: &Formula) -> Vec<Slot> {
         let mut runs = Vec::new();
-        each_expr(&formula.prelude, &mut |expr| each_read(expr, &mut |run| runs.push(run)));
-        each_read(&formula.value, &mut |run| runs.push(run));
+        formula.visit_expressions(&mut |expr, _| expr.visit_reads(&mut |run| runs.push(run)));
         runs.sort_unstable_by_key(|run: &Range<Slot>| run.start);
         let mut slots: Vec<Slot> = Vec::new();
         for run in runs {
@@ -91,20 +90,5 @@ impl Binder<'_> {
         }
         self.code_size += slots.len() / 4;
         slots
-    }
-}
-
-/// Visits the expressions of a prelude, which holds only `Set`, `If` and `Fail`.
-fn each_expr(prelude: &[Statement], visit: &mut impl FnMut(&code::Expr)) {
-    for statement in prelude {
-        match statement {
-            Statement::Set(_, value, _) => visit(value),
-            Statement::If(condition, then, otherwise) => {
-                visit(condition);
-                each_expr(then, visit);
-                each_expr(otherwise, visit);
-            }
-            _ => {}
-        }
     }
 }

@@ -33,7 +33,11 @@ impl<'f> Binder<'f> {
         let is_long = count > LONGEST_UNROLLED || count > 1 && count * outer.copies as u64 > MOST_COPIES;
         let mut result = match is_long.then(|| self.repeat(index, &first, count, body)) {
             Some(Ok(())) => Ok(()),
-            Some(Err(stop)) if self.report.is_trial => Err(stop),
+            // The loop around this one is written out instead, which may be all that this one needs.
+            Some(Err(stop)) if self.report.is_trial => {
+                self.report.error_count += 1;
+                Err(stop)
+            }
             _ => self.unroll(index, &first, count, body, span),
         };
         if self.flow.has_break {

@@ -17,6 +17,8 @@ mod report;
 mod statement;
 mod strategy;
 mod term;
+#[cfg(test)]
+mod tests;
 mod value;
 
 use super::code::Statement;

@@ -86,9 +86,10 @@ impl Binder<'_> {
         let text = self.text(span);
         let help = match (expected, found.noun()) {
             ("a number", "a condition") => Some(format!("to count a condition, write `if {text} then 1 else 0`")),
+            ("a condition", "a number") if found.is_constant() => Some("write `true`, `false` or a comparison".into()),
             ("a condition", "a number") => Some(format!("compare it with something, as in `{text} > 0`")),
             ("a number", "a list of numbers") => {
-                Some(format!("take an entry with `{text}[1]`, or use `sum`, `min`, `max` or `len`"))
+                Some("take an entry with `list[i]`, or use `sum`, `min`, `max` or `len`".into())
             }
             _ => None,
         };

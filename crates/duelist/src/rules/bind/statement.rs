@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::binder::{Binder, Global, Reach, Together};
 use super::report::{Step, Stop, counted};
-use super::term::each_read;
 use super::value::{Kind, Scalar, Value};
 use crate::error::Diagnostic;
 use crate::integer::Int;
@@ -202,7 +201,7 @@ impl<'f> Binder<'f> {
         let mut terms = Vec::with_capacity(slots.len());
         for (slot, entry) in slots.clone().zip(value.into_entries()) {
             let mut is_overwritten = false;
-            each_read(&entry.numerator.expr, &mut |read| is_overwritten |= (slots.start..slot).contains(&read.start));
+            entry.numerator.expr.visit_reads(&mut |read| is_overwritten |= (slots.start..slot).contains(&read.start));
             terms.push(if is_overwritten { self.copy(entry.numerator, span) } else { entry.numerator });
         }
         slots.zip(terms).for_each(|(slot, term)| self.set(slot, term, span));

@@ -1,7 +1,5 @@
 //! Compiled expressions under construction, with constants folded as they are joined.
 
-use std::ops::Range;
-
 use crate::integer::Int;
 use crate::rules::code::{Expr, Operator, Slot};
 use crate::rules::quantity::Quantity;
@@ -151,19 +149,4 @@ impl Term {
 
 fn fold(operator: Operator, a: &Int, b: &Int) -> Option<Int> {
     Quantity::apply(operator, &Quantity::exactly(a.clone()), &Quantity::exactly(b.clone())).ok().map(|it| it.value)
-}
-
-/// Calls `visit` with each run of slots that the expression may read.
-pub(super) fn each_read(expr: &Expr, visit: &mut impl FnMut(Range<Slot>)) {
-    match expr {
-        Expr::Constant(_) => {}
-        Expr::Slot(slot) => visit(*slot..slot + 1),
-        Expr::Element(element) => {
-            visit(element.slots.clone());
-            each_read(&element.index, visit);
-        }
-        Expr::Table(_, index, _) => each_read(index, visit),
-        Expr::Binary(_, operands, _) => operands.iter().for_each(|operand| each_read(operand, visit)),
-        Expr::If(parts) => parts.iter().for_each(|part| each_read(part, visit)),
-    }
 }
