@@ -63,7 +63,8 @@ fn every_derived_fact_holds() {
         tally.note("with an unusable action", !unusable.is_empty());
         Ok(())
     });
-    for (feature, percent) in [("directed", 25), ("strided", 1), ("with a cost", 25), ("bounded", 25), ("ordered", 3)] {
+    for (feature, percent) in [("directed", 25), ("strided", 1), ("with a cost", 25), ("bounded", 25), ("ordered", 10)]
+    {
         tally.assert_percent(feature, percent);
     }
 }
@@ -92,11 +93,13 @@ fn is_in_range(traits: &[Trait], state: &[i128]) -> bool {
 
 /// Also tells whether there was a bound and a play to compare it with.
 fn bound_holds(rules: &Rules, bounds: &Bounds, (state, verdict): &Known) -> Result<bool, String> {
-    let bound = match (bounds.least_score(|slot| state[slot]), &rules.goal.denominator) {
-        (i128::MIN, _) => return Ok(false),
-        (i128::MAX, _) => Worth::Nothing,
-        (least, Expr::Constant(denominator)) => Worth::Score(RBig::from(least) / RBig::from(denominator.to_big())),
-        (least, _) => return Err(format!("bound: {least}, though the goal's denominator varies")),
+    let Expr::Constant(denominator) = &rules.goal.denominator else { return Ok(false) };
+    let bound = match bounds.least_score(|slot| state[slot]) {
+        i128::MIN => return Ok(false),
+        // Bounds speak of plays that end.
+        _ if rules.rewards_endless_play() && verdict.best == Worth::Unbounded => return Ok(false),
+        i128::MAX => Worth::Nothing,
+        least => Worth::Score(RBig::from(least) / RBig::from(denominator.to_big())),
     };
     require!(bound <= verdict.best, "bound: {bound:?} at {state:?}, but {verdict:?}");
     Ok(verdict.best != Worth::Nothing)

@@ -51,7 +51,7 @@ fn the_search_agrees_with_the_naive_search() {
         tally.note("decided at a glance", glanced.is_some());
         Ok(())
     });
-    tally.assert_percent("decided, and known exactly", 25);
+    tally.assert_percent("decided, and known exactly", 50);
     tally.assert_percent("decided at a glance", 20);
 }
 
@@ -70,7 +70,7 @@ fn the_public_answer_agrees_with_the_naive_search() {
         tally.note("decided under a strategy", answer.status != Status::Stopped && sample.strategy.is_some());
         agrees(rules, &outcome_of(rules, answer), &verdict)
     });
-    tally.assert_percent("decided", 25);
+    tally.assert_percent("decided", 50);
     tally.assert_percent("decided under a strategy", 1);
 }
 
