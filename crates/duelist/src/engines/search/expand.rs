@@ -14,10 +14,16 @@ use crate::analysis::Order;
 use crate::budget::Stop;
 use crate::rules::Ending;
 use crate::rules::code::{Fault, TURNS};
-use crate::rules::machine::{Cell, Machine, Moved, Trouble};
+use crate::rules::machine::{Cell, Machine, Moved, Stretch, Trouble};
 
 /// A chain goes back to the queue after this many moves, where dominance ends it if it gets nowhere.
 const LONGEST_CHAIN: u32 = 1 << 16;
+
+/// After this many moves with no heal, a chain tries to play the rest of them at once.
+const STEADY_RUN: u32 = 4;
+
+/// The most moves between two heals for which it tries the same with whole laps.
+const LONGEST_LAP: u32 = 256;
 
 /// What ends a pass early.
 pub(super) enum Halt {
@@ -39,6 +45,8 @@ pub(super) struct Round<'a, C> {
     pub(super) batch: &'a Batch<C>,
     pub(super) best: Option<&'a Score>,
     pub(super) cutoff: i128,
+    /// Whether to drop at once the children that the store dominates already.
+    pub(super) sifts: bool,
 }
 
 /// Expands one share of a round, and holds the results until they are merged.
@@ -50,6 +58,9 @@ pub(super) struct Worker<'s, C> {
     cutoff: i128,
     /// The state being expanded, with its own node as `link.parent`.
     from: Label,
+    /// In a chain, the state after the last heal, and the state one move back.
+    healed: Vec<C>,
+    struck: Vec<C>,
     pub(super) children: Batch<C>,
     pub(super) best: Option<(Score, Route)>,
     pub(super) tally: Tally,
@@ -71,6 +82,8 @@ impl<'s, C: Cell> Worker<'s, C> {
             pulse: space.pulse(),
             cutoff: i128::MAX,
             from: root,
+            healed: space.start.clone(),
+            struck: space.start.clone(),
             children: Batch::new(space.start.len()),
             best: None,
             tally: Tally::default(),
@@ -137,35 +150,57 @@ impl<'s, C: Cell> Worker<'s, C> {
     /// Goes on from the first move of the last phase, which has just been played, and stores nothing on the way.
     fn chain(&mut self, round: &Round<C>, order: &Order) -> Result<(), Halt> {
         let last = order.phases.len() - 1;
-        let (mut moves, mut has_just_healed, mut next_look) = (0, false, 1);
+        let strikes = |times| Stretch { action: order.phases[last], gives: Moved::On, times };
+        // Laps pass over the endings that a heal avoids, so those must not count.
+        let skips_heals = !self.space.problem.rules.wins.is_empty();
+        let (mut moves, mut next_look, mut next_try) = (0, 1, 0);
+        // What the move just played healed from, and the strikes before it since the last heal.
+        let (mut threat, mut run, mut has_healed) = (None, 0, false);
         loop {
             moves += 1;
-            let leg = Leg::chain(moves);
-            if moves == next_look {
-                next_look += 4 + moves / 4;
-                self.tally.reach(self.machine.next()[TURNS].into());
+            if moves >= next_look {
+                next_look = moves + 4 + moves / 4;
                 if self.bound_of_next().is_none() {
                     return Ok(());
                 }
             }
-            self.tally.chained += 1;
-            self.machine.advance();
+            let mut skipped = 0;
+            if let Some((gives, heal)) = threat.zip(order.heal) {
+                self.machine.advance();
+                if skips_heals && has_healed && moves >= next_try && run <= LONGEST_LAP {
+                    let lap = [strikes(run), Stretch { gives, ..strikes(1) }, Stretch { action: heal, ..strikes(1) }];
+                    skipped =
+                        (run + 1) * self.machine.run_laps(&self.healed, &lap, (LONGEST_CHAIN - moves) / (run + 1));
+                    next_try = if skipped == 0 { 2 * moves } else { 0 };
+                }
+                self.healed.copy_from_slice(self.machine.here());
+                (run, has_healed) = (0, true);
+            } else {
+                run += 1;
+                if run == STEADY_RUN {
+                    self.struck.copy_from_slice(self.machine.here());
+                }
+                self.machine.advance();
+                if run == STEADY_RUN {
+                    skipped = self.machine.run_laps(&self.struck, &[strikes(1)], LONGEST_CHAIN - moves);
+                    run += skipped;
+                }
+            }
+            moves += skipped;
+            self.tally.chained += 1 + u64::from(skipped);
+            self.tally.reach(self.machine.here()[TURNS].into());
+            let leg = Leg::chain(moves);
             if moves == LONGEST_CHAIN {
                 return self.requeue(round, leg, last);
             }
             let moved = self.play(round, Some(leg), order.phases[last])?;
-            match (moved, order.heal) {
-                (Moved::On, _) => has_just_healed = false,
+            threat = match (moved, order.heal.filter(|_| is_threat(moved))) {
+                (Moved::On, _) => None,
                 (Moved::Unusable, _) => return self.requeue(round, leg, last),
-                (_, Some(_)) if is_threat(moved) && has_just_healed => return self.requeue(round, leg, last),
-                (_, Some(heal)) if is_threat(moved) && self.play(round, Some(leg), heal)? == Moved::On => {
-                    has_just_healed = true;
-                }
-                _ => {
-                    self.tally.reach(self.machine.here()[TURNS].into());
-                    return Ok(());
-                }
-            }
+                (_, Some(_)) if threat.is_some() => return self.requeue(round, leg, last),
+                (_, Some(heal)) if self.play(round, Some(leg), heal)? == Moved::On => Some(moved),
+                _ => return Ok(()),
+            };
         }
     }
 
@@ -211,10 +246,14 @@ impl<'s, C: Cell> Worker<'s, C> {
         let Some(bound) = self.bound_of_next() else { return Ok(()) };
         let link = Link { leg, ..self.from.link };
         let label = Label { bound, link, depth: self.from.depth + 1, phase: phase as u16, ..self.from };
-        round.layout.locate(self.machine.next(), &label, &mut self.place);
-        if round.store.dominates(&self.place) {
-            self.tally.has_dominated = true;
-            return Ok(());
+        if round.sifts {
+            round.layout.locate(self.machine.next(), &label, &mut self.place);
+            self.tally.sifted += 1;
+            if round.store.dominates(&self.place) {
+                self.tally.sifted_out += 1;
+                self.tally.has_dominated = true;
+                return Ok(());
+            }
         }
         Ok(self.children.push(self.machine.next(), label, round.meter)?)
     }

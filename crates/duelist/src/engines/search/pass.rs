@@ -193,7 +193,16 @@ impl<'s, C: Cell> Pass<'s, C> {
             self.workers.push(Worker::new(space, &self.layout, self.root));
         }
         let (layout, store, tree, meter, batch) = (&self.layout, &self.store, &self.tree, &self.meter, &self.batch);
-        let round = Round { layout, store, tree, meter, batch, best: best.as_ref(), cutoff };
+        let round = Round {
+            layout,
+            store,
+            tree,
+            meter,
+            batch,
+            best: best.as_ref(),
+            cutoff,
+            sifts: self.tally.is_worth_sifting(),
+        };
         let work = |(index, worker): (usize, &mut Worker<C>)| {
             worker.expand(&round, start + index * share..start + count.min((index + 1) * share));
         };

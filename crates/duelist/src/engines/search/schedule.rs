@@ -18,9 +18,10 @@ use crate::rules::code::Mistake;
 use crate::rules::machine::Cell;
 
 const FIRST_BEAM: Beam = Beam { width: 1, effort: 1 << 12 };
+const NARROW: usize = 32;
 const WIDEST_BEAM: usize = 1 << 14;
 
-/// After a beam that did not pay, the complete pass gets this many times the beam's effort.
+/// Once there is a plan, the complete pass gets this many times a wide beam's effort, or twice that after a miss.
 const PATIENCE: u64 = 16;
 
 const REPORT_PERIOD: Duration = Duration::from_millis(200);
@@ -82,21 +83,15 @@ impl Standing {
         let mut complete = Pass::new(space, None, memory)?;
         // Each beam has at most about a million children to sort at a time.
         let widest = WIDEST_BEAM.min((1 << 20) / space.problem.rules.actions.len().max(1)).max(1);
-        let (mut beam, mut misses, mut was_cut_short) = (FIRST_BEAM, 0, false);
+        let (mut beam, mut was_cut_short) = (FIRST_BEAM, false);
         self.advance(space, &mut complete, 0)?;
         while beam.width <= widest {
             let before = self.score.clone();
             let Some((effort, has_ended)) = self.try_beam(space, beam, memory - complete.meter.used())? else { break };
             let has_paid = self.score.as_ref().is_some_and(|score| score.beats(before.as_ref()));
-            misses = if has_paid { 0 } else { misses + 1 };
             // A narrow beam costs little, and one that misses says little about a wider one.
-            let patience = if misses == 0 {
-                0
-            } else if misses == 1 || self.score.is_none() {
-                1
-            } else {
-                PATIENCE
-            };
+            let is_urgent = self.score.is_none() || beam.width < NARROW;
+            let patience = if is_urgent { u64::from(!has_paid) } else { PATIENCE << u32::from(!has_paid) };
             self.advance(space, &mut complete, patience * effort)?;
             // A beam that was cut short was too shallow for a long fight, or too narrow to leave an endless one.
             was_cut_short = !has_ended && !was_cut_short;

@@ -8,6 +8,9 @@ pub(super) struct Tally {
     pub(super) expanded: u64,
     /// The states that chains went through.
     pub(super) chained: u64,
+    /// The children that were looked up in the store before they were queued, and those that this dropped.
+    pub(super) sifted: u64,
+    pub(super) sifted_out: u64,
     pub(super) has_dominated: bool,
     pub(super) has_hopeless: bool,
     latest_turn: i128,
@@ -26,6 +29,11 @@ impl Tally {
         self.expanded + self.chained / 16
     }
 
+    /// A child that passes is looked up twice, so sifting goes on only while it drops a third, or as a sample.
+    pub(super) fn is_worth_sifting(&self) -> bool {
+        3 * self.sifted_out >= self.sifted || 8 * self.sifted <= self.expanded
+    }
+
     pub(super) fn reach(&mut self, turn: i128) {
         self.latest_turn = self.latest_turn.max(turn);
     }
@@ -42,6 +50,8 @@ impl Tally {
     pub(super) fn absorb(&mut self, other: Tally) {
         self.expanded += other.expanded;
         self.chained += other.chained;
+        self.sifted += other.sifted;
+        self.sifted_out += other.sifted_out;
         self.has_dominated |= other.has_dominated;
         self.has_hopeless |= other.has_hopeless;
         self.reach(other.latest_turn);

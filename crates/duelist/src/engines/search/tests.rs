@@ -80,7 +80,7 @@ fn state_counts_are_pinned() {
         let searched = dragon(setup.clone(), is_ordered, 1);
         (value(&rules(DRAGON, setup), &searched.outcome), searched.states)
     });
-    let pinned = [("63", 32_318), ("63", 73_286), ("65", 24_705), ("65", 58_512)];
+    let pinned = [("63", 16_722), ("63", 168_372), ("65", 15_390), ("65", 138_525)];
     assert_eq!(counts, pinned.map(|(value, states)| (value.to_owned(), states)));
 }
 

@@ -5,11 +5,13 @@
 
 mod cell;
 mod compile;
+mod lap;
 mod program;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use cell::Cell;
+pub(crate) use lap::Stretch;
 pub(crate) use program::{Moved, Program};
 
 use super::Rules;
@@ -33,6 +35,7 @@ pub(crate) struct Machine<'p, C> {
     registers: Vec<C>,
     /// Whether the registers hold `here`.
     is_loaded: bool,
+    laps: lap::Laps<C>,
     game: Option<Game<'p>>,
     /// Whether the state after the last move is in `game` alone.
     ended_in_game: bool,
@@ -41,7 +44,16 @@ pub(crate) struct Machine<'p, C> {
 impl<'p, C: Cell> Machine<'p, C> {
     pub(crate) fn new(rules: &'p Rules, program: &'p Program<C>) -> Self {
         let (here, registers) = (vec![C::ZERO; rules.variables.len()], program.registers.clone());
-        Machine { rules, program, here, registers, is_loaded: false, game: None, ended_in_game: false }
+        Machine {
+            rules,
+            program,
+            here,
+            registers,
+            is_loaded: false,
+            laps: lap::Laps::new(),
+            game: None,
+            ended_in_game: false,
+        }
     }
 
     pub(crate) fn stand_at(&mut self, state: &[C]) {

@@ -79,7 +79,7 @@ impl<C: Cell> Program<C> {
 
     /// The bytes that each machine running it holds, with its `Game`.
     pub(crate) fn machine_bytes(&self) -> usize {
-        self.registers.len() * (2 * size_of::<C>() + 24)
+        self.registers.len() * (6 * size_of::<C>() + 24)
     }
 
     /// `None` where it gives up, which leaves the state's registers spoilt.

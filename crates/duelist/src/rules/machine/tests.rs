@@ -3,9 +3,9 @@
 use dashu_ratio::RBig;
 
 use super::*;
-use crate::setup::Setup;
 use crate::rules::bind::rules_of;
 use crate::rules::quantity::{LARGEST, Quantity, Side};
+use crate::setup::Setup;
 use crate::testing::fights::{Dice, sample};
 
 /// How many moves went on, ended the fight, went wrong and outgrew their cells.
@@ -74,6 +74,40 @@ fn random_fights_play_as_in_the_game() {
         compare::<i128>(&rules, &dice, &mut counts);
     }
     assert!(counts.iter().all(|&count| count > 50), "{counts:?}");
+}
+
+#[test]
+fn laps_end_where_their_moves_lead_one_by_one() {
+    let mut long_skips = 0;
+    for seed in 0..600 {
+        let (rules, dice) = (sample(seed).rules().unwrap(), Dice::new(seed));
+        let program = Program::<i64>::new(&rules);
+        let (mut machine, mut twin) = (Machine::new(&rules, &program), Machine::new(&rules, &program));
+        for _ in 0..if rules.actions.is_empty() { 0 } else { 20 } {
+            let earlier: Vec<_> = rules.variables.iter().map(|it| it.start as i64 * dice.roll(1..=9)).collect();
+            twin.stand_at(&earlier);
+            let mut lap = Vec::new();
+            for _ in 0..dice.roll(1..=3) {
+                let action = dice.below(rules.actions.len());
+                let Ok(gives) = twin.play(action) else { continue };
+                lap.push(Stretch { action, gives, times: 1 });
+                if gives == Moved::On {
+                    twin.advance();
+                }
+            }
+            machine.stand_at(twin.here());
+            let laps = machine.run_laps(&earlier, &lap, 40);
+            for stretch in lap.repeat(laps as usize) {
+                assert_eq!(twin.play(stretch.action), Ok(stretch.gives), "seed {seed}");
+                if stretch.gives == Moved::On {
+                    twin.advance();
+                }
+            }
+            assert_eq!(machine.here(), twin.here(), "seed {seed}");
+            long_skips += u32::from((2..40).contains(&laps));
+        }
+    }
+    assert!(long_skips > 500, "{long_skips}");
 }
 
 #[test]
