@@ -28,10 +28,9 @@ use super::outcome::{Outcome, Play};
 use crate::analysis::{Analysis, Facts};
 use crate::budget::Budget;
 use crate::plan::Plan;
-use crate::rules::code::{Fault, Mistake};
 use crate::rules::game::{Game, Plain};
 use crate::rules::{Ending, Rules};
-use schedule::{End, Standing};
+use schedule::{End, Standing, has_outgrown_numbers};
 use score::Scale;
 use space::{Problem, Space};
 
@@ -79,9 +78,9 @@ pub(crate) fn glance(rules: &Rules, budget: &Budget, most_states: u64) -> Option
     let problem = Problem { rules, traits: &facts.traits, order: None, scale, budget, pool: OnceLock::new() };
     let mut standing = Standing::new(Head::default(), &problem.scale);
     match standing.sweep(&Space::<i64>::new(&problem, &first_choice)?, most_states) {
-        // With analysis the search may never need to go there.
-        Err(End::Settled(Outcome::Faulty(Fault { mistake: Mistake::TooLarge, .. }, _))) => None,
-        Err(End::Settled(outcome)) => Some(Searched { outcome, states: standing.states }),
+        Err(End::Settled(outcome)) if !has_outgrown_numbers(&outcome) => {
+            Some(Searched { outcome: *outcome, states: standing.states })
+        }
         _ => None,
     }
 }
@@ -94,7 +93,7 @@ fn search(problem: &Problem, first_choice: &[i128], head: Head) -> Searched {
     }
     let states = standing.states;
     let outcome = match end {
-        End::Settled(outcome) => outcome,
+        End::Settled(outcome) => *outcome,
         End::Stopped(stop) => standing.stopped(stop, &problem.scale),
         End::Outgrown => unreachable!("every state fits the widest cells"),
     };

@@ -39,7 +39,7 @@ pub(super) struct Standing {
 
 /// Why a search on cells of one width is over.
 pub(super) enum End {
-    Settled(Outcome),
+    Settled(Box<Outcome>),
     Stopped(Stop),
     Outgrown,
 }
@@ -113,7 +113,7 @@ impl Standing {
         });
         match result {
             Err(End::Stopped(Stop::Memory)) => Ok(None),
-            Err(End::Settled(Outcome::Faulty(fault, _))) if fault.mistake == Mistake::TooLarge => Ok(None),
+            Err(End::Settled(outcome)) if has_outgrown_numbers(&outcome) => Ok(None),
             result => result.map(Some),
         }
     }
@@ -141,7 +141,7 @@ impl Standing {
         let is_over = result.is_ok() && pass.is_exhausted() && pass.is_complete(self.score.as_ref());
         if is_over || self.is_proved() {
             let unwinnable = || Outcome::Unwinnable(pass.tally.reason());
-            return Err(End::Settled(self.best.take().map_or_else(unwinnable, Outcome::Solved)));
+            return Err(End::Settled(Box::new(self.best.take().map_or_else(unwinnable, Outcome::Solved))));
         }
         let outcome = match result {
             Ok(()) => return Ok(()),
@@ -150,7 +150,7 @@ impl Standing {
             Err(Halt::Faulty(found)) => Outcome::Faulty(found.0, space.plan(&pass.tree.path(&found.1))?),
             Err(Halt::Unbounded(route)) => Outcome::Unbounded(space.unbounded_reason(&pass.tree.path(&route))?),
         };
-        Err(End::Settled(outcome))
+        Err(End::Settled(Box::new(outcome)))
     }
 
     fn is_proved(&self) -> bool {
@@ -193,4 +193,9 @@ impl Standing {
 
 fn memory_for<C: Cell>(space: &Space<C>) -> usize {
     share_of(space.problem.budget.memory_limit, space.program.bytes())
+}
+
+/// Whether a number grew too large, on a path that a search with more pruning may never take.
+pub(super) fn has_outgrown_numbers(outcome: &Outcome) -> bool {
+    matches!(outcome, Outcome::Faulty(fault, _) if fault.mistake == Mistake::TooLarge)
 }

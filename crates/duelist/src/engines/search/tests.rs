@@ -7,6 +7,7 @@ use super::*;
 use crate::analysis::{Better, Order, Trait};
 use crate::budget::Stop;
 use crate::rules::bind::rules_of;
+use crate::rules::code::Mistake;
 use crate::setup::Setup;
 
 const DRAGON: &str = "
