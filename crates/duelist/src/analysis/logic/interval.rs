@@ -84,9 +84,22 @@ impl Interval {
     /// Rounds down.
     pub(crate) fn over(&self, divisor: &Interval) -> Interval {
         match (&divisor.low, &divisor.high) {
+            // Only a case that is impossible, and not yet found to be, has such a divisor.
+            _ if divisor.is_empty() => Interval::ALL,
             (Some(low), Some(high)) if low.is_positive() => self.divided(low).hull(&self.divided(high)),
             (Some(low), None) if low.is_positive() => self.divided(low).hull(&Interval::point(Int::ZERO)),
             _ => Interval::ALL,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_empty_range_of_divisors_is_not_divided_by() {
+        let empty = Interval { low: Some(Int::ONE), high: Some(Int::ZERO) };
+        assert_eq!(Interval::point(Int::ONE).over(&empty), Interval::ALL);
     }
 }
