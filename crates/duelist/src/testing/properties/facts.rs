@@ -6,7 +6,7 @@ use super::{PLAIN_CAP, cap, order};
 use crate::analysis::{Analysis, Better, Bounds, Trait};
 use crate::budget::Budget;
 use crate::rules::Rules;
-use crate::rules::code::{Expr, TURNS};
+use crate::rules::code::{Expr, Fault, TURNS};
 use crate::rules::game::{Game, Plain};
 use crate::rules::{Ending, Goal};
 use crate::testing::fights::Dice;
@@ -134,7 +134,7 @@ fn moves_respect(referee: &mut Referee, traits: &[Trait], state: &[i128]) -> Che
         if !it.is_cost || !is_in_range(traits, &shift(state)) {
             continue;
         }
-        let shifted = referee.moves(&shift(state));
+        let (moves, shifted) = (hopeful_moves(referee, state), hopeful_moves(referee, &shift(state)));
         let is_alike = |pair| match pair {
             (&Ok(Next::Choice(ref a)), &Ok(Next::Choice(ref b))) => shift(a) == *b || a[slot].abs() > LARGEST_EXPLORED,
             (&Ok(Next::End(a, _)), &Ok(Next::End(b, _))) => a == b,
@@ -144,6 +144,17 @@ fn moves_respect(referee: &mut Referee, traits: &[Trait], state: &[i128]) -> Che
         require!(is_same, "cost: more of slot {slot} at {state:?} turns {moves:?} into {shifted:?}");
     }
     Ok(())
+}
+
+/// Without those that lose at once or at the next choice, since a cost may change how a doomed play ends.
+fn hopeful_moves(referee: &mut Referee, state: &[i128]) -> Vec<Result<Next, Fault>> {
+    let loses = |next: &Result<Next, Fault>| matches!(next, Ok(Next::End(_, Worth::Nothing)));
+    let mut moves = referee.moves(state);
+    moves.retain(|next| match next {
+        Ok(Next::Choice(state)) => !referee.moves(state).iter().all(loses),
+        _ => !loses(next),
+    });
+    moves
 }
 
 /// Neighbours of visited states, within the ranges, that differ in a variable with a direction.
