@@ -35,6 +35,7 @@ mod review;
 mod rules;
 mod setup;
 mod source;
+mod summary;
 #[cfg(test)]
 mod testing;
 mod wording;

@@ -14,8 +14,16 @@ pub(super) fn of_variables(rules: &Rules, traits: &[Trait]) -> Vec<String> {
     sentences
 }
 
+/// The directions that a proof rests on, as one clause if there are any.
+pub(crate) fn of_directions(rules: &Rules, traits: &[Trait]) -> Vec<String> {
+    let directed = rules.variables.iter().zip(traits).filter(|(_, found)| found.better != Better::Either);
+    let clauses: Vec<_> =
+        directed.filter_map(|(variable, found)| direction(variable, found)).take(MOST_LISTED).collect();
+    if clauses.is_empty() { clauses } else { vec![clauses.join("; ")] }
+}
+
 /// Which way the variable is better, if that was proved.
-pub(crate) fn direction(variable: &Variable, found: &Trait) -> Option<String> {
+fn direction(variable: &Variable, found: &Trait) -> Option<String> {
     let name = &variable.name;
     let is_counted = matches!(variable.kind, VariableKind::Turns | VariableKind::Charges);
     let clause = match (found.better, variable.kind) {

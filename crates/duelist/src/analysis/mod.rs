@@ -5,6 +5,7 @@
 
 mod bounds;
 mod directions;
+mod drift;
 mod execute;
 pub(crate) mod findings;
 mod logic;
@@ -15,6 +16,7 @@ mod ranges;
 mod tests;
 
 pub(crate) use bounds::Bounds;
+pub(crate) use drift::Drift;
 
 use crate::budget::Budget;
 use crate::integer::Int;
@@ -144,6 +146,16 @@ impl<'r> Analysis<'r> {
             self.order = Some(order);
         }
         self.order.clone().flatten()
+    }
+
+    /// For each phase of the order, how each variable moves in it.
+    pub(crate) fn drifts(&self, order: &Order) -> Vec<Vec<Drift>> {
+        let (traits, mut model) = (&self.facts.traits, self.model());
+        let of_phase = |&action: &usize| match &mut model {
+            Some((model, _)) => drift::of_phase(model, traits, action, order.heal),
+            None => vec![Drift::Unknown; traits.len()],
+        };
+        order.phases.iter().map(of_phase).collect()
     }
 
     /// The actions that are proved never to be usable.

@@ -93,7 +93,8 @@ impl Exchanges<'_, '_> {
         let spoils = self.model.logic.all([works, !works_healed]);
         let (nothing, healed) = (self.nothing(), Step { qualifies: Claim::FALSE, ..healed });
         self.model.logic.refutes([!direct.usable, works_healed])
-            && self.covers(&late, &early, works) && self.covers(&nothing, &healed, spoils)
+            && self.covers(&late, &early, works)
+            && self.covers(&nothing, &healed, spoils)
     }
 
     fn works(&mut self, step: &Step) -> Claim {

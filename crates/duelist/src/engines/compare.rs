@@ -6,8 +6,7 @@ use web_time::Instant;
 
 use super::best_play;
 use super::conclude::{Concluded, conclude, is_better};
-use super::outcome::Play;
-use super::search::Head;
+use super::outcome::{Head, Play};
 use crate::answer::{Comparison, Engine, Status};
 use crate::budget::Budget;
 use crate::options::Options;

@@ -15,9 +15,6 @@ use crate::wording::{self, capitalized};
 /// How long a plan may be replayed after the budget has run out.
 const GRACE: Duration = Duration::from_millis(500);
 
-/// A classic plan is proved by its own argument, and replayed up to this many actions.
-const LONGEST_CLASSIC_REPLAY: usize = 10_000;
-
 pub(super) struct Concluded {
     pub(super) answer: Answer,
     /// How the plan's replay ended.
@@ -56,17 +53,13 @@ pub(super) fn conclude(
         return Err(internal(engine, format!("its plan reaches {}, past its own bound of {bound}", play.value)));
     }
     let (mut replayed, mut warnings) = (None, Vec::new());
-    if engine == Engine::Classic && play.plan.action_indices().nth(LONGEST_CLASSIC_REPLAY).is_some() {
-        log.push("replay: skipped, since the classic plan is too long to walk".into());
+    let attempt = confirm(rules, &play, engine, options, budget)?;
+    if let Some(replay_stop) = attempt.stop {
+        stop = stop.or(Some(replay_stop));
+        warnings.push(Diagnostic::unplaced("there was no time to replay the whole plan").into_warning());
     } else {
-        let attempt = confirm(rules, &play, engine, options, budget)?;
-        if let Some(replay_stop) = attempt.stop {
-            stop = stop.or(Some(replay_stop));
-            warnings.push(Diagnostic::unplaced("there was no time to replay the whole plan").into_warning());
-        } else {
-            log.push(format!("replay: the plan reaches {}, as claimed", play.value));
-            replayed = Some(attempt);
-        }
+        log.push(format!("replay: the plan reaches {}, as claimed", play.value));
+        replayed = Some(attempt);
     }
     let value = Number(play.value);
     let achievement = wording::achievement(rules, &value, replayed.as_ref().map(|replayed| &replayed.turns));

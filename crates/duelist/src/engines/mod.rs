@@ -4,6 +4,7 @@ pub mod classic;
 mod compare;
 mod conclude;
 mod contest;
+pub(crate) mod leap;
 pub(crate) mod outcome;
 pub(crate) mod search;
 mod strategy;
@@ -18,8 +19,7 @@ use crate::options::Options;
 use crate::rules::Rules;
 use conclude::conclude;
 pub(crate) use contest::Contest;
-use outcome::Outcome;
-use search::Head;
+use outcome::{Head, Outcome};
 
 /// A fight with no more states than this is solved sooner than it is analysed.
 const GLANCE_STATES: u64 = 2_000;
@@ -47,7 +47,20 @@ pub(crate) fn solve(
                 let answer = general(rules, options, budget, &mut log)?;
                 return Ok(Answer { log, ..answer });
             }
-            (Engine::Leap | Engine::Chance, _) => "this version does not have it",
+            (Engine::Leap, _) if rules.has_chance => "the fight draws by chance",
+            (Engine::Leap, _) => match leap::solve(rules, &mut Analysis::new(rules, budget), budget, u64::MAX) {
+                leap::Attempt::Declined(objection) => &objection.clone(),
+                leap::Attempt::Settled(outcome, argument) => {
+                    log.extend(argument);
+                    let answer = conclude(rules, outcome, engine, options, budget, &mut log)?.answer;
+                    return Ok(Answer { log, ..answer });
+                }
+                leap::Attempt::Unfinished(stop, Head { best, bound }) => {
+                    let outcome = Outcome::Stopped { stop, best, bound };
+                    return Ok(conclude(rules, outcome, engine, options, budget, &mut log)?.answer);
+                }
+            },
+            (Engine::Chance, _) => "this version does not have it",
         };
         if options.engine.is_some() {
             return Err(Error::new(format!("the {} engine declines: {objection}", engine.name())));
@@ -68,7 +81,7 @@ fn general(rules: &Rules, options: &Options, budget: &Budget, log: &mut Vec<Stri
         return Ok(conclude(rules, outcome, Engine::Search, options, budget, log)?.answer);
     };
     log.push(format!("search: plays out the strategy `{}`", strategy.name));
-    let played = conclude(rules, strategy::play_out(rules, budget), Engine::Search, options, budget, log)?;
+    let played = conclude(rules, strategy::play_out(rules, budget, true).0, Engine::Search, options, budget, log)?;
     let comparison = compare::with_best_play(rules, &played, options, budget, log);
     Ok(Answer { comparison, ..played.answer })
 }

@@ -13,6 +13,14 @@ pub(crate) struct Play {
     pub(crate) value: RBig,
 }
 
+/// What another engine already knows.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Head {
+    pub(crate) best: Option<Play>,
+    /// No play has a better value than this.
+    pub(crate) bound: Option<RBig>,
+}
+
 /// Reasons are clauses in the fight's own terms, with no capital and no full stop.
 #[derive(Clone, Debug)]
 pub(crate) enum Outcome {

@@ -2,6 +2,7 @@
 
 use super::{Item, Plan, Step};
 use crate::budget::Stop;
+use crate::summary::Run;
 
 const LONGEST_BATCH: usize = 1 << 20;
 /// Generous figures for the memory that folding an action and keeping a step take, copies included.
@@ -40,6 +41,15 @@ impl Journal {
             self.keep_last_repeat_open(&mut steps);
             self.plan.steps.append(&mut steps);
         }
+        Ok(())
+    }
+
+    /// Adds a stretch that was fast-forwarded.
+    pub(crate) fn append(&mut self, runs: &[Run]) -> Result<(), Stop> {
+        self.fold().into_iter().for_each(|step| self.plan.push(step));
+        let known = self.plan.steps.len().saturating_sub(1);
+        self.plan.append(runs);
+        self.steps_left = self.steps_left.checked_sub(size(&self.plan.steps[known..])).ok_or(Stop::Memory)?;
         Ok(())
     }
 

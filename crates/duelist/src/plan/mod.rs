@@ -5,6 +5,7 @@ pub(crate) mod journal;
 mod parse;
 mod print;
 pub(crate) mod replay;
+mod spell;
 
 pub(crate) use parse::parse;
 

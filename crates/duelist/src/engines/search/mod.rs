@@ -22,9 +22,7 @@ mod tests;
 
 use std::sync::OnceLock;
 
-use dashu_ratio::RBig;
-
-use super::outcome::{Outcome, Play};
+use super::outcome::{Head, Outcome, Play};
 use crate::analysis::{Analysis, Facts};
 use crate::budget::Budget;
 use crate::plan::Plan;
@@ -33,14 +31,6 @@ use crate::rules::{Ending, Rules};
 use schedule::{End, Standing, has_outgrown_numbers};
 use score::Scale;
 use space::{Problem, Space};
-
-/// What another engine already knows.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Head {
-    pub(crate) best: Option<Play>,
-    /// No play has a better value than this.
-    pub(crate) bound: Option<RBig>,
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Searched {

@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::Head;
 use super::expand::Halt;
 use super::memory::share_of;
 use super::pass::Pass;
 use super::score::{Scale, Score};
 use super::space::Space;
 use crate::budget::{Progress, Stop};
+use crate::engines::outcome::Head;
 use crate::engines::outcome::{Outcome, Play};
 use crate::number::Number;
 use crate::rules::code::Mistake;

@@ -1,5 +1,7 @@
 //! The engine's own behaviour. Its answers are compared with a naive search in `testing`.
 
+use dashu_ratio::RBig;
+
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 

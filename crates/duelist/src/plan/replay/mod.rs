@@ -2,6 +2,7 @@
 
 pub(crate) mod explain;
 mod reading;
+mod stride;
 mod table;
 mod trace;
 mod walk;
@@ -17,7 +18,7 @@ use crate::budget::{Budget, Stop};
 use crate::error::Error;
 use crate::number::Number;
 use crate::rules::code::{Fault, TURNS};
-use crate::rules::game::Game;
+use crate::rules::game::{Game, Plain};
 use crate::rules::{Ending, Rules};
 use crate::wording::{self, count};
 use table::Recorder;
@@ -26,6 +27,9 @@ use walk::{End, walk};
 
 /// A fault's error spells out the way there, up to this many actions.
 const LONGEST_WAY: usize = 1 << 20;
+
+/// A plan of up to this many actions is simply played.
+const SHORT: usize = 200;
 
 /// What a plan reaches. It prints as a sentence.
 #[derive(Clone, Debug)]
@@ -91,12 +95,19 @@ pub(crate) fn replay(
     rows: usize,
     listener: Option<Listener>,
 ) -> Result<Replay, Error> {
+    // A listener hears of every action, and the table needs only the first few.
+    let most = if listener.is_some() { u128::MAX } else { rows.max(SHORT) as u128 };
     let mut game = Game::new(rules, Tracer::new(rules, listener));
     let mut recorder = Recorder::new(rules, rows);
-    let (end, played) = walk(&mut game, plan, budget, |game, action| {
+    let (mut end, mut played) = walk(&mut game, plan, most, budget, |game, action| {
         recorder.record(&game.memory, action);
         game.arithmetic.tell_action(&game.memory, action);
     });
+    if matches!(end, End::Unfinished) && played == most {
+        let mut fast = Game::new(rules, Plain);
+        (end, played) = stride::stride(&mut fast, plan, budget);
+        game.memory = fast.memory;
+    }
     game.arithmetic.tell_turn(&game.memory);
     let turns = reading::number(&game.memory[TURNS]);
     let turn = turns.grouped();

@@ -6,7 +6,7 @@ use crate::budget::{Budget, Stop};
 use crate::plan::Plan;
 use crate::rules::code::Fault;
 use crate::rules::game::{Arithmetic, Game};
-use crate::rules::{Ending, Requirement};
+use crate::rules::{Ending, Requirement, Rules};
 
 /// Where a walk ends.
 #[derive(Clone, Debug)]
@@ -29,21 +29,23 @@ pub(crate) enum Refusal<'r> {
 }
 
 /// Plays a new game by the plan, whose actions are all the fight's. Returns the end, and how many actions were begun.
-/// `observe` sees each action before it is played.
+/// `observe` sees each action before it is played. The walk is unfinished after `most` actions.
 pub(crate) fn walk<'r, A: Arithmetic>(
     game: &mut Game<'r, A>,
     plan: &Plan,
+    most: u128,
     budget: &Budget,
     mut observe: impl FnMut(&mut Game<'r, A>, usize),
 ) -> (End<'r>, u128) {
-    let by_name: FxHashMap<_, _> = game.rules.actions.iter().map(|action| action.name.as_str()).zip(0..).collect();
-    let indices: Vec<usize> = plan.actions.iter().map(|name| by_name[name.as_str()]).collect();
+    let indices = action_numbers(game.rules, plan);
     let mut played = 0;
     let mut play_all = || {
         let mut ending = game.start()?;
         for action in plan.action_indices().map(|action| indices[action]) {
             if let Err(stop) = budget.check() {
                 return Ok(End::Stopped(stop));
+            } else if played == most {
+                return Ok(End::Unfinished);
             }
             if let Some(refusal) = refusal(game, ending, action)? {
                 return Ok(End::Illegal(action, refusal));
@@ -52,17 +54,24 @@ pub(crate) fn walk<'r, A: Arithmetic>(
             played += 1;
             ending = game.play(action)?;
         }
-        Ok(match ending {
-            Some(ending) => End::Ended(ending),
-            None if game.choice()?.is_none() => End::Ended(Ending::Stuck),
-            None => End::Unfinished,
-        })
+        ending.map_or_else(|| conclusion(game), |ending| Ok(End::Ended(ending)))
     };
     (play_all().unwrap_or_else(End::Faulty), played)
 }
 
+/// The fight's number for each of the plan's actions.
+pub(super) fn action_numbers(rules: &Rules, plan: &Plan) -> Vec<usize> {
+    let by_name: FxHashMap<_, _> = rules.actions.iter().map(|action| action.name.as_str()).zip(0..).collect();
+    plan.actions.iter().map(|name| by_name[name.as_str()]).collect()
+}
+
+/// How a walk ends whose plan is over at a choice.
+pub(super) fn conclusion<'r, A: Arithmetic>(game: &mut Game<'r, A>) -> Result<End<'r>, Fault> {
+    Ok(if game.choice()?.is_none() { End::Ended(Ending::Stuck) } else { End::Unfinished })
+}
+
 /// Why the action cannot be played now, if it cannot.
-fn refusal<'r, A: Arithmetic>(
+pub(super) fn refusal<'r, A: Arithmetic>(
     game: &mut Game<'r, A>,
     ending: Option<Ending>,
     action: usize,

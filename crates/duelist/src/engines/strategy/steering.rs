@@ -1,80 +1,14 @@
-//! Plays a strategy out.
-//!
-//! A strategy leaves no choice, so its play is one path: it ends, or it meets a state again and so never ends.
-//! Brent's method finds the repeat with one saved state. States are compared only in what can steer the play, so a
-//! running total or `turns` does not hide a loop. The time is in proportion to the play's length.
+//! Which part of a state steers a strategy's play.
 
 use std::ops::Range;
 
-use super::outcome::{Outcome, Play};
-use crate::budget::{Budget, Progress};
 use crate::integer::Int;
-use crate::number::Number;
-use crate::plan::journal::Journal;
-use crate::plan::replay::explain;
-use crate::rules::code::{Expr, Fault, Operator, Slot, TURNS};
-use crate::rules::game::{Game, Plain};
+use crate::rules::Rules;
+use crate::rules::code::{Expr, Operator, Slot, TURNS};
 use crate::rules::quantity::Quantity;
-use crate::rules::{Ending, Rules};
-use crate::wording::count;
-
-/// The reason for a loss quotes a plan of up to this many bytes.
-const LONGEST_QUOTE: usize = 200;
-
-pub(super) fn play_out(rules: &Rules, budget: &Budget) -> Outcome {
-    let mut journal =
-        Journal::new(rules.actions.iter().map(|action| action.name.clone()).collect(), budget.memory_limit);
-    play(rules, budget, &mut journal).unwrap_or_else(|fault| Outcome::Faulty(fault, journal.take_plan()))
-}
-
-fn play(rules: &Rules, budget: &Budget, journal: &mut Journal) -> Result<Outcome, Fault> {
-    let steering = Steering::of(rules);
-    let mut game = Game::new(rules, Plain);
-    let mut ending = game.start()?;
-    let mut saved = game.memory.clone();
-    let mut played = 0u64;
-    while ending.is_none() {
-        let Some(action) = game.choice()? else { break };
-        if let Err(stop) = budget.check().and_then(|()| journal.push(action)) {
-            return Ok(Outcome::Stopped { stop, best: None, bound: None });
-        }
-        ending = game.play(action)?;
-        played += 1;
-        if ending.is_none() && steering.is_same(&saved, &game.memory) {
-            return Ok(endless(rules, &saved[TURNS].value, &game.memory[TURNS].value));
-        }
-        if played.is_power_of_two() {
-            saved.clone_from(&game.memory);
-        }
-        if let Some(listener) = budget.listener.as_ref().filter(|_| played.is_multiple_of(1 << 20)) {
-            listener(&Progress { states: played, ..Progress::default() });
-        }
-    }
-    let ending = ending.unwrap_or(Ending::Stuck);
-    if rules.qualifies(ending) {
-        return Ok(Outcome::Solved(Play { value: game.goal()?, plan: journal.take_plan() }));
-    }
-    let plan = journal.take_plan().to_string();
-    let way = if (1..=LONGEST_QUOTE).contains(&plan.len()) { format!(", after `{plan}`") } else { String::new() };
-    let turn = number(&game.memory[TURNS].value).grouped();
-    Ok(Outcome::Unwinnable(format!("{} in turn {turn}{way}", explain::defeat(rules, ending))))
-}
-
-fn number(value: &Int) -> Number {
-    Number(value.to_big().into())
-}
-
-fn endless(rules: &Rules, first_turn: &Int, next_turn: &Int) -> Outcome {
-    if first_turn == next_turn {
-        return Outcome::Unwinnable(format!("it takes free actions for ever in turn {}", number(first_turn).grouped()));
-    }
-    let reason =
-        format!("the play goes on for ever, in a loop of {}", count(&number(&(next_turn - first_turn)), "turn"));
-    if rules.rewards_endless_play() { Outcome::Unbounded(reason) } else { Outcome::Unwinnable(reason) }
-}
 
 /// The part of a state that decides what is played next, whether the fight ends, and whether the rules go wrong.
-struct Steering {
+pub(super) struct Steering {
     /// Without `turns`.
     slots: Vec<Slot>,
     /// Only the remainder of `turns` by this matters, or with `None` all of it.
@@ -82,7 +16,7 @@ struct Steering {
 }
 
 impl Steering {
-    fn of(rules: &Rules) -> Steering {
+    pub(super) fn of(rules: &Rules) -> Steering {
         let mut steers: Vec<&Expr> = Vec::new();
         let mut assignments: Vec<(&Expr, Range<Slot>)> = Vec::new();
         let mut sort = |expr, target| match target {
@@ -114,7 +48,7 @@ impl Steering {
         Steering { slots, period: (!matters[TURNS] && rules.goal.turn_limit.is_none()).then_some(period) }
     }
 
-    fn is_same(&self, earlier: &[Quantity], later: &[Quantity]) -> bool {
+    pub(super) fn is_same(&self, earlier: &[Quantity], later: &[Quantity]) -> bool {
         self.slots.iter().all(|&slot| earlier[slot] == later[slot])
             && match &self.period {
                 Some(period) => (&later[TURNS].value - &earlier[TURNS].value).div_mod(period).1.is_zero(),

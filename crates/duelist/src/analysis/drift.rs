@@ -1,0 +1,52 @@
+//! How each variable moves while one action is repeated, with heals where it would be fatal.
+
+use super::logic::{Context, Term};
+use super::model::Model;
+use super::{Better, Trait};
+use crate::integer::Int;
+
+/// Where a variable is at its best, between two states of one phase.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Drift {
+    /// It never gets better.
+    First,
+    /// It never gets worse.
+    Last,
+    /// It goes both ways, but whenever it gets better it ends no better than this.
+    FirstOr(Int),
+    Unknown,
+}
+
+pub(super) fn of_phase(model: &mut Model, traits: &[Trait], action: usize, heal: Option<usize>) -> Vec<Drift> {
+    let Model { logic, steps, state, .. } = model;
+    let direct = &steps[action];
+    let healed =
+        heal.map(|heal| (&steps[heal], logic.all([steps[heal].continues, !direct.continues, !direct.qualifies])));
+    let moves: Vec<_> = [(direct, direct.continues)].into_iter().chain(healed).collect();
+    let drift = |(slot, found): (usize, &Trait)| {
+        let sign = Int::Small(if found.better == Better::Less { -1 } else { 1 });
+        // How good a move leaves the variable, over all the moves that change it one way. `None` if there are none.
+        let mut reach = |is_gain: bool| {
+            let ranges = moves.iter().filter_map(|&(step, happens)| {
+                let gain: Term = (&step.next[slot] - &state[slot]).scaled(&sign);
+                let stays = logic.not_negative(if is_gain { gain.negated() } else { gain });
+                let given = logic.all([!stays, happens]);
+                if logic.refutes([given]) {
+                    None
+                } else {
+                    logic.extent(&Context::default(), &step.next[slot].scaled(&sign), given)
+                }
+            });
+            ranges.reduce(|a, b| a.hull(&b))
+        };
+        match (found.better, found.stride, reach(true), reach(false)) {
+            (_, _, None, None) | (Better::Either, 1, ..) | (Better::More | Better::Less, 1, None, _) => Drift::First,
+            (Better::More | Better::Less, 1, _, None) => Drift::Last,
+            (Better::More | Better::Less, 1, Some(gains), _) => {
+                gains.high.map_or(Drift::Unknown, |best| Drift::FirstOr(best * &sign))
+            }
+            _ => Drift::Unknown,
+        }
+    };
+    traits.iter().enumerate().map(drift).collect()
+}

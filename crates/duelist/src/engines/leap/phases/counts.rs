@@ -1,0 +1,225 @@
+//! Branch and bound on how often each phase's action is played.
+//!
+//! An interval of counts is bounded by its *hull*: a state that dominates the state at every count in it. The later
+//! phases can do no better from any of those than from the hull, and that is solved exactly, by this same search.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::policy::{Close, Policy, score};
+use crate::analysis::{Better, Drift, Order, Trait};
+use crate::budget::Stop;
+use crate::integer::Int;
+use crate::rules::Rules;
+use crate::rules::game::{Game, Plain};
+use crate::rules::quantity::{Quantity, Side};
+use crate::summary::{Forward, Halt, Journey, Meter, Point};
+
+/// A phase that lasts longer than this without settling anything is given up.
+const LONGEST_PHASE: u128 = 1 << 124;
+
+/// A qualifying play.
+#[derive(Clone, Debug)]
+pub(super) struct Found {
+    pub(super) score: Int,
+    pub(super) denominator: Int,
+    /// The count of each phase, back to front. The first here includes the action that ends the fight.
+    pub(super) counts: Vec<u128>,
+}
+
+pub(super) enum Abort {
+    Stopped(Stop),
+    /// The rules go wrong, or a count outgrows what can be held.
+    Beyond,
+    /// Turns pass for ever, in a goal that rewards it.
+    Endless,
+}
+
+pub(super) struct Counter<'a> {
+    pub(super) rules: &'a Rules,
+    pub(super) order: &'a Order,
+    pub(super) traits: &'a [Trait],
+    /// For each phase.
+    pub(super) drifts: Vec<Vec<Drift>>,
+    pub(super) forwards: Vec<Forward>,
+    pub(super) meter: Meter<'a>,
+    /// For each phase: the counts that were played out, and the intervals that were bounded.
+    pub(super) tried: Vec<[u64; 2]>,
+}
+
+/// The counts from `from` on, with the states at both ends. The end is not included, and may be missing.
+struct Span {
+    from: u128,
+    first: Point,
+    end: Option<(u128, Point)>,
+}
+
+/// The search of one phase's count from one state.
+#[derive(Default)]
+pub(super) struct Quest {
+    phase: usize,
+    /// Only a score below this is of interest.
+    cutoff: Option<Int>,
+    pub(super) best: Option<Found>,
+    /// By bound, and among equals the latest first, which dives to a single count.
+    open: BTreeMap<(Int, Reverse<u64>), Span>,
+    opened: u64,
+    /// No count that is still in question scores less.
+    pub(super) bound: Option<Int>,
+}
+
+impl Quest {
+    fn may_beat(&self, score: &Int) -> bool {
+        self.cutoff.as_ref().is_none_or(|cutoff| score < cutoff)
+    }
+
+    fn offer(&mut self, found: Found) {
+        if self.may_beat(&found.score) {
+            self.cutoff = Some(found.score.clone());
+            self.best = Some(found);
+        }
+    }
+
+    fn keep(&mut self, bound: Int, span: Span) {
+        self.opened += 1;
+        self.open.insert((self.bound.iter().cloned().fold(bound, Int::max), Reverse(self.opened)), span);
+    }
+}
+
+impl Counter<'_> {
+    /// Leaves the best play from the point in the quest.
+    pub(super) fn pursue(&mut self, quest: &mut Quest, point: &Point) -> Result<(), Abort> {
+        if quest.phase + 1 == self.order.phases.len() {
+            return self.advance(quest, &mut point.clone(), 0, None).map(drop);
+        }
+        quest.keep(self.standing(point)?, Span { from: 0, first: point.clone(), end: None });
+        while let Some(((bound, _), Span { from, first, end })) = quest.open.pop_first() {
+            if !quest.may_beat(&bound) {
+                break;
+            }
+            quest.bound = Some(bound);
+            let Some((to, last)) = end else {
+                self.explore(quest, from, first)?;
+                continue;
+            };
+            let (half, mut middle) = ((to - from) / 2, first.clone());
+            if self.advance(quest, &mut middle, from, Some(half))? < half {
+                return Err(Abort::Beyond);
+            }
+            self.bound(quest, (from + half, middle.clone()), (to, last))?;
+            self.bound(quest, (from, first), (from + half, middle))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn journey(&mut self, phase: usize, point: &mut Point, limit: Option<u128>) -> Journey<Close> {
+        let mut policy = Policy { rules: self.rules, action: self.order.phases[phase], heal: self.order.heal };
+        self.forwards[phase].run(&mut policy, point, limit, &mut self.meter)
+    }
+
+    /// Doubles the counts that have been reached.
+    fn explore(&mut self, quest: &mut Quest, from: u128, first: Point) -> Result<(), Abort> {
+        if from > LONGEST_PHASE {
+            return Err(Abort::Beyond);
+        }
+        let (width, mut last) = (from.max(1), first.clone());
+        let reached = self.advance(quest, &mut last, from, Some(width))?;
+        if reached < width {
+            // The point has gone on through heals that lead nowhere.
+            last = first.clone();
+            self.advance(quest, &mut last, from, Some(reached))?;
+            self.try_count(quest, from + reached, &last)?;
+        } else if !self.dominates(&first, &last) {
+            quest.keep(self.standing(&last)?, Span { from: from + width, first: last.clone(), end: None });
+        }
+        if reached > 1 {
+            // An early plan prunes the rest.
+            self.try_count(quest, from, &first)?;
+        }
+        if reached > 0 { self.bound(quest, (from, first), (from + reached, last)) } else { Ok(()) }
+    }
+
+    /// Plays the phase on from count `from`, and returns how many more were played. An ending is offered to the quest.
+    fn advance(
+        &mut self,
+        quest: &mut Quest,
+        point: &mut Point,
+        from: u128,
+        limit: Option<u128>,
+    ) -> Result<u128, Abort> {
+        let Journey { weight, halt, .. } = self.journey(quest.phase, point, limit);
+        match halt {
+            Halt::Ended(Close::Scores(score, denominator)) => {
+                quest.offer(Found { score, denominator, counts: vec![from + weight + 1] });
+            }
+            Halt::Endless { turns_pass: true } if self.rules.rewards_endless_play() => return Err(Abort::Endless),
+            Halt::Reached | Halt::Ended(Close::DeadEnd) | Halt::Endless { .. } => {}
+            Halt::Ended(Close::Faulty) | Halt::TooLarge => return Err(Abort::Beyond),
+            Halt::Stopped(stop) => return Err(Abort::Stopped(stop)),
+        }
+        Ok(weight)
+    }
+
+    fn bound(&mut self, quest: &mut Quest, (from, first): (u128, Point), end: (u128, Point)) -> Result<(), Abort> {
+        if end.0 - from == 1 {
+            return self.try_count(quest, from, &first);
+        }
+        self.tried[quest.phase][1] += 1;
+        let bound = match self.hull(quest.phase, &first, &end.1).map(|hull| self.rest(quest, &hull)) {
+            Some(Ok(None)) => return Ok(()),
+            Some(Ok(Some(found))) => found.score,
+            // No play reaches the hull, so a mistake there is not the fight's.
+            None | Some(Err(Abort::Beyond)) => self.standing(&first)?,
+            Some(Err(abort)) => return Err(abort),
+        };
+        quest.keep(bound, Span { from, first, end: Some(end) });
+        Ok(())
+    }
+
+    fn try_count(&mut self, quest: &mut Quest, count: u128, point: &Point) -> Result<(), Abort> {
+        self.tried[quest.phase][0] += 1;
+        if let Some(mut found) = self.rest(quest, point)? {
+            found.counts.push(count);
+            quest.offer(found);
+        }
+        Ok(())
+    }
+
+    /// The best that the later phases do from the point, if it is of interest.
+    fn rest(&mut self, quest: &Quest, point: &Point) -> Result<Option<Found>, Abort> {
+        let mut rest = Quest { phase: quest.phase + 1, cutoff: quest.cutoff.clone(), ..Quest::default() };
+        self.pursue(&mut rest, point)?;
+        Ok(rest.best)
+    }
+
+    /// The score so far. Where there is more than one phase, playing on never lowers it.
+    fn standing(&self, point: &Point) -> Result<Int, Abort> {
+        let mut game = Game::new(self.rules, Plain);
+        game.move_to(point);
+        score(&mut game).map(|score| score.0).ok_or(Abort::Beyond)
+    }
+
+    fn hull(&self, phase: usize, first: &Point, last: &Point) -> Option<Point> {
+        let best = self.drifts[phase].iter().enumerate().map(|(slot, drift)| match drift {
+            Drift::First => Some(first.get(slot)),
+            Drift::Last => Some(last.get(slot)),
+            Drift::FirstOr(peak) => {
+                let pick = if self.traits[slot].better == Better::More { Ord::max } else { Ord::min };
+                Quantity::exactly(pick(first.get(slot).exact().ok()?.clone(), peak.clone())).stored().ok()
+            }
+            Drift::Unknown => None,
+        });
+        Some(Point::new(&best.collect::<Option<Vec<_>>>()?))
+    }
+
+    fn dominates(&self, a: &Point, b: &Point) -> bool {
+        a.quantities().zip(b.quantities()).zip(self.traits).all(|((a, b), found)| {
+            let is_comparable = a.side == Side::Exactly && b.side == Side::Exactly;
+            match found.better {
+                Better::More if is_comparable && found.stride == 1 => a.value >= b.value,
+                Better::Less if is_comparable && found.stride == 1 => a.value <= b.value,
+                _ => is_comparable && a == b,
+            }
+        })
+    }
+}

@@ -1,0 +1,61 @@
+//! One phase as a play: its action again and again, and the heal wherever that would be fatal.
+
+use crate::integer::Int;
+use crate::rules::Rules;
+use crate::rules::code::Fault;
+use crate::rules::game::{Arithmetic, Game};
+use crate::summary::{Leaf, Meter, Point, Source};
+
+#[derive(Clone, Copy)]
+pub(super) struct Policy<'r> {
+    pub(super) rules: &'r Rules,
+    pub(super) action: usize,
+    pub(super) heal: Option<usize>,
+}
+
+/// Why a phase goes no further.
+pub(super) enum Close {
+    /// One more action ends the fight and qualifies, with this score, and the goal's denominator.
+    Scores(Int, Int),
+    DeadEnd,
+    Faulty,
+}
+
+impl From<Fault> for Close {
+    fn from(_: Fault) -> Close {
+        Close::Faulty
+    }
+}
+
+/// The score and the goal's denominator in the game's state.
+pub(super) fn score<A: Arithmetic>(game: &mut Game<A>) -> Option<(Int, Int)> {
+    let [numerator, denominator] = game.goal_parts().ok()?.map(|part| game.arithmetic.decide(&part).ok());
+    Some((if game.rules.goal.maximizes { -numerator? } else { numerator? }, denominator?))
+}
+
+impl Source for Policy<'_> {
+    type End = Close;
+
+    fn step(&mut self, from: &Point, _: &mut Meter) -> Result<Leaf, Close> {
+        let mut game = Game::watching(self.rules, from);
+        if !game.is_usable(self.action)? {
+            return Err(Close::DeadEnd);
+        }
+        let Some(ending) = game.play(self.action)? else { return Ok(game.leaf(from, self.action, true)) };
+        let close = match self.rules.qualifies(ending) {
+            true => {
+                score(&mut game.probe()).map_or(Close::Faulty, |(score, denominator)| Close::Scores(score, denominator))
+            }
+            false => Close::DeadEnd,
+        };
+        let is_win = !self.rules.wins.is_empty() && self.rules.qualifies(ending);
+        if let Some(heal) = self.heal.filter(|_| !is_win) {
+            // What the fatal attempt tested stays in the guard.
+            game.return_to(from);
+            if game.is_usable(heal)? && game.play(heal)?.is_none() {
+                return Ok(game.leaf(from, heal, false));
+            }
+        }
+        Err(close)
+    }
+}
