@@ -21,6 +21,7 @@ pub(crate) use drift::Drift;
 use crate::budget::Budget;
 use crate::integer::Int;
 use crate::rules::Rules;
+use crate::rules::code::Expr;
 use crate::rules::game::{Game, Plain};
 use crate::rules::quantity::LARGEST;
 use logic::Interval;
@@ -42,7 +43,8 @@ pub(crate) struct Trait {
     pub(crate) stride: i128,
     /// An advantage in it lasts to the end, and makes the score strictly better there.
     pub(crate) is_lasting: bool,
-    /// It only adds up: a stride more of it changes nothing but the score. This implies `is_lasting`.
+    /// It only adds up: a stride more of it changes nothing but the score, and how a lost play ends.
+    /// This implies `is_lasting`.
     pub(crate) is_cost: bool,
     /// No action moves it in its better direction.
     pub(crate) never_improves: bool,
@@ -134,7 +136,9 @@ impl<'r> Analysis<'r> {
     }
 
     pub(crate) fn bounds(&mut self) -> Bounds {
-        let Some((mut model, ground)) = self.model() else { return Bounds::default() };
+        // Bounds speak of plays that end, and are in whole units of a fixed denominator.
+        let applies = !self.rules.rewards_endless_play() && matches!(self.rules.goal.denominator, Expr::Constant(_));
+        let Some((mut model, ground)) = applies.then(|| self.model()).flatten() else { return Bounds::default() };
         Bounds::derive(&mut model, &ground.ranges, &self.facts.traits, &ground.start)
     }
 

@@ -4,7 +4,7 @@
 //! the play shorter, or removes an inversion, or moves a heal later, so rewriting ends, in the form of [`Order`].
 
 use super::execute::Step;
-use super::logic::{Claim, Context, Interval, Term};
+use super::logic::{Claim, Context, Interval, Logic, Term};
 use super::model::Model;
 use super::{Better, Order, Trait};
 use crate::integer::Int;
@@ -16,6 +16,14 @@ pub(super) struct Exchanges<'a, 'r> {
     pub(super) model: &'a mut Model<'r>,
     pub(super) ranges: &'a [Interval],
     pub(super) traits: &'a [Trait],
+}
+
+/// What a heal has to do with a variable.
+struct Role {
+    is_changed: bool,
+    /// It changes by a constant, so two plays keep their distance in it.
+    is_shifted: bool,
+    is_compared: bool,
 }
 
 impl Exchanges<'_, '_> {
@@ -33,9 +41,10 @@ impl Exchanges<'_, '_> {
         // A heal saves a phase, and so a count to search.
         needed.iter().copied().map(Some).chain([None]).find_map(|heal| {
             let others: Vec<_> = needed.iter().copied().filter(|&action| Some(action) != heal).collect();
-            if others.is_empty() || is_survival && !self.suits_survival(&others, heal) {
-                return None;
-            } else if heal.is_some_and(|heal| !others.iter().all(|&action| self.can_wait(heal, action))) {
+            if others.is_empty()
+                || is_survival && !self.suits_survival(&others, heal)
+                || heal.is_some_and(|heal| !others.iter().all(|&action| self.can_wait(heal, action)))
+            {
                 return None;
             }
             let phases = self.sorted(others, heal)?;
@@ -87,7 +96,7 @@ impl Exchanges<'_, '_> {
     /// Whether a heal before the action is needed only where the action would be fatal without it.
     fn can_wait(&mut self, heal: usize, action: usize) -> bool {
         let (healed, direct) = (self.step(heal), self.step(action));
-        let (early, late) = (self.to_the_end(&healed, action), self.model.then(&direct, heal));
+        let (early, late) = (self.ending_with(&healed, action), self.model.then(&direct, heal));
         let (works, works_healed) = (self.works(&direct), self.works(&early));
         // A heal that spoils the action could start a run of heals that the swap does not reach. It must be useless.
         let spoils = self.model.logic.all([works, !works_healed]);
@@ -126,7 +135,7 @@ impl Exchanges<'_, '_> {
         }
         let Some(heal) = heal else { return true };
         let once = self.step(heal);
-        let twice = self.to_the_end(&once, heal);
+        let twice = self.ending_with(&once, heal);
         self.swaps_across_any_heals(first, second, heal)
             || self.covers(&once, &twice, Claim::TRUE) && self.swaps(first, second, Some(heal))
     }
@@ -136,46 +145,79 @@ impl Exchanges<'_, '_> {
         if let Some(between) = between {
             (better, worse) = (self.model.then(&better, between), self.model.then(&worse, between));
         }
-        let (better, worse) = (self.model.then(&better, second), self.to_the_end(&worse, first));
+        let (better, worse) = (self.model.then(&better, second), self.ending_with(&worse, first));
         self.covers(&better, &worse, Claim::TRUE)
     }
 
-    /// If `first` leaves all that a heal reads or writes at least as good as `second` does, it stays so through any
-    /// number of heals. What they write is then unknown, but no worse, and the swap must hold for every such value.
+    /// If `first` leaves what the heals depend on at least as good as `second` does, it stays so through any number
+    /// of them. What they write is then unknown, but no worse, and the swap must hold for every such value.
     fn swaps_across_any_heals(&mut self, first: usize, second: usize, heal: usize) -> bool {
-        let (healed, mut better, mut worse) = (self.step(heal), self.step(first), self.step(second));
-        if !self.model.logic.refutes([healed.qualifies]) {
-            return false;
-        }
-        let state = self.model.state.clone();
-        let is_written = |slot: &usize| {
-            let (change, found) = (&healed.next[*slot] - &state[*slot], &self.traits[*slot]);
-            // Both plays pay the same for their heals.
-            let is_shared_cost = found.is_cost && found.stride == 1 && change.as_constant().is_some();
-            !change.is_zero() && !is_shared_cost
-        };
-        let written: Vec<_> = (0..state.len()).filter(is_written).collect();
-        let read = self.model.logic.atoms_in(written.iter().map(|&slot| &healed.next[slot]), &[healed.continues]);
-        let mut at_first_heal = better.clone();
-        for (slot, unknown) in state.iter().enumerate() {
-            if !written.contains(&slot) && !unknown.parts.iter().any(|part| read.contains(&part.0)) {
+        let Some(roles) = self.roles_in(heal) else { return false };
+        let (mut better, mut worse) = (self.step(first), self.step(second));
+        let (mut at_first_heal, before_heals) = (better.clone(), Step { qualifies: Claim::FALSE, ..worse.clone() });
+        let mut in_range = vec![better.continues];
+        for (slot, role) in roles.iter().enumerate() {
+            if !role.is_compared {
                 at_first_heal.next[slot] = worse.next[slot].clone();
             }
+            if role.is_changed {
+                let lead = if role.is_shifted { &better.next[slot] - &worse.next[slot] } else { Term::default() };
+                let (logic, range) = (&mut self.model.logic, &self.ranges[slot]);
+                worse.next[slot] = logic.unknown(range.clone());
+                better.next[slot] = &worse.next[slot] + &lead;
+                in_range.extend(range.low.clone().map(|low| logic.at_least(&better.next[slot], &low.into())));
+                in_range.extend(range.high.clone().map(|high| logic.at_least(&high.into(), &better.next[slot])));
+            }
         }
-        let before_heals = Step { qualifies: Claim::FALSE, ..worse.clone() };
-        for &slot in &written {
-            let unknown = self.model.logic.unknown(self.ranges[slot].clone());
-            (better.next[slot], worse.next[slot]) = (unknown.clone(), unknown);
-        }
-        let both_continue = better.continues;
         better.qualifies = Claim::FALSE;
-        let (better, worse) = (self.model.then(&better, second), self.to_the_end(&worse, first));
-        let is_playable = self.works(&worse);
-        self.covers(&at_first_heal, &before_heals, is_playable) && self.covers(&better, &worse, both_continue)
+        let (better, worse) = (self.model.then(&better, second), self.ending_with(&worse, first));
+        let (is_playable, in_range) = (self.works(&worse), self.model.logic.all(in_range));
+        self.covers(&at_first_heal, &before_heals, is_playable) && self.covers(&better, &worse, in_range)
+    }
+
+    /// Roles such that a heal keeps one state ahead of another in the compared variables, whatever the rest are.
+    fn roles_in(&mut self, heal: usize) -> Option<Vec<Role>> {
+        let (healed, state) = (self.step(heal), self.model.state.clone());
+        let changes: Vec<_> = healed.next.iter().zip(&state).map(|(next, now)| next - now).collect();
+        let written = || changes.iter().filter(|change| change.as_constant().is_none());
+        [&[][..], &[healed.continues]].into_iter().find_map(|tests| {
+            let read = self.model.logic.atoms_in(written(), tests);
+            let role = |(change, now): (&Term, &Term)| {
+                let is_shifted = change.as_constant().is_some();
+                let is_read = now.parts.iter().any(|part| read.contains(&part.0));
+                Role { is_changed: !change.is_zero(), is_shifted, is_compared: is_read || !is_shifted }
+            };
+            let roles: Vec<_> = changes.iter().zip(&state).map(role).collect();
+            self.stays_ahead(heal, &roles).then_some(roles)
+        })
+    }
+
+    fn stays_ahead(&mut self, heal: usize, roles: &[Role]) -> bool {
+        let (rules, mut other, mut leads) = (self.model.rules, self.model.state.clone(), Vec::new());
+        for (slot, (role, found)) in roles.iter().zip(self.traits).enumerate() {
+            if !role.is_compared || found.better != Better::Unknown && found.stride == 1 {
+                other[slot] = self.model.logic.unknown(self.ranges[slot].clone());
+            } else if found.better != Better::Unknown {
+                return false;
+            }
+            if role.is_compared {
+                leads.push(is_ahead(&mut self.model.logic, found, &other[slot] - &self.model.state[slot]));
+            }
+        }
+        let (behind, ahead) = (self.step(heal), self.model.play(&other, heal));
+        let logic = &mut self.model.logic;
+        let given = logic.all(leads.into_iter().chain([behind.continues]));
+        // A play that wins during its heals has taken fewer turns, but may have paid more of anything else.
+        let wins_early = logic.all([ahead.qualifies, (rules.goal_is_turns() && !rules.goal.maximizes).into()]);
+        logic.refutes([!ahead.continues, !wins_early, given])
+            && (0..roles.len()).filter(|&slot| roles[slot].is_compared).all(|slot| {
+                let holds = is_ahead(logic, &self.traits[slot], &ahead.next[slot] - &behind.next[slot]);
+                logic.refutes([!holds, given, ahead.continues])
+            })
     }
 
     /// The step and then the action, for plays that do get as far as that action.
-    fn to_the_end(&mut self, step: &Step, action: usize) -> Step {
+    fn ending_with(&mut self, step: &Step, action: usize) -> Step {
         self.model.then(&Step { qualifies: Claim::FALSE, ..step.clone() }, action)
     }
 
@@ -192,16 +234,20 @@ impl Exchanges<'_, '_> {
     fn covers(&mut self, better: &Step, worse: &Step, given: Claim) -> bool {
         let logic = &mut self.model.logic;
         let dominates = better.next.iter().zip(&worse.next).zip(self.traits).all(|((a, b), found)| {
-            let lead = a - b;
-            let is_comparable = lead.content().gcd(&lead.constant).div_mod(&Int::from(found.stride)).1.is_zero();
-            let holds = match found.better {
-                Better::More if is_comparable => logic.not_negative(lead),
-                Better::Less if is_comparable => logic.not_negative(lead.negated()),
-                Better::Either if is_comparable => Claim::TRUE,
-                _ => logic.equal(&lead, &Term::default()),
-            };
+            let holds = is_ahead(logic, found, a - b);
             logic.refutes([!holds, given, better.continues, worse.continues])
         });
         dominates && self.model.keeps_up(better, worse, given, 0)
+    }
+}
+
+/// That a value which differs from another by `lead` is at least as good.
+fn is_ahead(logic: &mut Logic, found: &Trait, lead: Term) -> Claim {
+    let is_comparable = lead.content().gcd(&lead.constant).div_mod(&Int::from(found.stride)).1.is_zero();
+    match found.better {
+        Better::More if is_comparable => logic.not_negative(lead),
+        Better::Less if is_comparable => logic.not_negative(lead.negated()),
+        Better::Either if is_comparable => Claim::TRUE,
+        _ => logic.equal(&lead, &Term::default()),
     }
 }

@@ -62,12 +62,12 @@ impl Step {
             Item::Group(inner) if count == 1 || inner.is_empty() => {
                 inner.into_iter().for_each(|step| step.append_to(steps));
             }
-            Item::Group(mut inner) if inner.len() == 1 && inner[0].count.checked_mul(count).is_some() => {
+            Item::Group(mut inner) if inner.len() == 1 && is_written(inner[0].count.checked_mul(count)) => {
                 inner[0].count *= count;
                 inner.remove(0).append_to(steps);
             }
             item => match steps.last_mut() {
-                Some(last) if last.item == item && last.count.checked_add(count).is_some() => last.count += count,
+                Some(last) if last.item == item && is_written(last.count.checked_add(count)) => last.count += count,
                 _ => steps.push(Step { item, count }),
             },
         }
@@ -122,6 +122,11 @@ impl Plan {
             }
         })
     }
+}
+
+/// Whether a count fits the plan notation.
+fn is_written(count: Option<u128>) -> bool {
+    count.is_some_and(|count| i128::try_from(count).is_ok())
 }
 
 fn is_empty(step: &Step, part_is_empty: &[bool]) -> bool {

@@ -21,10 +21,8 @@ impl Plan {
             named: FxHashMap::default(),
         };
         runs.iter().for_each(|run| speller.count_uses(&run.block));
-        for run in runs {
-            let steps = speller.steps(&run.block);
-            speller.plan.push(Step::group(steps, run.count));
-        }
+        let steps = speller.joined(runs.iter().map(|run| (&run.block, run.count)));
+        steps.into_iter().for_each(|step| self.push(step));
     }
 }
 
@@ -45,16 +43,21 @@ impl Speller<'_> {
         }
     }
 
+    fn joined<'b>(&mut self, runs: impl Iterator<Item = (&'b Rc<Block>, u128)>) -> Vec<Step> {
+        let mut steps = Vec::new();
+        for (block, count) in runs {
+            Step::group(self.steps(block), count).append_to(&mut steps);
+        }
+        absorbed(refolded(&steps))
+    }
+
     fn steps(&mut self, block: &Rc<Block>) -> Vec<Step> {
         let runs = match (&block.word, self.spelt.get(&Rc::as_ptr(block))) {
             (Word::Leaf(action), _) => return vec![Step::action(*action, 1)],
             (_, Some(steps)) => return steps.clone(),
             (Word::Runs(runs), None) => runs,
         };
-        let mut steps = Vec::new();
-        for (inner, count) in runs {
-            Step::group(self.steps(inner), *count).append_to(&mut steps);
-        }
+        let mut steps = self.joined(runs.iter().map(|(inner, count)| (inner, *count)));
         let (length, depth) = shape(&steps);
         if self.uses[&Rc::as_ptr(block)] > 1 && length > LONGEST_UNNAMED || depth > DEEPEST_UNNAMED {
             let plan = &mut *self.plan;
@@ -70,6 +73,43 @@ impl Speller<'_> {
         self.spelt.insert(Rc::as_ptr(block), steps.clone());
         steps
     }
+}
+
+/// Folds the repeats that fast-forwarding took for different, because their guards were.
+fn refolded(steps: &[Step]) -> Vec<Step> {
+    fn restored(folded: &[Step], originals: &[Step]) -> Vec<Step> {
+        let mut steps = Vec::new();
+        for Step { item, count } in folded {
+            let inner = match item {
+                Item::Action(first) | Item::Part(first) => vec![originals[*first].clone()],
+                Item::Group(inner) => restored(inner, originals),
+            };
+            Step::group(inner, *count).append_to(&mut steps);
+        }
+        steps
+    }
+    let mut first_of = FxHashMap::default();
+    let firsts: Vec<_> = steps.iter().enumerate().map(|(at, step)| *first_of.entry(step).or_insert(at)).collect();
+    restored(&Plan::folded(Vec::new(), &firsts).steps, steps)
+}
+
+/// Counts a round that stands next to its own repeat as part of it.
+fn absorbed(steps: Vec<Step>) -> Vec<Step> {
+    let (mut done, mut position) = (Vec::new(), 0);
+    while let Some(mut step) = steps.get(position).cloned() {
+        position += 1;
+        if let Item::Group(round) = &step.item {
+            while step.count < u128::MAX / 4 && (done.ends_with(round) || steps[position..].starts_with(round)) {
+                match done.ends_with(round) {
+                    true => done.truncate(done.len() - round.len()),
+                    false => position += round.len(),
+                }
+                step.count += 1;
+            }
+        }
+        step.append_to(&mut done);
+    }
+    done
 }
 
 /// How many names are written, and how deep the brackets go.

@@ -131,7 +131,8 @@ impl<'b> Meter<'b> {
 pub(crate) fn summary_of(runs: &[Run], start: &Point) -> Option<Summary> {
     runs.iter().try_fold(Summary::empty(&start.sides), |sum, run| {
         let (summary, witness) = (run.block.summary.as_ref()?, run.witness.as_ref()?);
-        if run.count == 1 { sum.then(summary) } else { sum.then(&summary.repeated(run.count, witness)?) }
+        let sum = if run.count == 1 { sum.then(summary) } else { sum.then(&summary.repeated(run.count, witness)?) };
+        sum?.narrowed(start)
     })
 }
 

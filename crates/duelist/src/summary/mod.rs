@@ -26,6 +26,8 @@ use polynomial::Polynomial;
 /// A fight with more variables is played step by step.
 pub(crate) const MOST_VARIABLES: usize = 2000;
 
+const LONG_GUARD: usize = 12;
+
 /// The variables that hold only a bound, ascending.
 type Sides = Vec<(Slot, Side)>;
 
@@ -114,6 +116,30 @@ impl Summary {
         changes.sort_unstable_by_key(|change| change.0);
         let [first, _] = self.sides;
         Some(Summary::new(guard, changes, [first, next.sides[1].clone()]))
+    }
+
+    /// If the guard has grown long, fixes each variable that does not change at its value in the witness.
+    ///
+    /// Limits such as `hp - k * damage > 0` differ for each k, and merge into one only once `damage` is a number.
+    fn narrowed(self, witness: &Point) -> Option<Summary> {
+        if self.guard.limits.len() <= LONG_GUARD {
+            return Some(self);
+        }
+        let mut fixed: Vec<Option<Polynomial>> = vec![None; witness.values.len()];
+        let mixed = self.guard.limits.iter().filter(|limit| limit.sum.len() > 1);
+        for slot in mixed.flat_map(|limit| polynomial::slots(&limit.sum)) {
+            if self.changes.iter().all(|change| change.0 != slot) {
+                fixed[slot] = Some(witness.values[slot].clone().into());
+            }
+        }
+        let mut guard = Guard::default();
+        for (slot, _) in fixed.iter().enumerate().filter(|(_, value)| value.is_some()) {
+            guard.pin(Polynomial::variable(slot), &witness.values[slot]);
+        }
+        let fix = |polynomial: &Polynomial| polynomial.substituted(|slot| fixed[slot].as_ref());
+        guard.include(&self.guard, fix)?;
+        let changes = self.changes.iter().map(|(slot, value)| Some((*slot, fix(value)?))).collect::<Option<_>>()?;
+        Some(Summary::new(guard, changes, self.sides))
     }
 
     /// What tells it from another.

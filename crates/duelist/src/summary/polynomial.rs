@@ -47,6 +47,10 @@ pub(super) fn sum_at(terms: &Terms, values: &[Int]) -> Int {
     })
 }
 
+pub(super) fn slots(terms: &Terms) -> impl Iterator<Item = Slot> {
+    terms.iter().flat_map(|(monomial, _)| monomial.slots())
+}
+
 pub(super) fn degree(terms: &Terms) -> usize {
     terms.last().map_or(0, |(monomial, _)| monomial.slots().count())
 }

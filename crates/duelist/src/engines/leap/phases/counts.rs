@@ -106,8 +106,8 @@ impl Counter<'_> {
             if self.advance(quest, &mut middle, from, Some(half))? < half {
                 return Err(Abort::Beyond);
             }
-            self.bound(quest, (from + half, middle.clone()), (to, last))?;
-            self.bound(quest, (from, first), (from + half, middle))?;
+            self.bound(quest, (from + half, middle.clone()), Some((to, last)))?;
+            self.bound(quest, (from, first), Some((from + half, middle)))?;
         }
         Ok(())
     }
@@ -130,13 +130,13 @@ impl Counter<'_> {
             self.advance(quest, &mut last, from, Some(reached))?;
             self.try_count(quest, from + reached, &last)?;
         } else if !self.dominates(&first, &last) {
-            quest.keep(self.standing(&last)?, Span { from: from + width, first: last.clone(), end: None });
+            self.bound(quest, (from + width, last.clone()), None)?;
         }
         if reached > 1 {
             // An early plan prunes the rest.
             self.try_count(quest, from, &first)?;
         }
-        if reached > 0 { self.bound(quest, (from, first), (from + reached, last)) } else { Ok(()) }
+        if reached > 0 { self.bound(quest, (from, first), Some((from + reached, last))) } else { Ok(()) }
     }
 
     /// Plays the phase on from count `from`, and returns how many more were played. An ending is offered to the quest.
@@ -160,19 +160,25 @@ impl Counter<'_> {
         Ok(weight)
     }
 
-    fn bound(&mut self, quest: &mut Quest, (from, first): (u128, Point), end: (u128, Point)) -> Result<(), Abort> {
-        if end.0 - from == 1 {
+    fn bound(
+        &mut self,
+        quest: &mut Quest,
+        (from, first): (u128, Point),
+        end: Option<(u128, Point)>,
+    ) -> Result<(), Abort> {
+        if end.as_ref().is_some_and(|end| end.0 - from == 1) {
             return self.try_count(quest, from, &first);
         }
         self.tried[quest.phase][1] += 1;
-        let bound = match self.hull(quest.phase, &first, &end.1).map(|hull| self.rest(quest, &hull)) {
-            Some(Ok(None)) => return Ok(()),
-            Some(Ok(Some(found))) => found.score,
-            // No play reaches the hull, so a mistake there is not the fight's.
-            None | Some(Err(Abort::Beyond)) => self.standing(&first)?,
-            Some(Err(abort)) => return Err(abort),
-        };
-        quest.keep(bound, Span { from, first, end: Some(end) });
+        let bound =
+            match self.hull(quest.phase, &first, end.as_ref().map(|end| &end.1)).map(|hull| self.rest(quest, &hull)) {
+                Some(Ok(None)) => return Ok(()),
+                Some(Ok(Some(found))) => found.score,
+                // No play reaches the hull, so a mistake there is not the fight's.
+                None | Some(Err(Abort::Beyond)) => self.standing(&first)?,
+                Some(Err(abort)) => return Err(abort),
+            };
+        quest.keep(bound, Span { from, first, end });
         Ok(())
     }
 
@@ -199,10 +205,14 @@ impl Counter<'_> {
         score(&mut game).map(|score| score.0).ok_or(Abort::Beyond)
     }
 
-    fn hull(&self, phase: usize, first: &Point, last: &Point) -> Option<Point> {
+    /// Without a last state, what only gets better is taken at the best end of its range.
+    fn hull(&self, phase: usize, first: &Point, last: Option<&Point>) -> Option<Point> {
         let best = self.drifts[phase].iter().enumerate().map(|(slot, drift)| match drift {
             Drift::First => Some(first.get(slot)),
-            Drift::Last => Some(last.get(slot)),
+            Drift::Last => last.map(|last| last.get(slot)).or_else(|| {
+                let found = &self.traits[slot];
+                if found.better == Better::More { found.greatest } else { found.least }.map(Quantity::from_cell)
+            }),
             Drift::FirstOr(peak) => {
                 let pick = if self.traits[slot].better == Better::More { Ord::max } else { Ord::min };
                 Quantity::exactly(pick(first.get(slot).exact().ok()?.clone(), peak.clone())).stored().ok()

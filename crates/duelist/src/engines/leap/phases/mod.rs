@@ -62,7 +62,9 @@ pub(super) fn solve(rules: &Rules, analysis: &mut Analysis, start: &Point, budge
             return Attempt::Unfinished(stop, Head { best: best.map(|best| best.0), bound });
         }
         _ => {
-            return Attempt::Declined("a play in the proved order meets a mistake, or a count too large to hold".into());
+            return Attempt::Declined(
+                "a play in the proved order meets a mistake, or a count too large to hold".into(),
+            );
         }
     };
     Attempt::Settled(outcome, argument)
