@@ -7,6 +7,7 @@ import platform
 import random
 import statistics
 import subprocess
+import sys
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -79,6 +80,15 @@ def capture(arguments: Sequence[str | Path]) -> str:
     if result.returncode != 0:
         raise BenchError(f"`{Command(arguments)}` exited with {result.returncode}")
     return result.stdout
+
+
+def install(*packages: str) -> Path:
+    """The Python of the peers' environment, with these packages in it."""
+    python = ROOT / "target/peers/bin/python"
+    if not python.exists():
+        capture([sys.executable, "-m", "venv", python.parent.parent])
+    capture([python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *packages])
+    return python
 
 
 def build_duelist() -> Path:

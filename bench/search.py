@@ -3,13 +3,12 @@
 import itertools
 import json
 import subprocess
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from harness import BENCH, ROOT, Bench, BenchError, Command, capture, print_table
+from harness import BENCH, ROOT, Bench, BenchError, Command, install, print_table
 
 DIDP = "didppy==0.11.1"
 TARGET_RATIO = 20
@@ -70,15 +69,6 @@ def run(bench: Bench) -> None:
     largest_wizard(bench)
 
 
-def install_didp() -> Path:
-    """The Python of an environment that has DIDP."""
-    python = ROOT / "target/didp/bin/python"
-    if not python.exists():
-        capture([sys.executable, "-m", "venv", python.parent.parent])
-    capture([python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", DIDP])
-    return python
-
-
 def read(output: Path) -> Any:  # noqa: ANN401
     return json.loads(output.read_text())
 
@@ -88,7 +78,7 @@ def mebibytes(size: int) -> str:
 
 
 def beside_didp(bench: Bench) -> None:
-    python = install_didp()
+    python = install(DIDP)
     table = []
     for row in ROWS:
         commands = [row.theirs(python, row.setting), row.ours(bench, row.size)]
@@ -151,7 +141,7 @@ def largest_wizard(bench: Bench) -> None:
 
 def didp_settings(bench: Bench) -> None:
     """Runs DIDP once at each of its settings."""
-    python = install_didp()
+    python = install(DIDP)
     table = []
     for row in ROWS:
         timings = bench.race([row.theirs(python, setting) for setting in SETTINGS], 1)
