@@ -17,7 +17,8 @@ const EXAMPLES: &str = "\
 Examples:
   duelist solve boss.fight boss_health=500
   duelist solve knight --goal 'maximize hp within 12 turns'
-  duelist solve dragon Hd=1e9 Hk=1e9 Ak=4e8 D=1";
+  duelist solve dragon Hd=1e9 Hk=1e9 Ak=4e8 D=1
+  duelist solve rotation health=1e18 --explain";
 
 /// Find the best way to play a fight
 #[derive(clap::Args)]
@@ -31,6 +32,9 @@ pub(crate) struct Arguments {
     changes: Changes,
     #[command(flatten)]
     solver: Solver,
+    /// Give the argument for the answer, in the fight's own names
+    #[arg(long)]
+    explain: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -51,11 +55,13 @@ struct Report<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    explanation: Option<&'a [String]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     best: Option<Box<Report<'a>>>,
 }
 
 impl Report<'_> {
-    fn of(answer: &Answer) -> Report<'_> {
+    fn of(answer: &Answer, explains: bool) -> Report<'_> {
         let text = |number: &Option<Number>| number.as_ref().map(Number::to_string);
         Report {
             status: answer.status.name(),
@@ -65,7 +71,8 @@ impl Report<'_> {
             plan: answer.plan.as_ref().map(Plan::to_string),
             engine: answer.engine.name(),
             reason: answer.reason.as_deref(),
-            best: answer.comparison.as_ref().map(|comparison| Box::new(Report::of(&comparison.best))),
+            explanation: explains.then_some(&answer.explanation),
+            best: answer.comparison.as_ref().map(|comparison| Box::new(Report::of(&comparison.best, explains))),
         }
     }
 }
@@ -82,15 +89,15 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
     terminal::warn(&answer.warnings);
     let mut out = output::open();
     if arguments.json {
-        output::json(&mut out, &Report::of(&answer))?;
+        output::json(&mut out, &Report::of(&answer, arguments.explain))?;
     } else {
-        write_for_people(&mut out, &answer)?;
+        write_for_people(&mut out, &answer, arguments.explain)?;
     }
     out.flush()?;
     Ok(if answer.status == Status::Stopped { Exit::Stopped } else { Exit::Answer })
 }
 
-fn write_for_people(out: &mut impl Write, answer: &Answer) -> io::Result<()> {
+fn write_for_people(out: &mut impl Write, answer: &Answer, explains: bool) -> io::Result<()> {
     output::headline(out, answer)?;
     if let Some(plan) = &answer.plan {
         write_plan(out, "Plan", plan)?;
@@ -100,6 +107,10 @@ fn write_for_people(out: &mut impl Write, answer: &Answer) -> io::Result<()> {
         if let Some(plan) = comparison.best.plan.as_ref().filter(|_| comparison.best.value != answer.value) {
             write_plan(out, "Its plan", plan)?;
         }
+    }
+    if explains {
+        writeln!(out, "\nWhy:")?;
+        answer.explanation.iter().try_for_each(|sentence| writeln!(out, "- {sentence}"))?;
     }
     match &answer.table {
         Some(table) if table.left_out == 0 && table.rows.len() > 1 => output::table(out, table, "end"),

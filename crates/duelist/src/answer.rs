@@ -23,12 +23,14 @@ pub struct Answer {
     pub plan: Option<Plan>,
     /// The plan's first turns, from its replay.
     pub table: Option<Table>,
-    /// The engine that answered.
+    /// The engine that proved it, or when stopped, the last that tried.
     pub engine: Engine,
     /// Why the fight cannot be won, is unbounded or was stopped, as a clause.
     pub reason: Option<String>,
     /// Under a strategy, how it stands beside the best play.
     pub comparison: Option<Box<Comparison>>,
+    /// The argument for the answer, as sentences in the fight's own names. The wording may change.
+    pub explanation: Vec<String>,
     /// What is legal, but likely not what the writer meant.
     pub warnings: Vec<Diagnostic>,
     /// Why each engine was chosen or declined, and what it did. The wording may change.
@@ -55,7 +57,7 @@ pub enum Status {
     Unwinnable,
     /// Plays can be made as good as one likes.
     Unbounded,
-    /// A limit or a [`Cancel`](crate::Cancel) came before a proof.
+    /// A limit or a [`Cancel`](crate::Cancel) came before a proof, or no engine could reach one.
     Stopped,
 }
 
@@ -67,7 +69,7 @@ pub enum Engine {
     Classic,
     /// A search of the states, for any fight without chance.
     Search,
-    /// Reserved for huge fights. It declines every fight.
+    /// Proofs for fights far too long to search, where the rules show an order of actions or a steady rotation.
     Leap,
     /// Reserved for fights with chance. It declines every fight.
     Chance,
@@ -86,6 +88,7 @@ impl Answer {
             engine,
             reason: None,
             comparison: None,
+            explanation: Vec::new(),
             warnings: Vec::new(),
             log: Vec::new(),
             sentence,

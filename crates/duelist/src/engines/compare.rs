@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::best_play;
+use super::choice::best_play;
 use super::conclude::{Concluded, conclude, is_better};
 use super::outcome::{Head, Play};
-use crate::answer::{Comparison, Engine, Status};
+use crate::answer::{Comparison, Status};
 use crate::budget::Budget;
 use crate::options::Options;
 use crate::rules::{Ending, Rules};
@@ -32,10 +32,10 @@ pub(super) fn with_best_play(
     let is_open_to_all = played.ending.is_some_and(|ending| ending != Ending::Stuck);
     let known = played.answer.plan.clone().zip(played.answer.value.clone()).filter(|_| is_open_to_all);
     let head = Head { best: known.map(|(plan, value)| Play { plan, value: value.0 }), bound: None };
-    log.push("search: solves again without the strategy, to compare".into());
-    let outcome = best_play(&free, &budget, head, log);
-    let best = conclude(&free, outcome, Engine::Search, options, &budget, log);
-    let best = best.map_err(|error| log.push(format!("search: there is no comparison, because of\n{error}"))).ok()?;
+    log.push("comparison: solves again without the strategy".into());
+    let best = best_play(&free, options.engine, &budget, head, log);
+    let best = best.and_then(|claim| conclude(&free, claim, options, &budget, log));
+    let best = best.map_err(|error| log.push(format!("comparison: there is none, because of\n{error}"))).ok()?;
     let sentence = sentence(&free, played, &best);
     Some(Box::new(Comparison { best: best.answer, sentence }))
 }

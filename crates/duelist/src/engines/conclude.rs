@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::explain::sentence;
 use super::outcome::{Outcome, Play};
 use crate::answer::{Answer, Engine, Status};
 use crate::budget::{Budget, Stop};
@@ -23,15 +24,47 @@ pub(super) struct Concluded {
     pub(super) achievement: Option<String>,
 }
 
+/// What an engine says of a fight.
+pub(super) struct Claim {
+    pub(super) outcome: Outcome,
+    pub(super) engine: Engine,
+    /// How it knows, as clauses in the fight's own names.
+    pub(super) argument: Vec<String>,
+    /// Why it stopped, if that was before any limit.
+    pub(super) resignation: Option<String>,
+}
+
+impl Claim {
+    pub(super) fn new(outcome: Outcome, engine: Engine, argument: Vec<String>) -> Claim {
+        Claim { outcome, engine, argument, resignation: None }
+    }
+}
+
 pub(super) fn conclude(
     rules: &Rules,
+    claim: Claim,
+    options: &Options,
+    budget: &Budget,
+    log: &mut Vec<String>,
+) -> Result<Concluded, Error> {
+    let Claim { outcome, engine, argument, resignation } = claim;
+    let mut concluded = word(rules, outcome, resignation.as_deref(), engine, options, budget, log)?;
+    let replayed = concluded.ending.map(|_| "the plan was replayed by the rules, and reaches its value".to_owned());
+    concluded.answer.explanation = argument.into_iter().chain(replayed).map(|it| sentence(rules, &it)).collect();
+    Ok(concluded)
+}
+
+fn word(
+    rules: &Rules,
     outcome: Outcome,
+    resignation: Option<&str>,
     engine: Engine,
     options: &Options,
     budget: &Budget,
     log: &mut Vec<String>,
 ) -> Result<Concluded, Error> {
     let without_plan = |answer| Ok(Concluded { answer, ending: None, achievement: None });
+    let why = |stop: Stop| resignation.unwrap_or(stop.reason());
     let (mut stop, play, bound) = match outcome {
         Outcome::Faulty(fault, plan) => return Err(explain::fault(rules, &fault, &plan)),
         Outcome::Unwinnable(reason) => return without_plan(unwinnable(rules, engine, reason)),
@@ -40,7 +73,7 @@ pub(super) fn conclude(
             return without_plan(Answer { reason: Some(reason), ..answer });
         }
         Outcome::Stopped { stop, best: None, bound } => {
-            return without_plan(stopped(rules, engine, stop, None, bound.map(Number)));
+            return without_plan(stopped(rules, engine, why(stop), None, bound.map(Number)));
         }
         Outcome::Stopped { stop, best: Some(play), bound } if !rules.goal.is_chance => (Some(stop), play, bound),
         // No chance is greater than that of a plan that wins.
@@ -64,7 +97,7 @@ pub(super) fn conclude(
     let value = Number(play.value);
     let achievement = wording::achievement(rules, &value, replayed.as_ref().map(|replayed| &replayed.turns));
     let answer = match (stop, &rules.strategy) {
-        (Some(stop), _) => stopped(rules, engine, stop, Some((&value, &achievement)), bound.map(Number)),
+        (Some(stop), _) => stopped(rules, engine, why(stop), Some((&value, &achievement)), bound.map(Number)),
         (None, Some(strategy)) => {
             Answer::new(Status::Solved, engine, format!("The strategy `{}` {achievement}.", strategy.name))
         }
@@ -120,7 +153,7 @@ fn unwinnable(rules: &Rules, engine: Engine, reason: String) -> Answer {
 }
 
 /// `best` is the best value found, and what its plan does.
-fn stopped(rules: &Rules, engine: Engine, stop: Stop, best: Option<(&Number, &str)>, bound: Option<Number>) -> Answer {
+fn stopped(rules: &Rules, engine: Engine, why: &str, best: Option<(&Number, &str)>, bound: Option<Number>) -> Answer {
     let found = match (best, &rules.strategy) {
         (Some((_, achievement)), None) => capitalized(achievement),
         (Some((_, achievement)), Some(strategy)) => format!("The strategy `{}` {achievement}", strategy.name),
@@ -133,14 +166,14 @@ fn stopped(rules: &Rules, engine: Engine, stop: Stop, best: Option<(&Number, &st
         None if best.is_some() => "; a better plan may exist".into(),
         None => String::new(),
     };
-    let sentence = format!("{found}{proved}. Stopped because {}.", stop.reason());
+    let sentence = format!("{found}{proved}. Stopped because {why}.");
     let value = best.map(|(value, _)| value.clone());
     let (lower, upper) = match rules.goal.maximizes {
         _ if rules.goal.is_chance => (Some(0.into()), Some(1.into())),
         true => (value, bound),
         false => (bound, value),
     };
-    Answer { lower, upper, reason: Some(stop.reason().into()), ..Answer::new(Status::Stopped, engine, sentence) }
+    Answer { lower, upper, reason: Some(why.into()), ..Answer::new(Status::Stopped, engine, sentence) }
 }
 
 #[cfg(test)]
@@ -155,7 +188,8 @@ mod tests {
 
     fn concluded(outcome: Outcome, budget: &Budget) -> Result<Answer, Error> {
         let rules = Fight::bundled("dragon").unwrap().bind(&Setup::default()).unwrap().rules;
-        conclude(&rules, outcome, Engine::Search, &Options::default(), budget, &mut Vec::new()).map(|it| it.answer)
+        conclude(&rules, Claim::new(outcome, Engine::Search, Vec::new()), &Options::default(), budget, &mut Vec::new())
+            .map(|it| it.answer)
     }
 
     #[test]

@@ -1,7 +1,10 @@
 //! Hands a bundled contest fight to its classic solver.
 
 use super::classic::{Classic, Verdict};
+use super::conclude::Claim;
+use super::explain;
 use super::outcome::{Outcome, Play};
+use crate::answer::Engine;
 use crate::error::Error;
 use crate::setup::{Parameter, Value};
 
@@ -28,10 +31,41 @@ impl Contest {
         Ok(Contest { classic, values: values.collect::<Result<_, _>>()? })
     }
 
-    pub(super) fn solve(&self) -> Result<Outcome, Error> {
-        Ok(match self.classic.verdict(|field| self.values[field]).map_err(|error| Error::new(error.to_string()))? {
-            Verdict::Best { value, plan } => Outcome::Solved(Play { plan, value: value.into() }),
-            Verdict::Unwinnable { reason } => Outcome::Unwinnable(reason),
-        })
+    pub(super) fn solve(&self) -> Result<Claim, Error> {
+        let verdict =
+            self.classic.verdict(|field| self.values[field]).map_err(|error| Error::new(error.to_string()))?;
+        let mut argument: Vec<_> = self.method().map(String::from).into();
+        let outcome = match verdict {
+            Verdict::Best { value, plan } => {
+                argument.push(explain::uses(&plan));
+                Outcome::Solved(Play { plan, value: value.into() })
+            }
+            Verdict::Unwinnable { reason } => {
+                argument[1] = "here no play of that form wins".into();
+                Outcome::Unwinnable(reason)
+            }
+        };
+        Ok(Claim::new(outcome, Engine::Classic, argument))
+    }
+
+    /// The form of a best plan, and how its counts are found.
+    fn method(&self) -> [&'static str; 2] {
+        match self.classic {
+            Classic::Dragon => [
+                "some best plan plays every debuff, then every buff, then every attack, with a cure only when the next \
+                 action would be fatal",
+                "the buffs and attacks are made fewest on their own, and the only counts of debuffs worth trying are \
+                 those that change how many hits the dragon survives",
+            ],
+            Classic::Mushmom => [
+                "some best plan plays every counter, then every buff, then every attack",
+                "each count of buffs is tried, with the fewest counters that keep the hero alive",
+            ],
+            Classic::Silksong => [
+                "it is best to heal only when the next hit would be fatal",
+                "only a heal that fills the health bar wastes anything, and it starts the fight over with less silk; \
+                 Euclid's algorithm finds the first such heal, and division does the rest",
+            ],
+        }
     }
 }

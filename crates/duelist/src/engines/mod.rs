@@ -1,30 +1,28 @@
 //! The ways to solve a fight, and the one call that picks among them.
 
+mod choice;
 pub mod classic;
 mod compare;
 mod conclude;
 mod contest;
+mod explain;
+mod known;
 pub(crate) mod leap;
 pub(crate) mod outcome;
+mod scout;
 pub(crate) mod search;
-mod strategy;
+pub(crate) mod strategy;
 
-use web_time::Instant;
-
-use crate::analysis::Analysis;
 use crate::answer::{Answer, Engine};
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::options::Options;
 use crate::rules::Rules;
-use conclude::conclude;
+use conclude::{Claim, conclude};
 pub(crate) use contest::Contest;
-use outcome::{Head, Outcome};
+use outcome::Head;
 
-/// A fight with no more states than this is solved sooner than it is analysed.
-const GLANCE_STATES: u64 = 2_000;
-
-/// Solves with the engine asked for, or else the first that does not decline. `contest` is the case for the classic
+/// Solves with the engine asked for, or else with those that suit the fight. `contest` is the case for the classic
 /// engine, or why there is none.
 pub(crate) fn solve(
     rules: &Rules,
@@ -33,41 +31,22 @@ pub(crate) fn solve(
     budget: &Budget,
 ) -> Result<Answer, Error> {
     let mut log = Vec::new();
-    for &engine in Engine::ALL.iter().filter(|&&engine| options.engine.is_none_or(|forced| forced == engine)) {
-        let objection = match (engine, &contest) {
-            (Engine::Classic, Ok(contest)) => {
-                log.push("classic: chosen, since this is a bundled contest fight with its own goal".into());
-                let answer = conclude(rules, contest.solve()?, engine, options, budget, &mut log)?.answer;
-                return Ok(Answer { log, ..answer });
-            }
-            (Engine::Classic, Err(objection)) => objection,
-            (Engine::Search, _) if rules.has_chance => "the fight draws by chance",
-            (Engine::Search, _) => {
-                log.push("search: chosen, since the fight has no chance".into());
-                let answer = general(rules, options, budget, &mut log)?;
-                return Ok(Answer { log, ..answer });
-            }
-            (Engine::Leap, _) if rules.has_chance => "the fight draws by chance",
-            (Engine::Leap, _) => match leap::solve(rules, &mut Analysis::new(rules, budget), budget, u64::MAX) {
-                leap::Attempt::Declined(objection) => &objection.clone(),
-                leap::Attempt::Settled(outcome, argument) => {
-                    log.extend(argument);
-                    let answer = conclude(rules, outcome, engine, options, budget, &mut log)?.answer;
-                    return Ok(Answer { log, ..answer });
-                }
-                leap::Attempt::Unfinished(stop, Head { best, bound }) => {
-                    let outcome = Outcome::Stopped { stop, best, bound };
-                    return Ok(conclude(rules, outcome, engine, options, budget, &mut log)?.answer);
-                }
-            },
-            (Engine::Chance, _) => "this version does not have it",
-        };
-        if options.engine.is_some() {
-            return Err(Error::new(format!("the {} engine declines: {objection}", engine.name())));
+    let answer = match (options.engine, contest) {
+        (None | Some(Engine::Classic), Ok(contest)) => {
+            log.push("classic: chosen, since this is a bundled contest fight with its own goal".into());
+            conclude(rules, contest.solve()?, options, budget, &mut log)?.answer
         }
-        log.push(format!("{}: declined, since {objection}", engine.name()));
-    }
-    Err(refusal_of_chance("solve"))
+        (Some(Engine::Classic), Err(objection)) => return Err(declined(Engine::Classic, objection)),
+        (Some(Engine::Chance), _) => return Err(declined(Engine::Chance, "this version does not have it")),
+        (Some(engine), _) if rules.has_chance => return Err(declined(engine, "the fight draws by chance")),
+        (None, _) if rules.has_chance => return Err(refusal_of_chance("solve")),
+        (None, Err(objection)) => {
+            log.push(format!("classic: declined, since {objection}"));
+            general(rules, options, budget, &mut log)?
+        }
+        (Some(Engine::Search | Engine::Leap), _) => general(rules, options, budget, &mut log)?,
+    };
+    Ok(Answer { log, ..answer })
 }
 
 pub(crate) fn refusal_of_chance(verb: &str) -> Error {
@@ -75,26 +54,21 @@ pub(crate) fn refusal_of_chance(verb: &str) -> Error {
         .with_help("`check` reads it all the same; to solve it, put a fixed value in place of each draw")
 }
 
-fn general(rules: &Rules, options: &Options, budget: &Budget, log: &mut Vec<String>) -> Result<Answer, Error> {
-    let Some(strategy) = &rules.strategy else {
-        let outcome = best_play(rules, budget, Head::default(), log);
-        return Ok(conclude(rules, outcome, Engine::Search, options, budget, log)?.answer);
-    };
-    log.push(format!("search: plays out the strategy `{}`", strategy.name));
-    let played = conclude(rules, strategy::play_out(rules, budget, true).0, Engine::Search, options, budget, log)?;
-    let comparison = compare::with_best_play(rules, &played, options, budget, log);
-    Ok(Answer { comparison, ..played.answer })
+fn declined(engine: Engine, objection: &str) -> Error {
+    Error::new(format!("the {} engine declines: {objection}", engine.name()))
 }
 
-fn best_play(rules: &Rules, budget: &Budget, head: Head, log: &mut Vec<String>) -> Outcome {
-    let start = Instant::now();
-    if let Some(searched) = search::glance(rules, budget, GLANCE_STATES) {
-        log.push(format!("search: {} states, too few to need analysis, in {:.1?}", searched.states, start.elapsed()));
-        return searched.outcome;
-    }
-    let mut analysis = Analysis::new(rules, budget);
-    log.push(format!("search: the rules are analysed after {:.1?}", start.elapsed()));
-    let searched = search::solve(rules, &mut analysis, budget, head);
-    log.push(format!("search: {} states after {:.1?}", searched.states, start.elapsed()));
-    searched.outcome
+fn general(rules: &Rules, options: &Options, budget: &Budget, log: &mut Vec<String>) -> Result<Answer, Error> {
+    let Some(strategy) = &rules.strategy else {
+        let claim = choice::best_play(rules, options.engine, budget, Head::default(), log)?;
+        return Ok(conclude(rules, claim, options, budget, log)?.answer);
+    };
+    let (outcome, has_leapt) = strategy::play_out(rules, budget, options.engine != Some(Engine::Search));
+    let engine = options.engine.unwrap_or(if has_leapt { Engine::Leap } else { Engine::Search });
+    let verb = if has_leapt { "fast-forwards" } else { "plays out" };
+    log.push(format!("{}: {verb} the strategy `{}`", engine.name(), strategy.name));
+    let argument = explain::of_strategy(&strategy.name, &outcome, has_leapt);
+    let played = conclude(rules, Claim::new(outcome, engine, argument), options, budget, log)?;
+    let comparison = compare::with_best_play(rules, &played, options, budget, log);
+    Ok(Answer { comparison, ..played.answer })
 }

@@ -277,7 +277,7 @@ impl<'s, C: Cell> Worker<'s, C> {
         if self.from.is_pumped {
             return Err(Halt::Unbounded(Box::new(self.route(legs))));
         }
-        let scale = &self.space.problem.scale;
+        let scale = self.space.problem.scale;
         let goal = if ending == Ending::Stuck { self.machine.goal_here() } else { self.machine.goal() };
         let score = scale.score(goal.map_err(|trouble| self.halt_for(trouble, legs))?);
         if score.beats(self.best.as_ref().map(|(best, _)| best).or(round.best)) {

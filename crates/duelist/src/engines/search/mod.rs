@@ -22,8 +22,10 @@ mod tests;
 
 use std::sync::OnceLock;
 
+use dashu_ratio::RBig;
+
 use super::outcome::{Head, Outcome, Play};
-use crate::analysis::{Analysis, Facts};
+use crate::analysis::{Analysis, Facts, Order, Trait};
 use crate::budget::Budget;
 use crate::plan::Plan;
 use crate::rules::game::{Game, Plain};
@@ -37,57 +39,91 @@ pub(crate) struct Searched {
     pub(crate) outcome: Outcome,
     /// The states expanded by all passes, and those that chains went through.
     pub(crate) states: u64,
+    /// The states that the complete pass expanded for each turn that it reached.
+    pub(crate) breadth: f64,
 }
 
-/// Solves a fight without chance, in which the player is free to choose.
-pub(crate) fn solve(rules: &Rules, analysis: &mut Analysis, budget: &Budget, start: Head) -> Searched {
-    let first_choice = match first_choice(rules) {
-        Ok(state) => state,
-        Err(outcome) => return Searched { outcome: *outcome, states: 0 },
-    };
-    // Hopelessness and bounds speak of plays that end, and here one that does not end counts too.
-    let is_endless = rules.rewards_endless_play();
-    if analysis.facts.is_hopeless && !is_endless {
-        let reason = if rules.wins.is_empty() { "no play can end the fight" } else { "no play can reach a win" };
-        return Searched { outcome: Outcome::Unwinnable(format!("the rules prove that {reason}")), states: 0 };
+/// What the analysis gives the search of a fight without chance, in which the player is free to choose.
+pub(crate) struct Search<'r> {
+    pub(crate) rules: &'r Rules,
+    pub(crate) traits: Vec<Trait>,
+    pub(crate) first_choice: Vec<i128>,
+    pub(crate) order: Option<Order>,
+    scale: Scale,
+}
+
+impl<'r> Search<'r> {
+    /// Fails with the outcome of a fight that needs no search.
+    pub(crate) fn new(rules: &'r Rules, analysis: &mut Analysis) -> Result<Search<'r>, Box<Outcome>> {
+        let first_choice = first_choice(rules)?;
+        // Hopelessness and bounds speak of plays that end, and here one that does not end counts too.
+        let is_endless = rules.rewards_endless_play();
+        if analysis.facts.is_hopeless && !is_endless {
+            let reason = if rules.wins.is_empty() { "no play can end the fight" } else { "no play can reach a win" };
+            return Err(Box::new(Outcome::Unwinnable(format!("the rules prove that {reason}"))));
+        }
+        let scale = Scale::new(rules, (!is_endless).then(|| analysis.bounds()));
+        let order = analysis.order().filter(|order| !order.phases.is_empty());
+        Ok(Search { rules, traits: analysis.facts.traits.clone(), first_choice, order, scale })
     }
-    let scale = Scale::new(rules, (!is_endless).then(|| analysis.bounds()));
-    let order = analysis.order().filter(|order| !order.phases.is_empty());
-    let problem = Problem { rules, traits: &analysis.facts.traits, order, scale, budget, pool: OnceLock::new() };
-    search(&problem, &first_choice, start)
+
+    /// No qualifying play from this state scores less: see [`Scale`].
+    pub(crate) fn bound(&self, state: &[i128]) -> i128 {
+        self.scale.bound(state)
+    }
+
+    /// No play has a better value than this.
+    pub(crate) fn first_bound(&self) -> Option<RBig> {
+        self.scale.score_of_bound(self.bound(&self.first_choice)).map(|score| self.scale.value(&score))
+    }
+
+    /// Stops as if out of time after about `most_states`.
+    pub(crate) fn run(&self, budget: &Budget, head: Head, most_states: u64) -> Searched {
+        let Search { rules, traits, first_choice, order, scale } = self;
+        let problem = &Problem { rules, traits, order: order.clone(), scale, budget, pool: OnceLock::new() };
+        let mut standing = Standing::new(head, scale, most_states);
+        let mut end = Space::<i64>::new(problem, first_choice).map_or(End::Outgrown, |space| standing.search(&space));
+        if let End::Outgrown = end {
+            end = Space::<i128>::new(problem, first_choice).map_or(End::Outgrown, |space| standing.search(&space));
+        }
+        let (states, breadth) = (standing.states, standing.breadth);
+        let outcome = match end {
+            End::Settled(outcome) => *outcome,
+            End::Stopped(stop) => standing.stopped(stop, scale),
+            End::Outgrown => unreachable!("every state fits the widest cells"),
+        };
+        Searched { outcome, states, breadth }
+    }
+}
+
+impl Searched {
+    fn at_once(outcome: Outcome) -> Searched {
+        Searched { outcome, states: 0, breadth: 0.0 }
+    }
+}
+
+/// A whole search in one call.
+#[cfg(test)]
+pub(crate) fn solve(rules: &Rules, analysis: &mut Analysis, budget: &Budget, start: Head) -> Searched {
+    Search::new(rules, analysis).map_or_else(|it| Searched::at_once(*it), |search| search.run(budget, start, u64::MAX))
 }
 
 /// Settles a tiny fight with no analysis and no threads. `None` if that takes more than about `most_states`.
 pub(crate) fn glance(rules: &Rules, budget: &Budget, most_states: u64) -> Option<Searched> {
     let first_choice = match first_choice(rules) {
         Ok(state) => state,
-        Err(outcome) => return Some(Searched { outcome: *outcome, states: 0 }),
+        Err(outcome) => return Some(Searched::at_once(*outcome)),
     };
     let (facts, budget) = (Facts::none(rules), &Budget { threads: 1, listener: None, ..budget.clone() });
-    let scale = Scale::new(rules, None);
+    let scale = &Scale::new(rules, None);
     let problem = Problem { rules, traits: &facts.traits, order: None, scale, budget, pool: OnceLock::new() };
-    let mut standing = Standing::new(Head::default(), &problem.scale);
+    let mut standing = Standing::new(Head::default(), scale, u64::MAX);
     match standing.sweep(&Space::<i64>::new(&problem, &first_choice)?, most_states) {
         Err(End::Settled(outcome)) if !has_outgrown_numbers(&outcome) => {
-            Some(Searched { outcome: *outcome, states: standing.states })
+            Some(Searched { outcome: *outcome, states: standing.states, breadth: standing.breadth })
         }
         _ => None,
     }
-}
-
-fn search(problem: &Problem, first_choice: &[i128], head: Head) -> Searched {
-    let mut standing = Standing::new(head, &problem.scale);
-    let mut end = Space::<i64>::new(problem, first_choice).map_or(End::Outgrown, |space| standing.search(&space));
-    if let End::Outgrown = end {
-        end = Space::<i128>::new(problem, first_choice).map_or(End::Outgrown, |space| standing.search(&space));
-    }
-    let states = standing.states;
-    let outcome = match end {
-        End::Settled(outcome) => *outcome,
-        End::Stopped(stop) => standing.stopped(stop, &problem.scale),
-        End::Outgrown => unreachable!("every state fits the widest cells"),
-    };
-    Searched { outcome, states }
 }
 
 /// The state at the first choice, or the outcome of a fight that never gets there.

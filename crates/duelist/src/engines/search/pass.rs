@@ -100,6 +100,10 @@ impl<'s, C: Cell> Pass<'s, C> {
         self.done == self.batch.len() && self.queue.first().is_none()
     }
 
+    pub(super) fn is_beam(&self) -> bool {
+        self.beam_width.is_some()
+    }
+
     /// Whether it has dropped nothing that could beat `best`.
     pub(super) fn is_complete(&self, best: Option<&Score>) -> bool {
         self.dropped.is_none_or(|bound| bound >= self.space.problem.scale.cutoff(best))

@@ -34,6 +34,9 @@ pub(super) struct Standing {
     /// No play scores less.
     floor: Option<Score>,
     pub(super) states: u64,
+    most_states: u64,
+    /// That of the complete pass.
+    pub(super) breadth: f64,
     reported: Option<Instant>,
 }
 
@@ -58,10 +61,10 @@ impl From<Stop> for End {
 }
 
 impl Standing {
-    pub(super) fn new(head: Head, scale: &Scale) -> Standing {
+    pub(super) fn new(head: Head, scale: &Scale, most_states: u64) -> Standing {
         let score = head.best.as_ref().map(|play| scale.score_of_value(&play.value));
         let floor = head.bound.map(|bound| scale.score_of_value(&bound));
-        Standing { best: head.best, score, floor, states: 0, reported: None }
+        Standing { best: head.best, score, floor, states: 0, most_states, breadth: 0.0, reported: None }
     }
 
     pub(super) fn stopped(self, stop: Stop, scale: &Scale) -> Outcome {
@@ -120,7 +123,7 @@ impl Standing {
 
     /// Runs a pass for some more effort, or to its end, and takes in what it has found and proved.
     fn advance<C: Cell>(&mut self, space: &Space<C>, pass: &mut Pass<C>, effort: u64) -> Result<(), End> {
-        let scale = &space.problem.scale;
+        let scale = space.problem.scale;
         let (earlier_states, goal) = (self.states - pass.tally.states(), pass.tally.effort().saturating_add(effort));
         let mut result = Ok(());
         while result.is_ok() && pass.tally.effort() < goal && !pass.is_exhausted() && !self.is_proved() {
@@ -129,6 +132,9 @@ impl Standing {
             self.states = earlier_states + pass.tally.states();
         }
         self.floor = self.floor_with(scale, pass.bound());
+        if !pass.is_beam() {
+            self.breadth = pass.tally.breadth();
+        }
         if let Some((route, score)) = pass.found.take().zip(self.score.as_ref()) {
             match space.plan(&pass.tree.path(&route)) {
                 Ok(plan) => self.best = Some(Play { plan, value: scale.value(score) }),
@@ -168,9 +174,12 @@ impl Standing {
 
     /// Checks the limits, leaving time to free the pass, and reports progress.
     fn watch<C: Cell>(&mut self, space: &Space<C>, pass: &Pass<C>) -> Result<(), Stop> {
-        let (budget, scale) = (space.problem.budget, &space.problem.scale);
+        let (budget, scale) = (space.problem.budget, space.problem.scale);
         if budget.cancel.is_cancelled() {
             return Err(Stop::Cancelled);
+        }
+        if self.states >= self.most_states {
+            return Err(Stop::Time);
         }
         if budget.deadline.is_none() && budget.listener.is_none() {
             return Ok(());

@@ -18,7 +18,7 @@ pub(super) struct Problem<'r> {
     pub(super) rules: &'r Rules,
     pub(super) traits: &'r [Trait],
     pub(super) order: Option<Order>,
-    pub(super) scale: Scale,
+    pub(super) scale: &'r Scale,
     pub(super) budget: &'r Budget,
     pub(super) pool: OnceLock<Option<ThreadPool>>,
 }

@@ -29,6 +29,11 @@ impl Tally {
         self.expanded + self.chained / 16
     }
 
+    /// The effort for each turn reached.
+    pub(super) fn breadth(&self) -> f64 {
+        self.effort() as f64 / self.latest_turn.max(1) as f64
+    }
+
     /// A child that passes is looked up twice, so sifting goes on only while it drops a third, or as a sample.
     pub(super) fn is_worth_sifting(&self) -> bool {
         3 * self.sifted_out >= self.sifted || 8 * self.sifted <= self.expanded

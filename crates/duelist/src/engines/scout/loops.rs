@@ -1,0 +1,178 @@
+//! Finds loops in a beam's paths, and repeats the best for as long as it lasts.
+//!
+//! A loop comes back to a state that is no worse, apart from the *counters*: variables that only move one way, or
+//! that are large beside how far they move. Each stage of a boss gets a look and a loop of its own.
+
+use dashu_ratio::RBig;
+
+use super::beam::{Beam, HORIZON};
+use super::compass::Compass;
+use super::{Trail, point_of, state_of};
+use crate::analysis::Better;
+use crate::engines::conclude::is_better;
+use crate::engines::outcome::Play;
+use crate::plan::{Plan, Step};
+use crate::rules::Rules;
+use crate::rules::code::TURNS;
+use crate::rules::game::Game;
+use crate::summary::{Forward, Halt, Leaf, Meter, Point, Source};
+
+const MOST_LOOKS: usize = 32;
+
+/// In this many looks a loop is left as soon as its pace changes, since a better one may have opened.
+const CHOOSY_LOOKS: usize = 16;
+
+const LOOPS_TRIED: usize = 6;
+
+/// The steps of fast-forwarding for one loop, times its length.
+const ALLOWANCE: u64 = 20_000;
+
+/// A loop is left this many moves before it fails, so that the next look can prepare for what comes.
+const MARGIN: usize = HORIZON / 4;
+
+/// The moves `start..end` of a path.
+struct Loop<'p> {
+    path: &'p [usize],
+    start: usize,
+    end: usize,
+    /// Whether a counter seems to run out before the win.
+    runs_dry: bool,
+    /// The score that it adds for each unit of progress.
+    price: f64,
+}
+
+/// Rounds of a loop, as the steps of a play.
+struct Rounds<'a> {
+    rules: &'a Rules,
+    compass: &'a Compass,
+    actions: &'a [usize],
+    is_choosy: bool,
+    /// The progress of the first round.
+    pace: Option<i128>,
+}
+
+/// The best way that it finds to end the fight after the trail.
+pub(super) fn follow(beam: &mut Beam, mut trail: Trail) -> Option<Play> {
+    let rules = beam.search.rules;
+    let mut best: Option<Play> = None;
+    for look in 0..MOST_LOOKS {
+        let start = state_of(&trail.point);
+        let outlook = beam.look(&start);
+        if let Some((actions, value)) = outlook.ending {
+            if best.as_ref().is_none_or(|best| is_better(rules, &value, &best.value)) {
+                let mut plan = trail.plan.clone();
+                push(&mut plan, &actions, 1);
+                best = Some(Play { plan, value });
+            }
+            // Without a turn limit, a play that puts off its win has nothing to aim for.
+            if !rules.wins.is_empty() && rules.goal.turn_limit.is_none() {
+                break;
+            }
+        }
+        let Some(path) = outlook.paths.first() else { break };
+        let mut loops: Vec<_> = outlook.paths.iter().flat_map(|path| loops_in(beam, &start, path)).collect();
+        loops.sort_by(|a, b| {
+            let by_length = (a.end - a.start).cmp(&(b.end - b.start));
+            a.runs_dry.cmp(&b.runs_dry).then(a.price.total_cmp(&b.price)).then(by_length)
+        });
+        // Loops of one price are mostly shifts and multiples of one another.
+        loops.dedup_by_key(|found| (found.runs_dry, found.price.to_bits()));
+        let pumped = loops.iter().take(LOOPS_TRIED).find_map(|found| pump(beam, &trail, found, look < CHOOSY_LOOKS));
+        trail = pumped.unwrap_or_else(|| extended(beam, &trail, &path[..HORIZON / 2]));
+    }
+    best
+}
+
+fn push(plan: &mut Plan, actions: &[usize], count: u128) {
+    plan.push(Step::group(Plan::folded(plan.actions.clone(), actions).steps, count));
+}
+
+fn extended(beam: &mut Beam, trail: &Trail, actions: &[usize]) -> Trail {
+    let (states, mut plan) = (beam.walk(&state_of(&trail.point), actions), trail.plan.clone());
+    push(&mut plan, &actions[..states.len() - 1], 1);
+    Trail { plan, point: point_of(beam.search.rules, &states[states.len() - 1]) }
+}
+
+fn loops_in<'p>(beam: &mut Beam, start: &[i128], path: &'p [usize]) -> Vec<Loop<'p>> {
+    let (rules, states) = (beam.search.rules, beam.walk(start, path));
+    let values: Vec<_> = states.iter().map(|state| beam.value(state).unwrap_or(RBig::ZERO)).collect();
+    let sign = if rules.goal.maximizes { -1.0 } else { 1.0 };
+    let scores: Vec<_> = values.iter().map(|value| sign * (value - &values[0]).to_f64().value()).collect();
+    beam.spend((HORIZON * HORIZON * start.len()) as u64);
+    let compass = &beam.compass;
+    let distances: Vec<_> = states.iter().map(|state| compass.distance(state)).collect();
+    let is_timed = rules.wins.is_empty() || distances[0] == distances[distances.len() - 1];
+    let counters: Vec<_> =
+        (0..start.len()).map(|slot| is_counter(states.iter().map(|it| it[slot]).collect())).collect();
+    let measure = |start: usize, end: usize| {
+        let (first, last) = (&states[start], &states[end]);
+        let comes_back = |slot: usize| match compass.directions[slot] {
+            _ if !first[slot].abs_diff(last[slot]).is_multiple_of(compass.strides[slot] as u128) => false,
+            _ if counters[slot] || slot == TURNS => true,
+            Better::Unknown => first[slot] == last[slot],
+            _ => compass.lack(last, slot) <= compass.lack(first, slot),
+        };
+        let progress =
+            if is_timed { last[TURNS] - first[TURNS] } else { distances[start].saturating_sub(distances[end]) };
+        if progress <= 0 || !(0..first.len()).all(comes_back) {
+            return None;
+        }
+        let rounds = distances[start] as f64 / progress as f64;
+        let runs_out = |slot: usize| {
+            let spent = first[slot].saturating_sub(last[slot]) as f64;
+            compass.directions[slot] == Better::More && first[slot] > 0 && spent * rounds > first[slot] as f64
+        };
+        let (runs_dry, price) = ((0..first.len()).any(runs_out), (scores[end] - scores[start]) / progress as f64);
+        Some(Loop { path, start, end, runs_dry, price })
+    };
+    (0..states.len())
+        .flat_map(|end| (0..end).map(move |start| (start, end)))
+        .filter_map(|(a, b)| measure(a, b))
+        .collect()
+}
+
+fn is_counter(values: Vec<i128>) -> bool {
+    let (least, most) = values.iter().fold((i128::MAX, i128::MIN), |(a, b), &it| (a.min(it), b.max(it)));
+    let is_steady = values.is_sorted() || values.iter().rev().is_sorted();
+    is_steady && values[values.len() / 2] != values[values.len() - 1]
+        || least.unsigned_abs().min(most.unsigned_abs()) / 8 > most.abs_diff(least)
+}
+
+/// The trail after the loop, if that lasts beyond the horizon and not for ever.
+fn pump(beam: &mut Beam, trail: &Trail, found: &Loop, is_choosy: bool) -> Option<Trail> {
+    let actions = &found.path[found.start..found.end];
+    let mut trail = extended(beam, trail, &found.path[..found.start]);
+    let mut rounds = Rounds { rules: beam.search.rules, compass: &beam.compass, actions, is_choosy, pace: None };
+    let mut meter = Meter::new(beam.budget, ALLOWANCE / actions.len() as u64);
+    let whole = Forward::default().run(&mut rounds, &mut trail.point.clone(), None, &mut meter);
+    let count = whole.weight.saturating_sub(MARGIN.div_ceil(actions.len()) as u128);
+    let is_of_use = !matches!(whole.halt, Halt::Endless { .. } | Halt::TooLarge)
+        && count.saturating_mul(actions.len() as u128) >= HORIZON as u128;
+    if is_of_use {
+        meter.allowance *= 3;
+        let played = Forward::default().run(&mut rounds, &mut trail.point, Some(count), &mut meter).weight;
+        push(&mut trail.plan, actions, played);
+    }
+    // A watched move costs about this many of a beam's steps.
+    let work = meter.work * actions.len() as u64 * 1000;
+    beam.spend(work);
+    is_of_use.then_some(trail)
+}
+
+impl Source for Rounds<'_> {
+    type End = ();
+
+    fn step(&mut self, from: &Point, _: &mut Meter) -> Result<Leaf, ()> {
+        let mut game = Game::watching(self.rules, from);
+        for &action in self.actions {
+            if game.is_usable(action) != Ok(true) || game.play(action) != Ok(None) {
+                return Err(());
+            }
+        }
+        let leaf = game.leaf(from, 0, true);
+        let progress =
+            self.compass.distance(&state_of(from)).saturating_sub(self.compass.distance(&state_of(&leaf.to)));
+        let pace = *self.pace.get_or_insert(progress);
+        if self.is_choosy && progress.abs_diff(pace) > pace.unsigned_abs() / 32 { Err(()) } else { Ok(leaf) }
+    }
+}

@@ -1,0 +1,89 @@
+//! The scout: a good plan for a fight of any length, with capped work and no proof.
+//!
+//! It tries simple [`habits`], and it repeats the best [`loops`] that a [`beam`] comes upon. Everything that guides it
+//! is a guess, which can cost only the plan's quality: each plan is played by the rules, and replayed before it counts.
+
+mod beam;
+mod compass;
+mod habits;
+mod loops;
+#[cfg(test)]
+mod tests;
+
+use dashu_ratio::RBig;
+
+use super::conclude::is_better;
+use super::outcome::Play;
+use super::search::Search;
+use crate::budget::Budget;
+use crate::plan::Plan;
+use crate::plan::replay::{Finish, replay};
+use crate::rules::Rules;
+use crate::rules::game::{Game, Plain};
+use crate::rules::machine::Program;
+use crate::summary::{MOST_VARIABLES, Point};
+use beam::Beam;
+
+/// The beams, in the order tried. A wide one finds better loops, but may run out of work first.
+const WIDTHS: [usize; 2] = [12, 160];
+
+/// A plan, and how it was found, as a clause.
+pub(super) struct Sighting {
+    pub(super) play: Play,
+    pub(super) method: &'static str,
+}
+
+/// A plan that has not ended the fight, and the choice where it leads.
+#[derive(Clone)]
+struct Trail {
+    plan: Plan,
+    point: Point,
+}
+
+/// The best plan that it finds. It looks no further once a value `is_enough`.
+pub(super) fn scout(search: &Search, budget: &Budget, is_enough: impl Fn(&RBig) -> bool) -> Option<Sighting> {
+    let rules = search.rules;
+    if rules.variables.len() > MOST_VARIABLES {
+        return None;
+    }
+    let start = Trail {
+        plan: Plan::over(rules.actions.iter().map(|action| &action.name)),
+        point: point_of(rules, &search.first_choice),
+    };
+    let mut best: Option<Sighting> = None;
+    let mut offer = |play: Option<Play>, method| {
+        let beats = |play: &Play| best.as_ref().is_none_or(|best| is_better(rules, &play.value, &best.play.value));
+        if let Some(play) = play.filter(|play| beats(play) && is_replayed(rules, play, budget)) {
+            best = Some(Sighting { play, method });
+        }
+        best.as_ref().is_some_and(|best| is_enough(&best.play.value))
+    };
+    let (habit, opening) = habits::best(rules, &start, budget).unzip();
+    let mut is_done = offer(habit, "trying simple habits: one action again and again, and another where that fails");
+    let opening = opening.filter(|opening| !opening.plan.steps.is_empty());
+    let program = Program::new(rules);
+    for width in WIDTHS {
+        for trail in [&start].into_iter().chain(&opening) {
+            if let Some(mut beam) = (!is_done).then(|| Beam::new(search, &program, budget, width)).flatten() {
+                let play = loops::follow(&mut beam, trail.clone());
+                is_done = offer(play, "looking a few hundred moves ahead, and repeating the best loops seen there");
+            }
+        }
+    }
+    best
+}
+
+/// A replay that contradicts the plan's value is a bug, which the answer's own replay reports.
+fn is_replayed(rules: &Rules, play: &Play, budget: &Budget) -> bool {
+    replay(rules, &play.plan, budget, 0, None).is_ok_and(|replayed| replayed.ending != Finish::Stopped)
+}
+
+fn point_of(rules: &Rules, state: &[i128]) -> Point {
+    let mut game = Game::new(rules, Plain);
+    game.load(state);
+    game.here()
+}
+
+fn state_of(point: &Point) -> Vec<i128> {
+    point.quantities().map(|quantity| quantity.to_cell()).collect()
+}
