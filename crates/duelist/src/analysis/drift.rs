@@ -1,4 +1,4 @@
-//! How each variable moves while one action is repeated, with heals where it would be fatal.
+//! How each variable moves while one action is repeated, with heals where it would be fatal or unusable.
 
 use super::logic::{Context, Term};
 use super::model::Model;
@@ -17,9 +17,17 @@ pub(crate) enum Drift {
     Unknown,
 }
 
-pub(super) fn of_phase(model: &mut Model, traits: &[Trait], action: usize, heal: Option<usize>) -> Vec<Drift> {
+pub(crate) struct Course {
+    /// For each variable.
+    pub(crate) drifts: Vec<Drift>,
+    /// Whether the phase's own action may end the fight and qualify.
+    pub(crate) may_end: bool,
+}
+
+pub(super) fn of_phase(model: &mut Model, traits: &[Trait], action: usize, heal: Option<usize>) -> Course {
     let Model { logic, steps, state, .. } = model;
     let direct = &steps[action];
+    let may_end = !logic.refutes([direct.qualifies]);
     let healed =
         heal.map(|heal| (&steps[heal], logic.all([steps[heal].continues, !direct.continues, !direct.qualifies])));
     let moves: Vec<_> = [(direct, direct.continues)].into_iter().chain(healed).collect();
@@ -43,10 +51,12 @@ pub(super) fn of_phase(model: &mut Model, traits: &[Trait], action: usize, heal:
             (_, _, None, None) | (Better::Either, 1, ..) | (Better::More | Better::Less, 1, None, _) => Drift::First,
             (Better::More | Better::Less, 1, _, None) => Drift::Last,
             (Better::More | Better::Less, 1, Some(gains), _) => {
-                gains.high.map_or(Drift::Unknown, |best| Drift::FirstOr(best * &sign))
+                // Directions hold only inside the variable's range.
+                let range = logic.span(&state[slot].scaled(&sign));
+                gains.meet(&range).high.map_or(Drift::Unknown, |best| Drift::FirstOr(best * &sign))
             }
             _ => Drift::Unknown,
         }
     };
-    traits.iter().enumerate().map(drift).collect()
+    Course { drifts: traits.iter().enumerate().map(drift).collect(), may_end }
 }

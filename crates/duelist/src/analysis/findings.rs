@@ -67,7 +67,7 @@ pub(crate) fn of_order(rules: &Rules, order: &Order) -> Vec<String> {
         sentences.push(format!("some best plan plays every {phases}: swapping two into that order never hurts"));
     }
     if let Some(heal) = order.heal {
-        sentences.push(format!("{} can wait until the next action would be fatal", name(heal)));
+        sentences.push(format!("{} can wait until the next action would be fatal or unusable", name(heal)));
     }
     sentences
 }

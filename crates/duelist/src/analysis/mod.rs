@@ -16,7 +16,7 @@ mod ranges;
 mod tests;
 
 pub(crate) use bounds::Bounds;
-pub(crate) use drift::Drift;
+pub(crate) use drift::{Course, Drift};
 
 use crate::budget::Budget;
 use crate::integer::Int;
@@ -72,7 +72,7 @@ pub(crate) struct Facts {
 }
 
 /// From every state, some best play has this form: runs of `phases` in order, any of them empty, with `heal` played
-/// exactly when the next action would end the fight without a win. No other action is needed.
+/// exactly when the next action is unusable or would end the fight without a win. No other action is needed.
 ///
 /// In a fight with no `win` line there is one phase, and its action is played when `heal` is not usable.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -153,11 +153,11 @@ impl<'r> Analysis<'r> {
     }
 
     /// For each phase of the order, how each variable moves in it.
-    pub(crate) fn drifts(&self, order: &Order) -> Vec<Vec<Drift>> {
+    pub(crate) fn courses(&self, order: &Order) -> Vec<Course> {
         let (traits, mut model) = (&self.facts.traits, self.model());
         let of_phase = |&action: &usize| match &mut model {
             Some((model, _)) => drift::of_phase(model, traits, action, order.heal),
-            None => vec![Drift::Unknown; traits.len()],
+            None => Course { drifts: vec![Drift::Unknown; traits.len()], may_end: true },
         };
         order.phases.iter().map(of_phase).collect()
     }

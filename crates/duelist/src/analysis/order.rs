@@ -93,7 +93,7 @@ impl Exchanges<'_, '_> {
         })
     }
 
-    /// Whether a heal before the action is needed only where the action would be fatal without it.
+    /// Whether a heal before the action is needed only where the action would be fatal or unusable without it.
     fn can_wait(&mut self, heal: usize, action: usize) -> bool {
         let (healed, direct) = (self.step(heal), self.step(action));
         let (early, late) = (self.ending_with(&healed, action), self.model.then(&direct, heal));
@@ -101,7 +101,9 @@ impl Exchanges<'_, '_> {
         // A heal that spoils the action could start a run of heals that the swap does not reach. It must be useless.
         let spoils = self.model.logic.all([works, !works_healed]);
         let (nothing, healed) = (self.nothing(), Step { qualifies: Claim::FALSE, ..healed });
-        self.model.logic.refutes([!direct.usable, works_healed])
+        // Where every ending counts, a heal is played even if the action is then fatal all the same.
+        let dies_at_once = Step { continues: Claim::FALSE, ..direct.clone() };
+        (!self.model.rules.wins.is_empty() || self.model.keeps_up(&early, &dies_at_once, healed.continues, 0))
             && self.covers(&late, &early, works)
             && self.covers(&nothing, &healed, spoils)
     }
@@ -208,7 +210,8 @@ impl Exchanges<'_, '_> {
         let logic = &mut self.model.logic;
         let given = logic.all(leads.into_iter().chain([behind.continues]));
         // A play that wins during its heals has taken fewer turns, but may have paid more of anything else.
-        let wins_early = logic.all([ahead.qualifies, (rules.goal_is_turns() && !rules.goal.maximizes).into()]);
+        let is_race = rules.goal_is_turns() && !rules.goal.maximizes && rules.actions.iter().all(|it| !it.is_free);
+        let wins_early = logic.all([ahead.qualifies, is_race.into()]);
         logic.refutes([!ahead.continues, !wins_early, given])
             && (0..roles.len()).filter(|&slot| roles[slot].is_compared).all(|slot| {
                 let holds = is_ahead(logic, &self.traits[slot], &ahead.next[slot] - &behind.next[slot]);

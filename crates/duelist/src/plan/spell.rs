@@ -11,7 +11,16 @@ use crate::summary::{Block, Run, Word};
 const LONGEST_UNNAMED: usize = 6;
 const DEEPEST_UNNAMED: usize = 20;
 
+/// A plan of up to this many actions reads better when it is folded afresh.
+const LONGEST_REFOLDED: usize = 20_000;
+
 impl Plan {
+    /// The same play, without the seams that fast-forwarding left, if it is short.
+    pub(crate) fn tidied(self) -> Plan {
+        let actions: Vec<_> = self.action_indices().take(LONGEST_REFOLDED + 1).collect();
+        if actions.len() > LONGEST_REFOLDED { self } else { Plan::folded(self.actions, &actions) }
+    }
+
     /// Appends runs whose steps are labelled with this plan's actions.
     pub(crate) fn append(&mut self, runs: &[Run]) {
         let mut speller = Speller {
@@ -90,7 +99,7 @@ fn refolded(steps: &[Step]) -> Vec<Step> {
     }
     let mut first_of = FxHashMap::default();
     let firsts: Vec<_> = steps.iter().enumerate().map(|(at, step)| *first_of.entry(step).or_insert(at)).collect();
-    restored(&Plan::folded(Vec::new(), &firsts).steps, steps)
+    restored(&Plan::folded(vec![String::new(); steps.len()], &firsts).steps, steps)
 }
 
 /// Counts a round that stands next to its own repeat as part of it.

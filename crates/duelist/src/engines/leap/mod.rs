@@ -26,6 +26,9 @@ pub(crate) enum Attempt {
 
 /// `allowance` caps the steps of fast-forwarding that a search of counts may take.
 pub(crate) fn solve(rules: &Rules, analysis: &mut Analysis, budget: &Budget, allowance: u64) -> Attempt {
+    if rules.strategy.is_some() {
+        return Attempt::Declined("a strategy leaves no choice to make".into());
+    }
     let mut game = Game::new(rules, Plain);
     if !matches!(game.start(), Ok(None)) {
         return Attempt::Declined("the fight never comes to a choice".into());

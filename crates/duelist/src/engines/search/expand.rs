@@ -131,10 +131,10 @@ impl<'s, C: Cell> Worker<'s, C> {
         for (phase, &action) in order.phases.iter().enumerate().skip(phase) {
             moved =
                 if phase == last { self.play(round, None, action)? } else { self.try_action(round, action, phase)? };
-            is_threatened |= is_threat(moved);
+            is_threatened |= is_threat(moved) || moved == Moved::Unusable;
             has_move |= moved != Moved::Unusable;
         }
-        if let Some(heal) = order.heal.filter(|_| is_threatened || !has_move) {
+        if let Some(heal) = order.heal.filter(|_| is_threatened) {
             self.try_action(round, heal, phase)?;
             if moved == Moved::On {
                 self.play(round, None, order.phases[last])?;

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::policy::{Close, Policy, score};
-use crate::analysis::{Better, Drift, Order, Trait};
+use crate::analysis::{Better, Course, Drift, Order, Trait};
 use crate::budget::Stop;
 use crate::integer::Int;
 use crate::rules::Rules;
@@ -40,7 +40,7 @@ pub(super) struct Counter<'a> {
     pub(super) order: &'a Order,
     pub(super) traits: &'a [Trait],
     /// For each phase.
-    pub(super) drifts: Vec<Vec<Drift>>,
+    pub(super) courses: Vec<Course>,
     pub(super) forwards: Vec<Forward>,
     pub(super) meter: Meter<'a>,
     /// For each phase: the counts that were played out, and the intervals that were bounded.
@@ -207,7 +207,11 @@ impl Counter<'_> {
 
     /// Without a last state, what only gets better is taken at the best end of its range.
     fn hull(&self, phase: usize, first: &Point, last: Option<&Point>) -> Option<Point> {
-        let best = self.drifts[phase].iter().enumerate().map(|(slot, drift)| match drift {
+        // A hull speaks for the later phases only, and an ending in this one is known only as far as it was played.
+        if last.is_none() && self.courses[phase].may_end {
+            return None;
+        }
+        let best = self.courses[phase].drifts.iter().enumerate().map(|(slot, drift)| match drift {
             Drift::First => Some(first.get(slot)),
             Drift::Last => last.map(|last| last.get(slot)).or_else(|| {
                 let found = &self.traits[slot];

@@ -27,12 +27,12 @@ const GRACE: u64 = 100_000;
 /// `allowance` caps the work, in steps of fast-forwarding.
 pub(super) fn solve(rules: &Rules, analysis: &mut Analysis, start: &Point, budget: &Budget, allowance: u64) -> Attempt {
     let Some(order) = analysis.order() else { return Attempt::Declined("no order of the actions is proved".into()) };
-    let (drifts, ample) = (analysis.drifts(&order), Budget { memory_limit: budget.memory_limit, ..Budget::ample() });
+    let (courses, ample) = (analysis.courses(&order), Budget { memory_limit: budget.memory_limit, ..Budget::ample() });
     let mut counter = Counter {
         rules,
         order: &order,
         traits: &analysis.facts.traits,
-        drifts,
+        courses,
         forwards: order.phases.iter().map(|_| Forward::default()).collect(),
         meter: Meter::new(budget, allowance),
         tried: vec![[0; 2]; order.phases.len()],
@@ -90,12 +90,13 @@ fn play(counter: &mut Counter, start: &Point, found: &Found) -> Option<Play> {
         plan.append(&journey.runs);
         plan.push(Step::action(counter.order.phases[phase], ends.into()));
     }
-    Some(Play { plan, value: value(rules, found.score.clone(), found) })
+    Some(Play { plan: plan.tidied(), value: value(rules, found.score.clone(), found) })
 }
 
 fn form(rules: &Rules, order: &Order) -> String {
     let phases: Vec<_> = order.phases.iter().map(|&action| rules.actions[action].name.as_str()).collect();
-    let heal = order.heal.map(|heal| format!(", with {} only to stay alive", rules.actions[heal].name));
+    let heal =
+        order.heal.map(|heal| format!(", with {} only where that cannot go on without it", rules.actions[heal].name));
     phases.join(", then ") + &heal.unwrap_or_default()
 }
 

@@ -1,4 +1,4 @@
-//! One phase as a play: its action again and again, and the heal wherever that would be fatal.
+//! One phase as a play: its action again and again, and the heal wherever that would be fatal or unusable.
 
 use crate::integer::Int;
 use crate::rules::Rules;
@@ -38,19 +38,17 @@ impl Source for Policy<'_> {
 
     fn step(&mut self, from: &Point, _: &mut Meter) -> Result<Leaf, Close> {
         let mut game = Game::watching(self.rules, from);
-        if !game.is_usable(self.action)? {
-            return Err(Close::DeadEnd);
-        }
-        let Some(ending) = game.play(self.action)? else { return Ok(game.leaf(from, self.action, true)) };
-        let close = match self.rules.qualifies(ending) {
-            true => {
-                score(&mut game.probe()).map_or(Close::Faulty, |(score, denominator)| Close::Scores(score, denominator))
+        let mut close = Close::DeadEnd;
+        if game.is_usable(self.action)? {
+            let Some(ending) = game.play(self.action)? else { return Ok(game.leaf(from, self.action, true)) };
+            if self.rules.qualifies(ending) {
+                let (score, denominator) = score(&mut game.probe()).ok_or(Close::Faulty)?;
+                close = Close::Scores(score, denominator);
             }
-            false => Close::DeadEnd,
-        };
-        let is_win = !self.rules.wins.is_empty() && self.rules.qualifies(ending);
+        }
+        let is_win = !self.rules.wins.is_empty() && matches!(close, Close::Scores(..));
         if let Some(heal) = self.heal.filter(|_| !is_win) {
-            // What the fatal attempt tested stays in the guard.
+            // What the failed attempt tested stays in the guard.
             game.return_to(from);
             if game.is_usable(heal)? && game.play(heal)?.is_none() {
                 return Ok(game.leaf(from, heal, false));
