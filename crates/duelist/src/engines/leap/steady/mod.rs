@@ -1,11 +1,141 @@
-//! Steady rotations.
+//! Steady rotations: for fights with one big counter, where everything else has few states or only adds up.
+//!
+//! A long play spends nearly all its time on the cycle with the best rate, so what is left to choose does not grow
+//! with the counter. An answer is given only where a lower bound meets a replayed plan. `docs/rotations.md` has the
+//! argument and its cost.
+
+mod affine;
+mod argument;
+mod cycle;
+mod explore;
+mod graph;
+mod optimum;
+mod probe;
+mod remainders;
+mod resource;
+mod route;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+
+use dashu_ratio::RBig;
 
 use super::Attempt;
 use crate::analysis::Analysis;
 use crate::budget::Budget;
-use crate::rules::Rules;
+use crate::engines::outcome::{Head, Outcome, Play};
+use crate::plan::replay::replay;
+use crate::rules::code::{Expr, Slot, TURNS};
+use crate::rules::{Rules, VariableKind};
+use explore::{Explorer, MOST_NODES, Rotation};
+use graph::{FAR, Halt, Stretch};
+use optimum::Optimum;
+use route::Route;
+
+/// How many variables are tried as the counter.
+const MOST_COUNTERS: usize = 4;
 
 /// `start` is the state at the first choice.
-pub(super) fn solve(_rules: &Rules, _analysis: &mut Analysis, _start: &[i128], _budget: &Budget) -> Attempt {
-    Attempt::Declined("no steady rotation is found".into())
+pub(super) fn solve(rules: &Rules, analysis: &mut Analysis, start: &[i128], budget: &Budget) -> Attempt {
+    if rules.strategy.is_some() || rules.has_chance {
+        return Attempt::Declined("a rotation needs free choice and no chance".into());
+    } else if rules.rewards_endless_play() {
+        return Attempt::Declined("a rotation does not show whether the fight can last for ever".into());
+    }
+    let ranges = analysis.facts.traits.iter();
+    let ranges = ranges.map(|it| Stretch { low: it.least.unwrap_or(-FAR), high: it.greatest.unwrap_or(FAR) });
+    let mut ranges: Vec<_> = ranges.collect();
+    ranges[TURNS] = Stretch { low: start[TURNS], high: rules.goal.turn_limit.map_or(FAR, |limit| limit.min(FAR)) };
+    let mut is_wide: Vec<_> = ranges.iter().map(|range| range.high - range.low > MOST_NODES as i128).collect();
+    let mut objection = None;
+    for counter in counters(rules, &ranges, &is_wide) {
+        let simpler = simplified(rules, counter);
+        let explorer = Explorer { rules: &simpler, start, ranges: &ranges, is_wide: &is_wide, counter, budget };
+        match explorer.rotation().and_then(|rotation| settle(rules, &explorer, &rotation)) {
+            Ok(attempt) => return attempt,
+            Err(Halt::Stopped(stop)) => return Attempt::Unfinished(stop, Head::default()),
+            Err(Halt::Declined(reason)) => objection = objection.or(Some(reason)),
+        }
+        // Listing the values of a likelier counter is the search engine's work.
+        is_wide[counter] = true;
+    }
+    Attempt::Declined(objection.unwrap_or_else(|| "no counter ends the fight".into()))
+}
+
+/// The variables that may end the fight, the widest first.
+fn counters(rules: &Rules, ranges: &[Stretch], is_wide: &[bool]) -> Vec<Slot> {
+    let is_read = |slot: Slot| rules.wins.iter().chain(&rules.losses).any(|line| line.reads_any(&(slot..slot + 1)));
+    let is_timed = rules.goal.turn_limit.is_some();
+    let may_end = |&slot: &Slot| match rules.variables[slot].kind {
+        VariableKind::Turns => is_read(slot) || is_timed,
+        VariableKind::Number => is_read(slot) || rules.wins.is_empty() && !is_timed && is_wide[slot],
+        _ => false,
+    };
+    let mut slots: Vec<_> = (0..ranges.len()).filter(may_end).collect();
+    let is_mere_limit = |slot: Slot| slot == TURNS && !rules.wins.is_empty() && !is_read(slot);
+    slots.sort_by_key(|&slot| (is_mere_limit(slot), Reverse(ranges[slot].high - ranges[slot].low)));
+    slots.truncate(MOST_COUNTERS);
+    slots
+}
+
+/// The rules without a turn limit that can only take wins away, and with the fastest win standing for any win.
+fn simplified(rules: &Rules, counter: Slot) -> Cow<'_, Rules> {
+    let mut simpler = Cow::Borrowed(rules);
+    if rules.goal.turn_limit.is_some() && counter != TURNS && !rules.wins.is_empty() {
+        simpler.to_mut().goal.turn_limit = None;
+    }
+    if rules.goal.is_chance {
+        let goal = &mut simpler.to_mut().goal;
+        (goal.is_chance, goal.maximizes, goal.numerator.value) = (false, false, Expr::Slot(TURNS));
+    }
+    simpler
+}
+
+fn settle(rules: &Rules, explorer: &Explorer, rotation: &Rotation) -> Result<Attempt, Halt> {
+    let (simpler, counter) = (explorer.rules, &rules.variables[explorer.counter].name);
+    let value = |route: &Route| {
+        let numerator = if simpler.goal.maximizes { -&route.score } else { route.score.clone() };
+        RBig::from_parts_signed(numerator.to_big(), rotation.denominator.into())
+    };
+    let play = |route: &Route| Play {
+        plan: route.plan(rules),
+        value: if rules.goal.is_chance { RBig::ONE } else { value(route) },
+    };
+    let is_limit_dropped = simpler.goal.turn_limit != rules.goal.turn_limit;
+    let mut optimum = Optimum::default();
+    match optimum.settle(&rotation.graph, explorer.budget) {
+        Ok(true) => {}
+        Ok(false) if rotation.has_phases => {
+            return Err(Halt::Declined(format!("the rotation changes with the value of {counter}")));
+        }
+        Ok(false) => return Err(Halt::Declined("no plan is found that meets the best rotation's bound".into())),
+        Err(Halt::Stopped(stop)) => {
+            let best = optimum.best.as_ref().filter(|_| !is_limit_dropped).map(play);
+            return Ok(Attempt::Unfinished(stop, Head { best, bound: None }));
+        }
+        Err(declined) => return Err(declined),
+    }
+    let mut clauses = argument::clauses(simpler, rotation, &optimum);
+    let Some(best) = &optimum.best else {
+        let end = if rules.wins.is_empty() { "an end" } else { "a win" };
+        let reason = format!("no way round the rotation takes {counter} to {end}");
+        return Ok(Attempt::Settled(Outcome::Unwinnable(reason), clauses));
+    };
+    let is_race = is_limit_dropped && simpler.goal_is_turns() && !simpler.goal.maximizes;
+    if is_race && rules.goal.turn_limit.is_some_and(|limit| best.score > limit.into()) {
+        return Ok(Attempt::Settled(Outcome::Unwinnable("every win comes after the turn limit".into()), clauses));
+    }
+    let play = play(best);
+    let replayed = replay(rules, &play.plan, explorer.budget, 0, None).ok();
+    if let Some(stop) = replayed.as_ref().and_then(|replayed| replayed.stop) {
+        return Err(stop.into());
+    } else if replayed.and_then(|replayed| replayed.value).is_none_or(|value| value.0 != play.value) {
+        let flaw = if is_limit_dropped { "does not keep to the turn limit" } else { "does not replay" };
+        return Err(Halt::Declined(format!("the best rotation {flaw}")));
+    }
+    clauses.extend(is_limit_dropped.then(|| "the best plan with no turn limit keeps to the limit".into()));
+    Ok(Attempt::Settled(Outcome::Solved(play), clauses))
 }

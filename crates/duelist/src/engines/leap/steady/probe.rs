@@ -1,0 +1,203 @@
+//! Plays one move from one state of the rotation, for every value of the symbols at once.
+
+use smallvec::SmallVec;
+
+use super::affine::{Affine, COUNTER, Factors, MOST_SYMBOLS, Symbolic, Trouble, symbols_where};
+use super::graph::Stretch;
+use crate::rules::Rules;
+use crate::rules::code::{Fault, Slot};
+use crate::rules::game::Game;
+
+/// A move that takes more runs than this depends on the counter too much.
+const MOST_RUNS: usize = 256;
+
+/// A state of the rotation: a cell for each variable, which for a symbol is its remainder.
+pub(super) type Cells = SmallVec<[i64; 12]>;
+
+/// A variable whose value is left open.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Symbol {
+    pub(super) slot: Slot,
+    /// Its remainder by this is part of the rotation.
+    pub(super) modulus: i128,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Effect {
+    /// `changes` are those of the symbols that may be tested.
+    Goes { next: Cells, changes: [i64; 2], cost: i64 },
+    /// A qualifying end. The cost includes the score of the symbols' first values.
+    Ends { cost: i128 },
+}
+
+/// What a move does while the tested symbols are within these stretches.
+#[derive(Clone, Debug)]
+pub(super) struct Piece {
+    pub(super) stretches: [Stretch; 2],
+    pub(super) effect: Effect,
+}
+
+pub(super) struct Probe<'r> {
+    game: Game<'r, Symbolic>,
+    symbols: Vec<Symbol>,
+    /// For each variable, the symbol that it is.
+    symbol_of: Vec<Option<usize>>,
+    ranges: [Stretch; 2],
+    /// The score of one more of each symbol.
+    pub(super) prices: Factors,
+    first_score: i128,
+    /// Of the goal.
+    pub(super) denominator: i128,
+    pub(super) start: Cells,
+}
+
+fn small(value: i128) -> Result<i64, Trouble> {
+    i64::try_from(value).map_err(|_| Trouble::Fault)
+}
+
+impl<'r> Probe<'r> {
+    /// The first symbols may be tested, one for each of `ranges`, which hold at every choice.
+    pub(super) fn new(
+        rules: &'r Rules,
+        start: &[i128],
+        symbols: &[Symbol],
+        ranges: &[Stretch],
+    ) -> Result<Self, Trouble> {
+        let arithmetic = Symbolic {
+            tested: ranges.len(),
+            stretches: [Stretch::ALL; 2],
+            pending: Vec::new(),
+            moduli: std::array::from_fn(|index| symbols.get(index).map_or(1, |symbol| symbol.modulus)),
+            remainders: [0; MOST_SYMBOLS],
+            trouble: Trouble::Fault,
+        };
+        let symbol_of: Vec<_> = (0..start.len()).map(|slot| symbols.iter().position(|it| it.slot == slot)).collect();
+        let cell = |(&value, symbol): (&i128, &Option<usize>)| {
+            small(symbol.map_or(value, |symbol| value.rem_euclid(symbols[symbol].modulus)))
+        };
+        let cells: Cells = start.iter().zip(&symbol_of).map(cell).collect::<Result<_, _>>()?;
+        let mut probe = Probe {
+            game: Game::new(rules, arithmetic),
+            symbols: symbols.to_vec(),
+            symbol_of,
+            ranges: std::array::from_fn(|index| ranges.get(index).copied().unwrap_or(Stretch::ALL)),
+            prices: [0; MOST_SYMBOLS],
+            first_score: 0,
+            denominator: 1,
+            start: cells.clone(),
+        };
+        // The goal's form here is only a guess, which every ending must bear out.
+        probe.load(&cells, probe.ranges);
+        let score;
+        (score, probe.denominator) = probe.score()?;
+        probe.prices = score.factors;
+        probe.first_score = probe.price_of(|symbol| start[symbols[symbol].slot])?;
+        Ok(probe)
+    }
+
+    /// Where the action is usable and does not end the fight in vain, in the counter's order. With no action, where
+    /// the fight ends because none is usable.
+    pub(super) fn pieces(&mut self, cells: &[i64], action: Option<usize>) -> Result<Vec<Piece>, Trouble> {
+        let (mut pieces, mut runs) = (Vec::new(), 0);
+        self.game.arithmetic.pending.clear();
+        self.game.arithmetic.pending.push(self.ranges);
+        while let Some(stretches) = self.game.arithmetic.pending.pop() {
+            runs += 1;
+            if runs > MOST_RUNS {
+                return Err(Trouble::Misused(1 << COUNTER));
+            }
+            self.load(cells, stretches);
+            if let Some(effect) = self.run(cells, action)? {
+                pieces.push(Piece { stretches: self.game.arithmetic.stretches, effect });
+            }
+        }
+        pieces.sort_by_key(|piece| (piece.stretches[1], piece.stretches[0]));
+        pieces.dedup_by(|next, piece| {
+            let ([counter, other], [next_counter, next_other]) = (&mut piece.stretches, next.stretches);
+            let joins = counter.high + 1 == next_counter.low && *other == next_other && piece.effect == next.effect;
+            if joins {
+                counter.high = next_counter.high;
+            }
+            joins
+        });
+        Ok(pieces)
+    }
+
+    fn load(&mut self, cells: &[i64], stretches: [Stretch; 2]) {
+        for ((value, &cell), symbol) in self.game.memory.iter_mut().zip(cells).zip(&self.symbol_of) {
+            *value = Some(symbol.map_or_else(|| Affine::of(cell.into()), Affine::symbol));
+        }
+        let arithmetic = &mut self.game.arithmetic;
+        for (remainder, symbol) in arithmetic.remainders.iter_mut().zip(&self.symbols) {
+            *remainder = cells[symbol.slot].into();
+        }
+        (arithmetic.stretches, arithmetic.trouble) = (stretches, Trouble::Fault);
+    }
+
+    fn attempt<T>(&mut self, step: impl FnOnce(&mut Game<Symbolic>) -> Result<T, Fault>) -> Result<T, Trouble> {
+        step(&mut self.game).map_err(|_| self.game.arithmetic.trouble)
+    }
+
+    fn run(&mut self, cells: &[i64], action: Option<usize>) -> Result<Option<Effect>, Trouble> {
+        let Some(action) = action else {
+            return self.attempt(|game| game.choice())?.is_none().then(|| self.ending()).transpose();
+        };
+        if !self.attempt(|game| game.is_usable(action))? {
+            return Ok(None);
+        }
+        match self.attempt(|game| game.play(action))? {
+            Some(ending) => self.game.rules.qualifies(ending).then(|| self.ending()).transpose(),
+            None => self.arrival(cells).map(Some),
+        }
+    }
+
+    fn arrival(&self, cells: &[i64]) -> Result<Effect, Trouble> {
+        let (mut next, mut changes) = (Cells::from_slice(cells), [0; MOST_SYMBOLS]);
+        for ((cell, value), &symbol) in next.iter_mut().zip(&self.game.memory).zip(&self.symbol_of) {
+            let value = value.as_ref().ok_or(Trouble::Fault)?;
+            match symbol {
+                None if value.is_constant() => *cell = small(value.constant)?,
+                None => return Err(Trouble::Misused(value.symbols())),
+                Some(symbol) if value.factors == Affine::symbol(symbol).factors => {
+                    changes[symbol] = value.constant;
+                    *cell = small((i128::from(*cell) + value.constant).rem_euclid(self.symbols[symbol].modulus))?;
+                }
+                Some(symbol) => {
+                    let others = value.symbols() & !(1 << symbol | 1 << COUNTER);
+                    return Err(Trouble::Misused(if others == 0 { 1 << symbol } else { others }));
+                }
+            }
+        }
+        let cost = small(self.price_of(|symbol| changes[symbol])?)?;
+        let tested = self.game.arithmetic.tested;
+        // Leaves room to negate it.
+        let change = |symbol: usize| small(-changes[symbol]).and(small(changes[symbol]));
+        Ok(Effect::Goes { next, changes: [change(0)?, if tested > 1 { change(1)? } else { 0 }], cost })
+    }
+
+    fn ending(&mut self) -> Result<Effect, Trouble> {
+        let (score, denominator) = self.score()?;
+        if score.factors != self.prices {
+            return Err(Trouble::Misused(symbols_where(|symbol| score.factors[symbol] != self.prices[symbol])));
+        }
+        let cost = score.constant.checked_add(self.first_score).filter(|_| denominator == self.denominator);
+        Ok(Effect::Ends { cost: cost.ok_or(Trouble::Fault)? })
+    }
+
+    /// With the goal's denominator.
+    fn score(&mut self) -> Result<(Affine, i128), Trouble> {
+        let [Some(numerator), Some(denominator)] = self.attempt(|game| game.goal_parts())? else {
+            return Err(Trouble::Fault);
+        };
+        if !denominator.is_constant() {
+            return Err(Trouble::Misused(denominator.symbols()));
+        }
+        let sign = if self.game.rules.goal.maximizes { -1 } else { 1 };
+        Ok((Affine::of(0).plus(&numerator, sign).map_err(|_| Trouble::Fault)?, denominator.constant))
+    }
+
+    fn price_of(&self, amount: impl Fn(usize) -> i128) -> Result<i128, Trouble> {
+        let add = |sum: i128, symbol| amount(symbol).checked_mul(self.prices[symbol].into())?.checked_add(sum);
+        (0..self.symbols.len()).try_fold(0, add).ok_or(Trouble::Fault)
+    }
+}
