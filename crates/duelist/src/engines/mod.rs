@@ -1,5 +1,6 @@
 //! The ways to solve a fight, and the one call that picks among them.
 
+pub(crate) mod chance;
 mod choice;
 pub mod classic;
 mod compare;

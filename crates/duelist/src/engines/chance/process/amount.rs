@@ -1,0 +1,178 @@
+//! The two kinds of number that a process is solved in.
+
+use std::cmp::Ordering;
+
+use dashu_base::{Approximation, BitTest, Gcd, Sign};
+use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
+
+/// The default is exactly 0.
+pub(super) trait Amount: Clone + Default {
+    fn of(value: &RBig) -> Self;
+
+    /// Adds `weight * value`. The weight is not negative.
+    fn add_weighted(&mut self, weight: &Self, value: &Self);
+
+    /// The divisor is positive.
+    fn over(self, divisor: &Self) -> Self;
+
+    /// Whether it is exactly 0.
+    fn is_zero(&self) -> bool;
+
+    /// `None` if that is in doubt.
+    fn is_positive(&self) -> Option<bool>;
+
+    /// Becomes the greater of the two, and says whether the other is the safer pick.
+    fn raise(&mut self, other: Self) -> bool;
+
+    /// The memory that it holds beyond itself.
+    fn bytes(&self) -> usize;
+}
+
+/// A closed interval that holds the true value. Every operation rounds outward.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Span {
+    pub(super) low: f64,
+    pub(super) high: f64,
+}
+
+impl Span {
+    pub(super) fn point(value: f64) -> Span {
+        Span { low: value, high: value }
+    }
+
+    /// Widens the rounded result of one operation, but not across 0 if the exact result cannot be there.
+    #[inline]
+    fn rounded(low: f64, high: f64, is_never_negative: bool) -> Span {
+        Span { low: if is_never_negative { low.next_down().max(0.0) } else { low.next_down() }, high: high.next_up() }
+    }
+}
+
+impl Amount for Span {
+    fn of(value: &RBig) -> Span {
+        match value.to_f64() {
+            Approximation::Exact(exact) => Span::point(exact),
+            Approximation::Inexact(near, _) => Span::rounded(near, near, value.sign() == Sign::Positive),
+        }
+    }
+
+    #[inline]
+    fn add_weighted(&mut self, weight: &Span, value: &Span) {
+        if value.is_zero() || weight.is_zero() {
+            return;
+        }
+        let low = value.low * if value.low < 0.0 { weight.high } else { weight.low };
+        let high = value.high * if value.high < 0.0 { weight.low } else { weight.high };
+        let term = if *weight == Span::point(1.0) { *value } else { Span::rounded(low, high, value.low >= 0.0) };
+        *self = match self.is_zero() {
+            true => term,
+            false => Span::rounded(self.low + term.low, self.high + term.high, self.low >= 0.0 && term.low >= 0.0),
+        };
+    }
+
+    fn over(self, divisor: &Span) -> Span {
+        if self.is_zero() {
+            return self;
+        }
+        let low = self.low / if self.low < 0.0 { divisor.low } else { divisor.high };
+        let high = self.high / if self.high < 0.0 { divisor.high } else { divisor.low };
+        // A divisor that has underflowed makes 0 / 0.
+        Span::rounded(low, if high.is_nan() { 0.0 } else { high }, self.low >= 0.0)
+    }
+
+    #[inline]
+    fn is_zero(&self) -> bool {
+        self.low == 0.0 && self.high == 0.0
+    }
+
+    fn is_positive(&self) -> Option<bool> {
+        if self.low > 0.0 { Some(true) } else { (self.high <= 0.0).then_some(false) }
+    }
+
+    fn raise(&mut self, other: Span) -> bool {
+        let is_safer = other.low > self.low;
+        *self = Span { low: self.low.max(other.low), high: self.high.max(other.high) };
+        is_safer
+    }
+
+    fn bytes(&self) -> usize {
+        0
+    }
+}
+
+/// A fraction that is seldom reduced. Neighbouring values have denominators that differ by small factors, so a common
+/// one takes a few steps of Euclid's algorithm, where lowest terms would take hundreds.
+#[derive(Clone, Debug)]
+pub(super) struct Fraction {
+    numerator: IBig,
+    denominator: UBig,
+    /// The longest denominator in lowest terms that it stems from.
+    reduced_bits: usize,
+}
+
+impl Fraction {
+    pub(super) fn reduced(&self) -> RBig {
+        RBig::from_parts(self.numerator.clone(), self.denominator.clone())
+    }
+}
+
+impl Default for Fraction {
+    fn default() -> Fraction {
+        Fraction::of(&RBig::ZERO)
+    }
+}
+
+impl Amount for Fraction {
+    fn of(value: &RBig) -> Fraction {
+        let (numerator, denominator) = value.clone().into_parts();
+        Fraction { reduced_bits: denominator.bit_len(), numerator, denominator }
+    }
+
+    fn add_weighted(&mut self, weight: &Fraction, value: &Fraction) {
+        if value.is_zero() {
+            return;
+        }
+        let (numerator, denominator) = (&weight.numerator * &value.numerator, &weight.denominator * &value.denominator);
+        self.reduced_bits = self.reduced_bits.max(value.reduced_bits);
+        if self.is_zero() {
+            (self.numerator, self.denominator) = (numerator, denominator);
+        } else if denominator == self.denominator {
+            self.numerator += numerator;
+        } else {
+            let common = (&denominator).gcd(&self.denominator);
+            let (mine, theirs) = (denominator / &common, &self.denominator / common);
+            self.numerator = &self.numerator * &mine + numerator * theirs;
+            self.denominator *= mine;
+        }
+        if self.denominator.bit_len() > 2 * self.reduced_bits + 128 {
+            *self = Fraction::of(&self.reduced());
+        }
+    }
+
+    fn over(self, divisor: &Fraction) -> Fraction {
+        let (top, bottom) = divisor.reduced().into_parts();
+        let common = (&bottom).gcd(&self.denominator);
+        let denominator = self.denominator / &common * top.into_parts().1;
+        Fraction { numerator: self.numerator * (bottom / common), denominator, ..self }
+    }
+
+    fn is_zero(&self) -> bool {
+        self.numerator.is_zero()
+    }
+
+    fn is_positive(&self) -> Option<bool> {
+        Some(self.numerator > IBig::ZERO)
+    }
+
+    fn raise(&mut self, other: Fraction) -> bool {
+        let order = (&other.numerator * &self.denominator).cmp(&(&self.numerator * &other.denominator));
+        if order == Ordering::Greater {
+            *self = other;
+        }
+        order == Ordering::Greater
+    }
+
+    fn bytes(&self) -> usize {
+        64 + self.denominator.bit_len() / 3
+    }
+}
