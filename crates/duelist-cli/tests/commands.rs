@@ -63,7 +63,7 @@ fn bad_input_names_the_cause() {
         ("solve dragon --engine fast", "search"),
         ("solve dragon --state hp", "NAME=VALUE"),
         ("solve dragon --strategy reckles", "`reckless`"),
-        ("solve dragon --engine leap", "the leap engine declines"),
+        ("solve dragon --state knight_hp=0 --engine leap", "the leap engine declines"),
         ("solve dragon --engine classic --state hp=3", "the classic engine declines"),
         ("solve knight --engine classic", "the classic engine declines"),
         ("solve potions", "chance"),

@@ -1,7 +1,7 @@
 //! Shares the work of finding the best play among the search, the leap engine and the scout.
 //!
 //! Cheap tries come first, each capped by a count of work, so that a run repeats itself. The clock decides only how
-//! the time is split between two engines that both cannot finish. `docs/commands.md` lists the steps.
+//! the time is split among engines that are slow to finish. `docs/commands.md` lists the steps.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::Duration;
@@ -34,6 +34,9 @@ const LAST_SEARCH: u64 = 10_000_000;
 /// Steps of fast-forwarding: for the first try, and for a second where the fight's length is unknown.
 const SMALL_LEAP: u64 = 20_000;
 const MIDDLE_LEAP: u64 = 500_000;
+
+/// The allowance does not cap the search for a rotation, so the first try has this long at most.
+const FIRST_LEAP: Duration = Duration::from_secs(2);
 
 /// From this many turns on, the leap engine is the better bet wherever it applies.
 const LONG: u128 = 2_000;
@@ -103,8 +106,7 @@ impl<'a> Chooser<'a> {
 
     /// Continues with the objection if it declines.
     fn only_leap(&mut self) -> Step<Result<Claim, String>> {
-        let budget = if self.budget.deadline.is_some() { self.share(0.9) } else { self.budget.clone() };
-        let stop = match self.leap(&budget, u64::MAX, "chosen, since it was asked for")? {
+        let stop = match self.leap(&self.all_but_scouting(), u64::MAX, "chosen, since it was asked for")? {
             Leapt::Declined(objection) => return Continue(Err(objection)),
             Leapt::Unfinished(stop) => stop,
         };
@@ -118,31 +120,44 @@ impl<'a> Chooser<'a> {
     fn auto(&mut self) -> Step<Claim> {
         let (budget, search) = (self.budget, self.prepare()?);
         let counts_turns = self.rules.goal_is_turns() && !self.rules.goal.maximizes;
-        let is_proved_long = counts_turns && turns_bound(&search) >= LONG;
-        let mut small = None;
-        if is_proved_long {
-            self.note(format!("search: waits, since no plan takes fewer than {} turns", turns_bound(&search)));
+        let mut turns = if counts_turns { turns_bound(&search) } else { 0 };
+        let mut breadth = None;
+        if turns >= LONG {
+            self.note(format!("search: waits, since no plan takes fewer than {turns} turns"));
         } else {
-            small = Some(self.search(&search, budget, SMALL_SEARCH, "tried first, since the fight may be small")?);
+            breadth = Some(self.search(&search, budget, SMALL_SEARCH, "tried first, since the fight may be small")?.1);
         }
-        let mut leapt = self.leap(&self.share(0.5), SMALL_LEAP, "tried with a small allowance")?;
-        if self.known.length().is_none_or(|length| length >= LONG) {
+        // With a short plan in hand, the search is the likelier to finish, and its beams do the scout's job.
+        let is_short = self.known.length().is_some_and(|length| length < LONG);
+        let share = self.share(0.2).at_most(FIRST_LEAP);
+        let mut leapt = self.leap(&share, SMALL_LEAP, "tried with a small allowance")?;
+        let can_leap = |leapt: &Leapt| *leapt == Leapt::Unfinished(Stop::Time);
+        if can_leap(&leapt) && self.known.length().is_some_and(|length| length >= LONG) {
+            leapt = self.leap(&self.all_but_scouting(), u64::MAX, "gets the rest, since the fight is long")?;
+            if can_leap(&leapt) {
+                self.scout(&search, budget);
+                return Continue(self.known.claim(Engine::Leap, budget.check().err().unwrap_or(Stop::Time)));
+            }
+        }
+        if !is_short {
             self.scout(&search, &self.share(0.5));
         }
         self.go_on(Engine::Search)?;
-        let can_leap = |leapt: &Leapt| *leapt == Leapt::Unfinished(Stop::Time);
-        let is_long = is_proved_long || self.known.length().is_some_and(|length| length >= LONG);
-        if is_long && small.is_none() {
-            small =
-                Some(self.search(&search, budget, SMALL_SEARCH, "tried briefly, since every play may end early")?);
+        if !is_short && !counts_turns {
+            turns = self.least_turns();
         }
+        let is_long = turns.max(self.known.length().unwrap_or(0)) >= LONG;
+        let breadth = match breadth {
+            Some(breadth) => breadth,
+            None => self.search(&search, budget, SMALL_SEARCH, "tried briefly, since every play may end early")?.1,
+        };
         if can_leap(&leapt) && is_long {
             leapt = self.leap(budget, u64::MAX, "gets the rest, since the fight is long")?;
             self.go_on(Engine::Leap)?;
         } else if can_leap(&leapt) && self.known.length().is_none() {
-            leapt = self.leap(&self.share(0.25), MIDDLE_LEAP, "tried again, since the fight may be long")?;
+            leapt = self.leap(&self.share(0.5), MIDDLE_LEAP, "tried again, since the fight may be long")?;
         }
-        if let Some(turns) = small.filter(|_| is_long).and_then(|(_, breadth)| self.out_of_reach(&search, breadth)) {
+        if turns >= FAR_TURNS && turns as f64 * breadth > FAR_STATES.max(budget.memory_limit as f64) {
             return self.resign(&search, turns, &leapt);
         }
         let (share, why) = match can_leap(&leapt) && budget.deadline.is_some() {
@@ -160,20 +175,14 @@ impl<'a> Chooser<'a> {
         Continue(self.known.claim(Engine::Search, stop))
     }
 
-    /// The proved least number of turns, if a search as broad as the first could never get that far.
-    fn out_of_reach(&self, search: &Search, breadth: f64) -> Option<u128> {
-        let turns = if self.rules.goal_is_turns() && !self.rules.goal.maximizes {
-            turns_bound(search)
-        } else {
-            let goal = &self.rules.goal;
-            let numerator = Formula { prelude: Vec::new(), value: Expr::Slot(TURNS), span: goal.numerator.span };
-            let denominator = Expr::Constant(true.into());
-            let goal = Goal { maximizes: false, is_chance: false, numerator, denominator, ..goal.clone() };
-            let rules = Rules { goal, ..self.rules.clone() };
-            turns_bound(&Search::new(&rules, &mut Analysis::new(&rules, self.budget)).ok()?)
-        };
-        (turns >= FAR_TURNS && turns as f64 * breadth > FAR_STATES.max(self.budget.memory_limit as f64))
-            .then_some(turns)
+    /// No qualifying play takes fewer turns, whatever the goal.
+    fn least_turns(&self) -> u128 {
+        let goal = &self.rules.goal;
+        let numerator = Formula { prelude: Vec::new(), value: Expr::Slot(TURNS), span: goal.numerator.span };
+        let denominator = Expr::Constant(true.into());
+        let goal = Goal { maximizes: false, is_chance: false, numerator, denominator, ..goal.clone() };
+        let rules = Rules { goal, ..self.rules.clone() };
+        Search::new(&rules, &mut Analysis::new(&rules, self.budget)).map_or(0, |search| turns_bound(&search))
     }
 
     fn resign(&mut self, search: &Search, turns: u128, leapt: &Leapt) -> Step<Claim> {
@@ -262,6 +271,11 @@ impl<'a> Chooser<'a> {
     fn share(&self, part: f64) -> Budget {
         let left = self.budget.deadline.map_or(NOMINAL_TIME, |end| end.saturating_duration_since(Instant::now()));
         self.budget.at_most(left.mul_f64(part))
+    }
+
+    /// Leaves the scout a little time, in case nothing is proved.
+    fn all_but_scouting(&self) -> Budget {
+        if self.budget.deadline.is_some() { self.share(0.92) } else { self.budget.clone() }
     }
 
     fn note(&mut self, line: String) {

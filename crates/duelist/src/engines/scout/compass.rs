@@ -47,6 +47,16 @@ impl Compass {
         self.targets.iter().map(part).fold(0, i128::saturating_add)
     }
 
+    /// How many times over the variable would be spent before the win, at the pace from `first` to `last`.
+    pub(super) fn strain(&self, first: &[i128], last: &[i128], slot: Slot) -> f64 {
+        let progress = self.distance(first).saturating_sub(self.distance(last));
+        if self.directions[slot] != Better::More || first[slot] <= 0 || progress <= 0 {
+            return 0.0;
+        }
+        first[slot].saturating_sub(last[slot]) as f64 / first[slot] as f64 * self.distance(first) as f64
+            / progress as f64
+    }
+
     /// Only states with one key are compared.
     pub(super) fn key(&self, state: &[i128]) -> u64 {
         let mut hasher = FxHasher::default();

@@ -19,13 +19,13 @@ use crate::summary::{Forward, Halt, Leaf, Meter, Point, Source};
 
 const MOST_LOOKS: usize = 32;
 
-/// In this many looks a loop is left as soon as its pace changes, since a better one may have opened.
+/// In this many looks a loop is left as soon as any action's pace changes, since a better one may have opened.
 const CHOOSY_LOOKS: usize = 16;
 
 const LOOPS_TRIED: usize = 6;
 
-/// The steps of fast-forwarding for one loop, times its length.
-const ALLOWANCE: u64 = 20_000;
+/// The steps of fast-forwarding for one loop, times the moves watched in each.
+const ALLOWANCE: u64 = 50_000;
 
 /// A loop is left this many moves before it fails, so that the next look can prepare for what comes.
 const MARGIN: usize = HORIZON / 4;
@@ -35,8 +35,8 @@ struct Loop<'p> {
     path: &'p [usize],
     start: usize,
     end: usize,
-    /// Whether a counter seems to run out before the win.
-    runs_dry: bool,
+    /// How many times over it would spend a counter before the win, or 1 if all of them last.
+    strain: f64,
     /// The score that it adds for each unit of progress.
     price: f64,
 }
@@ -47,8 +47,8 @@ struct Rounds<'a> {
     compass: &'a Compass,
     actions: &'a [usize],
     is_choosy: bool,
-    /// The progress of the first round.
-    pace: Option<i128>,
+    /// For each action, the most progress that it could make anywhere in the first round.
+    paces: Option<Vec<Option<i128>>>,
 }
 
 /// The best way that it finds to end the fight after the trail.
@@ -57,7 +57,7 @@ pub(super) fn follow(beam: &mut Beam, mut trail: Trail) -> Option<Play> {
     let mut best: Option<Play> = None;
     for look in 0..MOST_LOOKS {
         let start = state_of(&trail.point);
-        let outlook = beam.look(&start);
+        let mut outlook = beam.look(&start);
         if let Some((actions, value)) = outlook.ending {
             if best.as_ref().is_none_or(|best| is_better(rules, &value, &best.value)) {
                 let mut plan = trail.plan.clone();
@@ -69,18 +69,35 @@ pub(super) fn follow(beam: &mut Beam, mut trail: Trail) -> Option<Play> {
                 break;
             }
         }
-        let Some(path) = outlook.paths.first() else { break };
+        let Some(path) = outlook.paths.first().cloned() else { break };
+        for lean in lean_states(beam, &start, &path) {
+            outlook.paths.extend(beam.look(&lean).paths);
+        }
         let mut loops: Vec<_> = outlook.paths.iter().flat_map(|path| loops_in(beam, &start, path)).collect();
         loops.sort_by(|a, b| {
             let by_length = (a.end - a.start).cmp(&(b.end - b.start));
-            a.runs_dry.cmp(&b.runs_dry).then(a.price.total_cmp(&b.price)).then(by_length)
+            a.strain.total_cmp(&b.strain).then(a.price.total_cmp(&b.price)).then(by_length)
         });
         // Loops of one price are mostly shifts and multiples of one another.
-        loops.dedup_by_key(|found| (found.runs_dry, found.price.to_bits()));
+        loops.dedup_by_key(|found| (found.strain.to_bits(), found.price.to_bits()));
         let pumped = loops.iter().take(LOOPS_TRIED).find_map(|found| pump(beam, &trail, found, look < CHOOSY_LOOKS));
         trail = pumped.unwrap_or_else(|| extended(beam, &trail, &path[..HORIZON / 2]));
     }
     best
+}
+
+/// The start with little left of a stock that the path spends too fast, for each of the first two such stocks. A
+/// look from there has to husband it.
+fn lean_states(beam: &mut Beam, start: &[i128], path: &[usize]) -> Vec<Vec<i128>> {
+    let (states, compass) = (beam.walk(start, path), &beam.compass);
+    let last = &states[states.len() - 1];
+    let lean = |slot: usize| {
+        let mut state = start.to_vec();
+        state[slot] = start[slot].saturating_sub(last[slot]) / 16 + 1;
+        state
+    };
+    let is_strained = |&slot: &usize| last[slot] > start[slot] / 2 && compass.strain(start, last, slot) > 1.0;
+    (0..start.len()).filter(is_strained).take(2).map(lean).collect()
 }
 
 fn push(plan: &mut Plan, actions: &[usize], count: u128) {
@@ -117,13 +134,9 @@ fn loops_in<'p>(beam: &mut Beam, start: &[i128], path: &'p [usize]) -> Vec<Loop<
         if progress <= 0 || !(0..first.len()).all(comes_back) {
             return None;
         }
-        let rounds = distances[start] as f64 / progress as f64;
-        let runs_out = |slot: usize| {
-            let spent = first[slot].saturating_sub(last[slot]) as f64;
-            compass.directions[slot] == Better::More && first[slot] > 0 && spent * rounds > first[slot] as f64
-        };
-        let (runs_dry, price) = ((0..first.len()).any(runs_out), (scores[end] - scores[start]) / progress as f64);
-        Some(Loop { path, start, end, runs_dry, price })
+        let strains = (0..first.len()).map(|slot| compass.strain(first, last, slot));
+        let (strain, price) = (strains.fold(1.0, f64::max), (scores[end] - scores[start]) / progress as f64);
+        Some(Loop { path, start, end, strain, price })
     };
     (0..states.len())
         .flat_map(|end| (0..end).map(move |start| (start, end)))
@@ -142,10 +155,13 @@ fn is_counter(values: Vec<i128>) -> bool {
 fn pump(beam: &mut Beam, trail: &Trail, found: &Loop, is_choosy: bool) -> Option<Trail> {
     let actions = &found.path[found.start..found.end];
     let mut trail = extended(beam, trail, &found.path[..found.start]);
-    let mut rounds = Rounds { rules: beam.search.rules, compass: &beam.compass, actions, is_choosy, pace: None };
-    let mut meter = Meter::new(beam.budget, ALLOWANCE / actions.len() as u64);
+    let mut rounds = Rounds { rules: beam.search.rules, compass: &beam.compass, actions, is_choosy, paces: None };
+    let moves = (actions.len() * if is_choosy { 1 + rounds.rules.actions.len() } else { 1 }) as u64;
+    let mut meter = Meter::new(beam.budget, ALLOWANCE / moves + 8);
     let whole = Forward::default().run(&mut rounds, &mut trail.point.clone(), None, &mut meter);
-    let count = whole.weight.saturating_sub(MARGIN.div_ceil(actions.len()) as u128);
+    // A loop that cannot last to the win leaves half of what it spends, for another that may.
+    let margin = if found.strain > 1.0 { whole.weight / 2 } else { 0 };
+    let count = whole.weight.saturating_sub(margin.max(MARGIN.div_ceil(actions.len()) as u128));
     let is_of_use = !matches!(whole.halt, Halt::Endless { .. } | Halt::TooLarge)
         && count.saturating_mul(actions.len() as u128) >= HORIZON as u128;
     if is_of_use {
@@ -154,7 +170,7 @@ fn pump(beam: &mut Beam, trail: &Trail, found: &Loop, is_choosy: bool) -> Option
         push(&mut trail.plan, actions, played);
     }
     // A watched move costs about this many of a beam's steps.
-    let work = meter.work * actions.len() as u64 * 1000;
+    let work = meter.work * moves * 1000;
     beam.spend(work);
     is_of_use.then_some(trail)
 }
@@ -164,15 +180,26 @@ impl Source for Rounds<'_> {
 
     fn step(&mut self, from: &Point, _: &mut Meter) -> Result<Leaf, ()> {
         let mut game = Game::watching(self.rules, from);
+        let mut paces = vec![None; if self.is_choosy { self.rules.actions.len() } else { 0 }];
         for &action in self.actions {
+            // What the other actions test joins the guard, so no leap passes a change in them.
+            let (memory, distance) = (game.memory.clone(), self.compass.distance(&state_of(&game.point())));
+            for (other, pace) in paces.iter_mut().enumerate() {
+                if game.is_usable(other) == Ok(true) && game.play(other) == Ok(None) {
+                    let progress = distance.saturating_sub(self.compass.distance(&state_of(&game.point())));
+                    *pace = Some(progress).max(*pace);
+                }
+                game.memory.clone_from(&memory);
+            }
             if game.is_usable(action) != Ok(true) || game.play(action) != Ok(None) {
                 return Err(());
             }
         }
-        let leaf = game.leaf(from, 0, true);
-        let progress =
-            self.compass.distance(&state_of(from)).saturating_sub(self.compass.distance(&state_of(&leaf.to)));
-        let pace = *self.pace.get_or_insert(progress);
-        if self.is_choosy && progress.abs_diff(pace) > pace.unsigned_abs() / 32 { Err(()) } else { Ok(leaf) }
+        let is_alike = |pair: (&Option<i128>, &Option<i128>)| match pair {
+            (Some(first), Some(now)) => first.abs_diff(*now) <= first.unsigned_abs() / 32,
+            (first, now) => first == now,
+        };
+        let first = self.paces.get_or_insert_with(|| paces.clone());
+        if first.iter().zip(&paces).all(is_alike) { Ok(game.leaf(from, 0, true)) } else { Err(()) }
     }
 }

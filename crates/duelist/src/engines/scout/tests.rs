@@ -59,3 +59,12 @@ fn a_buff_that_pays_late_is_found() {
     );
     assert!(value <= RBig::from(2_000_010), "{value}");
 }
+
+#[test]
+fn an_action_that_opens_late_is_taken_up() {
+    let value = value_of(
+        "var boss = 3e12\naction jab { boss -= 10 }\naction reap when boss <= 1e12 cooldown 1 { boss -= 40 }
+        win boss <= 0\nminimize turns",
+    );
+    assert_eq!(value, RBig::from(240_000_000_000u64));
+}

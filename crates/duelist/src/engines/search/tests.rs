@@ -49,8 +49,8 @@ fn dragon(setup: Setup, is_ordered: bool, threads: usize) -> Searched {
     traits[0] = Trait { is_cost: true, is_lasting: true, never_improves: true, ..traits[0] };
     let order = is_ordered.then(|| Order { phases: vec![0, 1, 2], heal: Some(3), needless: Vec::new() });
     let (scale, budget) = (Scale::new(rules, None), &Budget { threads, ..Budget::ample() });
-    let problem = Problem { rules, traits: &traits, order, scale, budget, pool: OnceLock::new() };
-    search(&problem, &first_choice(rules).unwrap(), Head::default())
+    let first_choice = first_choice(rules).unwrap();
+    Search { rules, traits: traits.into(), first_choice, order, scale }.run(budget, Head::default(), u64::MAX)
 }
 
 /// The value, after checking that the plan reaches it.
@@ -144,7 +144,7 @@ fn a_head_start_that_meets_its_bound_needs_no_search() {
     let Outcome::Solved(play) = dragon(Setup::default(), true, 1).outcome else { panic!() };
     let head = Head { bound: Some(play.value.clone()), best: Some(play) };
     let searched = solve(&rules, &mut Analysis::new(&rules, &Budget::ample()), &Budget::ample(), head);
-    assert!(matches!(searched, Searched { outcome: Outcome::Solved(_), states: 0 }), "{searched:?}");
+    assert!(matches!(searched, Searched { outcome: Outcome::Solved(_), states: 0, .. }), "{searched:?}");
 }
 
 #[test]
