@@ -47,7 +47,8 @@ pub(super) fn clauses(rules: &Rules, rotation: &Rotation, optimum: &Optimum) -> 
                 let (cycle, progress) = (folded(rules, actions), grouped(rate.progress));
                 let verb = if rotation.counts_down { "lowers" } else { "raises" };
                 clauses.push(format!(
-                    "{scope}no cycle has a better rate than `{cycle}`, which in {turns} {verb} {counter} by {progress}{goal}"
+                    "{scope}no cycle has a better rate than `{cycle}`, which in {turns} {verb} {counter} by \
+                     {progress}{goal}"
                 ));
                 let measured = match measure {
                     Measure::Progress => counter,

@@ -62,12 +62,12 @@ fn greatest_stock(uses: &[Use], first: i128) -> Option<i128> {
     let floor = moves().find(|&(_, change)| change < 0).map_or(first, |(guard, change)| guard + change);
     let keeps_to_floor = |(guard, change): (i128, i128)| match change {
         ..0 => guard > -FAR && guard + change == floor,
-        _ => guard <= floor,
+        _ => guard <= floor.min(first),
     };
     // A gain is always usable, so the fight never ends for want of a move.
     let gain = moves().map(|(_, change)| change).max().filter(|&gain| gain > 0)?;
     let guard = uses.iter().map(|it| it.guard).max()?;
-    (floor <= first && moves().all(keeps_to_floor)).then_some(first.max(guard + gain))
+    moves().all(keeps_to_floor).then_some(first.max(guard + gain))
 }
 
 /// Whether a reordered play ends on the same move, or else no worse for ending sooner.

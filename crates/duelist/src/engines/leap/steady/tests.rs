@@ -64,7 +64,7 @@ fn attempt(rules: &Rules) -> Attempt {
 fn random_rotation(dice: &Dice) -> String {
     let hit = |most| format!("spent += {}; left -= {}", dice.roll(0..=5), dice.roll(1..=most));
     let mut lines = vec![format!("action jab {{ {} }}", hit(9))];
-    let mut features = [0, 1, 2, 3, 4, 5, 6, 7];
+    let mut features = [0, 1, 2, 3, 4, 5, 6, 7, 8];
     dice.shuffle(&mut features);
     for feature in &features[..dice.pick(&[1, 2, 2])] {
         let (small, free) = (dice.roll(1..=3), dice.pick(&["", "", "free "]));
@@ -73,9 +73,24 @@ fn random_rotation(dice: &Dice) -> String {
             1 => format!("action bomb charges {small} {{ {} }}", hit(200)),
             2 => format!("action cast {{ {}; left += {small} }}", hit(25).replace("left -=", "left -= 3 +")),
             3 => format!("action timed when {} % 3 == 1 {{ {} }}", dice.pick(&["turns", "left"]), hit(30)),
-            4 => format!("var fuel = 0\nafter {{ fuel = min(4, fuel + 1) }}\naction burn when fuel > {small} {{ fuel -= {small}; {} }}", hit(30)),
-            5 => format!("var pact = false\naction sign {{ spent += {}; pact = true }}\naction hex when pact {{ {} }}", dice.roll(0..=900), hit(20)),
-            6 => format!("var armed = true\naction swing when armed {{ {} }}\naction throw when armed {{ armed = false; {} }}", hit(20), hit(90)),
+            4 => format!(
+                "var fuel = 0\nafter {{ fuel = min(4, fuel + 1) }}\n\
+                 action burn when fuel > {small} {{ fuel -= {small}; {} }}",
+                hit(30)
+            ),
+            5 => format!(
+                "var pact = false\naction sign {{ spent += {}; pact = true }}\n\
+                 action hex when pact {{ {} }}",
+                dice.roll(0..=900),
+                hit(20)
+            ),
+            6 => format!(
+                "var armed = true\naction swing when armed {{ {} }}\n\
+                 action throw when armed {{ armed = false; {} }}",
+                hit(20),
+                hit(90)
+            ),
+            7 => format!("action finish when left < {} {{ {} }}", 20 * small, hit(30)),
             _ => format!("action rest {{ spent += {} }}", small - 1),
         });
     }
@@ -118,7 +133,7 @@ fn agreed_arguments(count: u64, fight: fn(&Dice) -> String) -> Vec<String> {
             Attempt::Settled(Outcome::Unwinnable(_), clauses) => (Worth::Nothing, clauses),
             _ => return None,
         };
-        let verdict = naive::Graph::of(&rules, Merge::Counters, 20_000).1;
+        let verdict = naive::Graph::of(&rules, Merge::Counters, 60_000).1;
         assert!(claim <= verdict.best && verdict.allows(&claim), "seed {seed}: {claim:?} against {verdict:?}\n{text}");
         verdict.is_exact.then(|| clauses.join("; "))
     };
@@ -148,6 +163,7 @@ fn a_derived_cap_agrees_with_the_naive_search() {
 fn huge_fights_have_the_values_of_their_formulas() {
     let moves = "action jab { left -= 2 }\naction smash cooldown 2 { left -= 11 }";
     let spelt = "action smash cooldown 2 { left = left - 11 }\naction jab { left = max(left - 2, -50) }";
+    let chain = "free action shoot cooldown 199999 { left -= 1 }\naction wait { }";
     let mana = "var mana = 0\naction rest { mana += 2 }\naction cast when mana >= 3 { mana -= 3; left -= 10 }";
     for (actions, goal, value) in [
         (moves, "win left <= 0\nminimize turns", 3 * 10i128.pow(16)),
@@ -156,6 +172,7 @@ fn huge_fights_have_the_values_of_their_formulas() {
         (moves, "maximize 15e16 - left within 1e15 turns", 5 * 10i128.pow(15) + 6),
         (mana, "maximize 15e16 - left within 1e15 turns", 4 * 10i128.pow(15)),
         (mana, "win left <= 0\nminimize turns", 375 * 10i128.pow(14)),
+        (chain, "win left <= 0\nminimize turns", (15 * 10i128.pow(16) - 1) * 200_000 + 1),
         ("action jab when left >= 7 { left -= 7 }", "minimize left", 15 * 10i128.pow(16) % 7),
     ] {
         let text = format!("var left = 15e16\n{actions}\n{goal}\n");
