@@ -4,8 +4,10 @@
 //! `docs/chance.md` has the details.
 
 mod dense;
+pub(crate) mod luck;
 mod process;
 mod table;
+pub(crate) mod turn;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;

@@ -1,0 +1,3 @@
+//! The exact distribution of a stage of a turn.
+
+pub(crate) mod draw;
