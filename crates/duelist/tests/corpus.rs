@@ -67,3 +67,14 @@ fn written_fights_have_their_known_answers() {
 fn no_tempting_shortcut_is_taken() {
     check_file("traps");
 }
+
+#[test]
+fn huge_fights_have_their_known_answers() {
+    check_file("huge");
+}
+
+#[test]
+#[ignore = "each of these takes over two seconds in a dev build; run it with --release -- --ignored"]
+fn the_slowest_huge_fights_have_their_known_answers() {
+    check_file("huge_slow");
+}

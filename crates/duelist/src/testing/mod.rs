@@ -6,4 +6,5 @@
 pub(crate) mod fights;
 pub(crate) mod naive;
 mod properties;
+mod respell;
 pub(crate) mod trial;

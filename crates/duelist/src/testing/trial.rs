@@ -53,13 +53,22 @@ fn seeds(quick_count: u64) -> Range<u64> {
 
 /// Panics with the seed and the text of the fights that break the property.
 pub(crate) fn for_random_fights(quick_count: u64, property: impl Fn(&Sample, &Rules, &mut Tally) -> Check) -> Tally {
+    for_fights_from(fights::sample, quick_count, property)
+}
+
+/// The same, for the fights that `draw` makes of each seed.
+pub(crate) fn for_fights_from(
+    draw: impl Fn(u64) -> Sample,
+    quick_count: u64,
+    property: impl Fn(&Sample, &Rules, &mut Tally) -> Check,
+) -> Tally {
     let check = |sample: &Sample, tally: &mut Tally| {
         let run = || property(sample, &sample.rules().map_err(|error| format!("refused: {error}"))?, tally);
         catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|_| Err("panic: see above".into()))
     };
     let (mut tally, mut failed, mut report) = (Tally::default(), Vec::new(), String::new());
     for seed in seeds(quick_count) {
-        let sample = fights::sample(seed);
+        let sample = draw(seed);
         tally.fights += 1;
         let Err(complaint) = check(&sample, &mut tally) else { continue };
         failed.push(seed);

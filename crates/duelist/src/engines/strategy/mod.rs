@@ -32,7 +32,7 @@ const FIRST_ALLOWANCE: u64 = 100_000;
 const ACTIONS_PER_WORK: u64 = 8;
 
 /// Returns the outcome, and whether the play was fast-forwarded.
-pub(super) fn play_out(rules: &Rules, budget: &Budget, may_leap: bool) -> (Outcome, bool) {
+pub(crate) fn play_out(rules: &Rules, budget: &Budget, may_leap: bool) -> (Outcome, bool) {
     let attempt = |pace| {
         let names = rules.actions.iter().map(|action| action.name.clone()).collect();
         let mut journal = Journal::new(names, budget.memory_limit);

@@ -3,7 +3,9 @@
 //! Unsound proofs hide where the analysis succeeds, so most flavours stay close to what it can prove. A flavour is
 //! one function from dice to text. Fights with chance need one more, and a list of their own beside [`CERTAIN`].
 
+mod duel;
 mod game_like;
+mod long;
 mod mutant;
 mod rotation;
 mod wild;
@@ -14,6 +16,8 @@ use std::ops::RangeInclusive;
 use crate::rules::Rules;
 use crate::rules::bind::rules_of;
 use crate::{Error, Setup};
+pub(crate) use duel::duel;
+pub(crate) use long::{long, long_with_strategy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Flavour {
@@ -25,6 +29,8 @@ pub(crate) enum Flavour {
     Rotation,
     /// A bundled fight with small parameters and a few edits.
     Mutant,
+    /// A classic with other rules, at any size.
+    Duel,
 }
 
 /// The flavours without chance, each as often as it is drawn.
@@ -61,6 +67,7 @@ pub(crate) fn sample(seed: u64) -> Sample {
         Flavour::GameLike => game_like::fight(&dice),
         Flavour::Rotation => rotation::fight(&dice),
         Flavour::Mutant => mutant::fight(&dice),
+        Flavour::Duel => return duel(seed, 1),
     };
     Sample { seed, flavour, strategy: text.contains("strategy fixed {").then_some("fixed"), text }
 }

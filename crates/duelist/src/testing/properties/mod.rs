@@ -2,8 +2,12 @@
 
 mod facts;
 mod generator;
+mod leap;
 mod order;
 mod search;
+mod spelling;
+mod strategy;
+mod stride;
 
 use super::fights::{Flavour, Sample};
 

@@ -48,6 +48,7 @@ fn step(
         (Some(end @ Next::End(ending, _)), Some(heal)) if ending != Ending::Won => {
             Ok(play(heal, true)?.or(rules.wins.is_empty().then_some(end)))
         }
+        (None, Some(heal)) => play(heal, true),
         (next, _) => Ok(next),
     }
 }

@@ -89,7 +89,7 @@ fn outcome_of(rules: &Rules, answer: Answer) -> Outcome {
     }
 }
 
-fn agrees(rules: &Rules, outcome: &Outcome, verdict: &Verdict) -> Check {
+pub(super) fn agrees(rules: &Rules, outcome: &Outcome, verdict: &Verdict) -> Check {
     let claim = match outcome {
         Outcome::Solved(play) => replayed(rules, play)?,
         Outcome::Unwinnable(_) => Worth::Nothing,
@@ -114,7 +114,7 @@ fn agrees(rules: &Rules, outcome: &Outcome, verdict: &Verdict) -> Check {
 }
 
 /// What the play is worth, if that is what it claims.
-fn replayed(rules: &Rules, Play { plan, value }: &Play) -> Result<Worth, String> {
+pub(super) fn replayed(rules: &Rules, Play { plan, value }: &Play) -> Result<Worth, String> {
     let (claim, end) = (Worth::of_value(rules, value), follow(rules, plan)?);
     require!(matches!(&end, Ok(Next::End(_, worth)) if *worth == claim), "plan: `{plan}` gives {end:?}, not {value}");
     Ok(claim)
