@@ -38,12 +38,14 @@ def run(bench: Bench) -> None:
     official(bench)
 
 
-def timed(arguments: Sequence[str | Path]) -> tuple[float, dict[str, Any]]:
-    """The answer is empty if the program ran out of time."""
+def timed(arguments: Sequence[str | Path], *, may_crash: bool = False) -> tuple[float, dict[str, Any]]:
+    """The answer is empty if the program ran out of time, or was a peer and crashed."""
     start = time.perf_counter()
     try:
         result = subprocess.run(arguments, stdout=subprocess.PIPE, text=True, check=False, timeout=SECONDS + 2)
     except subprocess.TimeoutExpired:
+        return SECONDS, {}
+    if may_crash and result.returncode != 0:
         return SECONDS, {}
     if result.returncode not in (0, STOPPED):
         raise BenchError(f"`{Command(arguments)}` exited with {result.returncode}")
@@ -67,7 +69,8 @@ def climb(bench: Bench, python: Path, row: Row) -> Curves:
                 seconds, answer = solve(bench, row.fight, row.parameters(10**power), "--engine", solver)
                 value = answer["value"] if answer.get("status") == "solved" else None
             else:
-                seconds, answer = timed(dataclasses.replace(row, size=10**power).theirs(python, row.setting).arguments)
+                peer = dataclasses.replace(row, size=10**power).theirs(python, row.setting)
+                seconds, answer = timed(peer.arguments, may_crash=True)
                 value = str(answer["answer"]) if answer.get("proved") else None
             if value is None or seconds > SECONDS:
                 running.remove(solver)
