@@ -53,7 +53,7 @@ fn write_for_people(out: &mut impl Write, check: &Check) -> io::Result<()> {
         count => output::headline(out, format!("No errors, and {count} warnings."))?,
     }
     if check.has_chance {
-        writeln!(out, "The fight draws by chance, so this version proves nothing about it and cannot solve it.")?;
+        writeln!(out, "The fight draws by chance, so it is solved state by state, with no proofs about its rules.")?;
     } else if !check.findings.is_empty() {
         writeln!(out, "Proved from the rules:")?;
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::PossibleValuesParser;
-use duelist::{Cancel, Engine, Options, Setup};
+use duelist::{Cancel, Engine, Luck, Options, Setup};
 
 /// The process needs about this much before it solves anything.
 const LEAST_MEMORY: f64 = (16 << 20) as f64;
@@ -56,6 +56,9 @@ pub(crate) struct Solver {
     /// Give a fraction, never a decimal
     #[arg(long)]
     exact: bool,
+    /// Let every draw go for, or against, the player
+    #[arg(long, value_parser = ["best", "worst"])]
+    luck: Option<String>,
     /// Use at most N threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), allow_negative_numbers = true)]
     threads: Option<u16>,
@@ -92,6 +95,8 @@ impl TimeLimit {
 impl Solver {
     pub(crate) fn options(&self, cancel: Cancel) -> Options {
         let options = self.time.options(cancel).exact(self.exact).memory_limit(self.memory_limit);
+        let luck = self.luck.iter().map(|luck| if luck == "best" { Luck::Best } else { Luck::Worst });
+        let options = luck.fold(options, Options::luck);
         let options = self.threads.into_iter().map(usize::from).fold(options, Options::threads);
         Engine::ALL.iter().copied().filter(|engine| engine.name() == self.engine).fold(options, Options::engine)
     }
@@ -101,7 +106,7 @@ fn engine_names() -> PossibleValuesParser {
     PossibleValuesParser::new(["auto"].into_iter().chain(Engine::ALL.iter().map(|engine| engine.name())))
 }
 
-fn assignment(text: &str) -> Result<(String, String), String> {
+pub(crate) fn assignment(text: &str) -> Result<(String, String), String> {
     match text.split_once('=').map(|(name, value)| (name.trim(), value.trim())) {
         Some((name, value)) if !name.is_empty() && !value.is_empty() => Ok((name.into(), value.into())),
         _ => Err("expected NAME=VALUE as one word, such as hp=30; put a value with spaces in quotes".into()),

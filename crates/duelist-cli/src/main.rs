@@ -1,6 +1,7 @@
 //! The `duelist` command.
 
 mod bundled;
+mod chance;
 mod check;
 mod exit;
 mod flags;

@@ -5,17 +5,18 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
-use duelist::{Event, Fight, Finish, Number, Plan, Reading, Replay, Setup};
+use duelist::{Event, Fight, Finish, Number, Options, Plan, Reading, Replay, Setup};
 use serde_json::{Map, Value, json};
 
 use crate::exit::{Exit, Failure};
-use crate::flags::{Changes, FightName, Parameters, TimeLimit};
+use crate::flags::{Changes, FightName, Parameters, TimeLimit, assignment};
 use crate::{output, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
   duelist replay dragon 'attack*2 cure attack*2'
-  duelist replay boss.fight best.plan boss_health=500 --trace";
+  duelist replay boss.fight best.plan boss_health=500 --trace
+  duelist replay potions --seed 7 --strategy cautious";
 
 /// Play a plan by the rules, and say what it reaches
 #[derive(clap::Args)]
@@ -23,14 +24,19 @@ Examples:
 pub(crate) struct Arguments {
     #[command(flatten)]
     name: FightName,
-    /// A plan's text, a file that holds one, or `-` for standard input
-    plan: OsString,
+    /// A plan's text, a file that holds one, or `-` for standard input. With --seed and no plan, the strategy or
+    /// the best policy plays
+    #[arg(required_unless_present = "seed")]
+    plan: Option<OsString>,
     #[command(flatten)]
     parameters: Parameters,
     #[command(flatten)]
     changes: Changes,
     #[command(flatten)]
     time: TimeLimit,
+    /// Throw the dice of a fight with chance from this seed
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    seed: Option<u64>,
     /// Show at most this many actions in the table
     #[arg(long, value_name = "N", default_value_t = 100)]
     rows: usize,
@@ -44,10 +50,19 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
     let fight = Fight::open(&arguments.name.fight)?;
-    let setup = arguments.parameters.setup(&arguments.changes);
-    let plan = read_plan(&fight, &arguments.plan, &setup)?;
+    let (mut setup, mut plan) = (arguments.parameters.setup(&arguments.changes), arguments.plan.as_deref());
+    // Where the plan may be left out, its place may hold the first parameter.
+    if let Some(Ok((name, value))) = plan.and_then(OsStr::to_str).filter(|_| arguments.seed.is_some()).map(assignment)
+        && !value.contains([';', '\n'])
+        && !plan.is_some_and(|plan| Path::new(plan).exists())
+    {
+        (setup, plan) = (setup.parameter(&name, value), None);
+    }
+    let plan = plan.map(|plan| read_plan(&fight, plan, &setup)).transpose()?;
     let cancel = terminal::cancel_on_interrupt();
     let options = arguments.time.options(cancel.clone()).table_rows(arguments.rows);
+    let options = arguments.seed.into_iter().fold(options, Options::seed);
+    let plan = plan.map_or_else(|| fight.sample(&setup, &options), Ok)?;
     let mut out = output::open();
     let replay = if arguments.trace {
         let mut errors = io::BufWriter::new(anstream::stderr());

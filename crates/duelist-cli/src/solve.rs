@@ -1,14 +1,15 @@
 //! `solve`: the best value, and how to get it.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use duelist::{Answer, Fight, Number, Plan, Status};
 use serde::Serialize;
 
 use crate::exit::{Exit, Failure};
 use crate::flags::{Changes, FightName, Parameters, Solver};
-use crate::output;
 use crate::terminal::{self, ProgressLine};
+use crate::{chance, output};
 
 /// How many steps people see at each end of a long plan.
 const STEPS_SHOWN: usize = 16;
@@ -18,7 +19,8 @@ Examples:
   duelist solve boss.fight boss_health=500
   duelist solve knight --goal 'maximize hp within 12 turns'
   duelist solve dragon Hd=1e9 Hk=1e9 Ak=4e8 D=1
-  duelist solve rotation health=1e18 --explain";
+  duelist solve rotation health=1e18 --explain
+  duelist solve potions H=20 K=30 --exact --policy potions.csv";
 
 /// Find the best way to play a fight
 #[derive(clap::Args)]
@@ -35,6 +37,12 @@ pub(crate) struct Arguments {
     /// Give the argument for the answer, in the fight's own names
     #[arg(long)]
     explain: bool,
+    /// Give the value alone, without the policy, the lengths or the comparison with the best play
+    #[arg(long)]
+    brief: bool,
+    /// In a fight with chance, write the action for every state to this file
+    #[arg(long, value_name = "FILE.csv", conflicts_with_all = ["brief", "luck"])]
+    policy: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -58,11 +66,15 @@ struct Report<'a> {
     explanation: Option<&'a [String]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     best: Option<Box<Report<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rules_of_thumb: Option<serde_json::Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outlook: Option<serde_json::Value>,
 }
 
 impl Report<'_> {
     fn of(answer: &Answer, explains: bool) -> Report<'_> {
-        let text = |number: &Option<Number>| number.as_ref().map(Number::to_string);
+        let text = |number: &Option<Number>| number.as_ref().map(|number| answer.format(number));
         Report {
             status: answer.status.name(),
             value: text(&answer.value),
@@ -73,6 +85,8 @@ impl Report<'_> {
             reason: answer.reason.as_deref(),
             explanation: explains.then_some(&answer.explanation),
             best: answer.comparison.as_ref().map(|comparison| Box::new(Report::of(&comparison.best, explains))),
+            rules_of_thumb: answer.rules_of_thumb.as_ref().map(chance::rules_json),
+            outlook: answer.outlook.as_ref().map(chance::outlook_json),
         }
     }
 }
@@ -81,12 +95,26 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
     let fight = Fight::open(&arguments.name.fight)?;
     let setup = arguments.parameters.setup(&arguments.changes);
     let progress = ProgressLine::default();
-    let answer = fight.solve(&setup, &progress.watch(arguments.solver.options(terminal::cancel_on_interrupt())))?;
+    let cancel = terminal::cancel_on_interrupt();
+    let answer =
+        fight.solve(&setup, &progress.watch(arguments.solver.options(cancel.clone()).brief(arguments.brief)))?;
     drop(progress);
     if arguments.solver.verbose {
         answer.log.iter().for_each(|line| terminal::tell(line));
     }
     terminal::warn(&answer.warnings);
+    match (&arguments.policy, &answer.policy) {
+        (Some(path), Some(policy)) => chance::save_policy(policy, path, &cancel)?,
+        (Some(_), None) if answer.status == Status::Solved => {
+            return Err(Failure::bad_input(
+                "a fight without chance has a plan, not a policy; add `--engine chance` to get one",
+            ));
+        }
+        (Some(path), None) => {
+            terminal::tell(&format!("warning: there is no policy, so {} is not written", path.display()))
+        }
+        (None, _) => {}
+    }
     let mut out = output::open();
     if arguments.json {
         output::json(&mut out, &Report::of(&answer, arguments.explain))?;
@@ -108,6 +136,8 @@ fn write_for_people(out: &mut impl Write, answer: &Answer, explains: bool) -> io
             write_plan(out, "Its plan", plan)?;
         }
     }
+    answer.rules_of_thumb.iter().try_for_each(|rules| chance::write_rules(out, rules))?;
+    answer.outlook.iter().try_for_each(|outlook| chance::write_outlook(out, outlook))?;
     if explains {
         writeln!(out, "\nWhy:")?;
         answer.explanation.iter().try_for_each(|sentence| writeln!(out, "- {sentence}"))?;

@@ -8,6 +8,9 @@ use web_time::Instant;
 
 use crate::number::Number;
 
+/// What shares of the time are taken from when there is no limit.
+const NOMINAL_TIME: Duration = Duration::from_secs(240);
+
 /// A switch that stops a solve from another thread, or from a signal handler. Its clones are the same switch.
 #[derive(Clone, Debug, Default)]
 pub struct Cancel(Arc<AtomicBool>);
@@ -79,6 +82,12 @@ impl Budget {
     pub(crate) fn at_most(&self, time: Duration) -> Budget {
         let deadline = [self.deadline, Instant::now().checked_add(time)].into_iter().flatten().min();
         Budget { deadline, ..self.clone() }
+    }
+
+    /// The budget with this part of the time that is left.
+    pub(crate) fn share(&self, part: f64) -> Budget {
+        let left = self.deadline.map_or(NOMINAL_TIME, |end| end.saturating_duration_since(Instant::now()));
+        self.at_most(left.mul_f64(part))
     }
 }
 

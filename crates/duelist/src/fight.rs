@@ -10,13 +10,14 @@ use rustc_hash::FxHashSet;
 use crate::analysis::Analysis;
 use crate::answer::{Answer, Engine};
 use crate::bundled::BUNDLED;
+use crate::engines::chance::dice::Dice;
 use crate::engines::classic::Classic;
 use crate::engines::{self, Contest};
 use crate::error::{self, Diagnostic, Error};
 use crate::input;
 use crate::language::{self, Parsed};
 use crate::options::Options;
-use crate::plan::replay::{self, Event, Replay};
+use crate::plan::replay::{self, Event, Replay, Thrower};
 use crate::plan::{self, Plan};
 use crate::review::{self, PATIENCE};
 use crate::rules::Rules;
@@ -176,13 +177,25 @@ impl Fight {
         plan::parse(&[Source::new(name, &input::PLAN.read(name, reader)?)], 0, &actions)
     }
 
+    /// The actions that the setup's strategy, or else the best policy, plays with the dice of the options' seed.
+    /// A [`replay`](Self::replay) with the same seed shows that fight.
+    ///
+    /// # Errors
+    ///
+    /// If the setup or the rules are wrong, the options have no seed, or no best policy is found.
+    pub fn sample(&self, setup: &Setup, options: &Options) -> Result<Plan, Error> {
+        let rules = self.bind(setup)?.rules;
+        engines::chance::report::sample(&rules, options.seed.ok_or_else(no_seed)?, &options.budget())
+    }
+
     /// Plays a plan by the rules. With a strategy in the setup, the plan must follow it.
     ///
     /// # Errors
     ///
-    /// If the setup or the rules are wrong, or the fight has chance. An illegal plan is a [`Replay`] like any other.
+    /// If the setup or the rules are wrong, or the fight has chance and the options no seed.
+    /// An illegal plan is a [`Replay`] like any other.
     pub fn replay(&self, plan: &Plan, setup: &Setup, options: &Options) -> Result<Replay, Error> {
-        replay::replay(&self.rules_for(plan, setup)?, plan, &options.budget(), options.table_rows, None)
+        self.replay_for(plan, setup, options, None)
     }
 
     /// As [`replay`](Self::replay), and tells `listener` of each turn, action and assignment as it is played.
@@ -193,7 +206,7 @@ impl Fight {
         options: &Options,
         mut listener: impl FnMut(Event<'_>),
     ) -> Result<Replay, Error> {
-        replay::replay(&self.rules_for(plan, setup)?, plan, &options.budget(), options.table_rows, Some(&mut listener))
+        self.replay_for(plan, setup, options, Some(&mut listener))
     }
 
     /// The rules in this setup, with the parser's warnings before the binder's.
@@ -203,10 +216,20 @@ impl Fight {
         Ok(bound)
     }
 
-    fn rules_for(&self, plan: &Plan, setup: &Setup) -> Result<Rules, Error> {
+    fn replay_for(
+        &self,
+        plan: &Plan,
+        setup: &Setup,
+        options: &Options,
+        listener: Option<&mut dyn FnMut(Event<'_>)>,
+    ) -> Result<Replay, Error> {
         let rules = self.bind(setup)?.rules;
-        if rules.has_chance {
-            return Err(engines::refusal_of_chance("replay"));
+        let dice = options
+            .seed
+            .map(Dice::new)
+            .map(|mut dice| Box::new(move |draw: &_, operands: &_| dice.throw(draw, operands)) as Thrower);
+        if rules.has_chance && dice.is_none() {
+            return Err(no_seed());
         }
         let names = || rules.actions.iter().map(|action| action.name.as_str());
         let known: FxHashSet<_> = names().collect();
@@ -214,7 +237,11 @@ impl Fight {
             Some(stranger) => {
                 Err(Error::unknown("action", stranger, names()).with_help("the plan is for another fight"))
             }
-            None => Ok(rules),
+            None => replay::replay_with(dice, &rules, plan, &options.budget(), options.table_rows, listener),
         }
     }
+}
+
+fn no_seed() -> Error {
+    Error::new("playing a fight with chance needs a seed for its dice").with_help("give any whole number: `--seed 1`")
 }

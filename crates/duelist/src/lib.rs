@@ -31,6 +31,7 @@ mod language;
 mod number;
 mod options;
 mod plan;
+mod policy;
 mod review;
 mod rules;
 mod setup;
@@ -40,7 +41,9 @@ mod summary;
 mod testing;
 mod wording;
 
-pub use answer::{Answer, Comparison, Engine, Status};
+pub use answer::{Answer, Comparison, Engine, Length, Outlook, RulesOfThumb, Status};
+pub use engines::chance::Luck;
+pub use policy::Policy;
 pub use budget::{Cancel, Progress};
 pub use engines::classic;
 pub use error::{Diagnostic, Error};

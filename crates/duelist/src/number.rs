@@ -40,6 +40,27 @@ impl Number {
         grouped
     }
 
+    /// The number as an exact decimal, if it has one: `0.25`, or for a tiny one `1.5e-12`.
+    pub fn decimal(&self) -> Option<String> {
+        let (numerator, denominator) = (self.0.numerator(), self.0.denominator());
+        let twos = denominator.trailing_zeros()?;
+        let mut rest = denominator >> twos;
+        let places = twos.max(rest.remove(&UBig::from(5u8))?);
+        if !rest.is_one() {
+            return None;
+        }
+        let scaled = (numerator * UBig::from(10u8).pow(places) / denominator).to_string();
+        let digits = scaled.trim_start_matches('-');
+        let sign = &scaled[..scaled.len() - digits.len()];
+        let pointed =
+            |whole: &str, rest: &str| format!("{sign}{whole}{}{rest}", if rest.is_empty() { "" } else { "." });
+        Some(match places.checked_sub(digits.len()) {
+            Some(zeros) if zeros >= 6 => format!("{}e-{}", pointed(&digits[..1], &digits[1..]), zeros + 1),
+            Some(zeros) => pointed("0", &("0".repeat(zeros) + digits)),
+            None => pointed(&digits[..digits.len() - places], &digits[digits.len() - places..]),
+        })
+    }
+
     /// Reads an unsigned literal such as `12`, `1_000`, `0.25` or `1e-3`.
     pub(crate) fn from_literal(text: &str) -> Option<Number> {
         let digits_of = |part: &str| {

@@ -6,12 +6,16 @@ use std::time::Duration;
 
 use crate::answer::Engine;
 use crate::budget::{Budget, Cancel, Listener, Progress};
+use crate::engines::chance::Luck;
 
 /// The engine and the limits of a call. By default: any engine, every core, 60 seconds and 4 GiB.
 #[derive(Clone)]
 pub struct Options {
     pub(crate) engine: Option<Engine>,
     pub(crate) is_exact: bool,
+    pub(crate) is_brief: bool,
+    pub(crate) luck: Option<Luck>,
+    pub(crate) seed: Option<u64>,
     pub(crate) table_rows: usize,
     threads: Option<usize>,
     time_limit: Option<Duration>,
@@ -25,6 +29,9 @@ impl Default for Options {
         Options {
             engine: None,
             is_exact: false,
+            is_brief: false,
+            luck: None,
+            seed: None,
             table_rows: 30,
             threads: None,
             time_limit: Some(Duration::from_secs(60)),
@@ -44,6 +51,21 @@ impl Options {
     /// Asks for a fraction where a decimal would do. In a fight without chance every value is exact anyway.
     pub fn exact(self, is_exact: bool) -> Options {
         Options { is_exact, ..self }
+    }
+
+    /// Asks for the value alone: no policy, outlook or comparison with the best play, which can take far longer.
+    pub fn brief(self, is_brief: bool) -> Options {
+        Options { is_brief, ..self }
+    }
+
+    /// Lets every draw go for, or against, the player. A fight without chance is the same either way.
+    pub fn luck(self, luck: Luck) -> Options {
+        Options { luck: Some(luck), ..self }
+    }
+
+    /// Throws the dice of a replay from this seed.
+    pub fn seed(self, seed: u64) -> Options {
+        Options { seed: Some(seed), ..self }
     }
 
     /// Uses at most this many threads, and at least one. The answer does not depend on it.

@@ -74,6 +74,6 @@ fn rival(rules: &Rules) -> &'static str {
     if rules.wins.is_empty() { "plan" } else { "winning plan" }
 }
 
-fn goal_text(rules: &Rules) -> String {
+pub(crate) fn goal_text(rules: &Rules) -> String {
     one_line(rules.goal.numerator.span.text(&rules.sources))
 }

@@ -45,9 +45,6 @@ const LONG: u128 = 2_000;
 const FAR_TURNS: u128 = 100_000;
 const FAR_STATES: f64 = 4e9;
 
-/// What shares of the time are taken from when there is no limit.
-const NOMINAL_TIME: Duration = Duration::from_secs(240);
-
 /// Breaks with the claim once the fight is settled.
 type Step<T = ()> = ControlFlow<Box<Claim>, T>;
 
@@ -129,7 +126,7 @@ impl<'a> Chooser<'a> {
         }
         // With a short plan in hand, the search is the likelier to finish, and its beams do the scout's job.
         let is_short = self.known.length().is_some_and(|length| length < LONG);
-        let share = self.share(0.2).at_most(FIRST_LEAP);
+        let share = self.budget.share(0.2).at_most(FIRST_LEAP);
         let mut leapt = self.leap(&share, SMALL_LEAP, "tried with a small allowance")?;
         let can_leap = |leapt: &Leapt| *leapt == Leapt::Unfinished(Stop::Time);
         if can_leap(&leapt) && self.known.length().is_some_and(|length| length >= LONG) {
@@ -140,7 +137,7 @@ impl<'a> Chooser<'a> {
             }
         }
         if !is_short {
-            self.scout(&search, &self.share(0.5));
+            self.scout(&search, &self.budget.share(0.5));
         }
         self.go_on(Engine::Search)?;
         if !is_short && !counts_turns {
@@ -155,13 +152,13 @@ impl<'a> Chooser<'a> {
             leapt = self.leap(budget, u64::MAX, "gets the rest, since the fight is long")?;
             self.go_on(Engine::Leap)?;
         } else if can_leap(&leapt) && self.known.length().is_none() {
-            leapt = self.leap(&self.share(0.5), MIDDLE_LEAP, "tried again, since the fight may be long")?;
+            leapt = self.leap(&self.budget.share(0.5), MIDDLE_LEAP, "tried again, since the fight may be long")?;
         }
         if turns >= FAR_TURNS && turns as f64 * breadth > FAR_STATES.max(budget.memory_limit as f64) {
             return self.resign(&search, turns, &leapt);
         }
         let (share, why) = match can_leap(&leapt) && budget.deadline.is_some() {
-            true => (self.share(0.75), "gets most of the time, since the fight may be short enough"),
+            true => (self.budget.share(0.75), "gets most of the time, since the fight may be short enough"),
             false => (budget.clone(), "gets the rest, since nothing else is likelier to finish"),
         };
         let (stop, _) = self.search(&search, &share, u64::MAX, why)?;
@@ -267,15 +264,9 @@ impl<'a> Chooser<'a> {
         self.budget.check().map_or_else(|stop| Break(Box::new(self.known.claim(engine, stop))), Continue)
     }
 
-    /// The budget with this part of the time that is left.
-    fn share(&self, part: f64) -> Budget {
-        let left = self.budget.deadline.map_or(NOMINAL_TIME, |end| end.saturating_duration_since(Instant::now()));
-        self.budget.at_most(left.mul_f64(part))
-    }
-
     /// Leaves the scout a little time, in case nothing is proved.
     fn all_but_scouting(&self) -> Budget {
-        if self.budget.deadline.is_some() { self.share(0.92) } else { self.budget.clone() }
+        if self.budget.deadline.is_some() { self.budget.share(0.92) } else { self.budget.clone() }
     }
 
     fn note(&mut self, line: String) {

@@ -38,9 +38,9 @@ pub(crate) fn solve(
             conclude(rules, contest.solve()?, options, budget, &mut log)?.answer
         }
         (Some(Engine::Classic), Err(objection)) => return Err(declined(Engine::Classic, objection)),
-        (Some(Engine::Chance), _) => return Err(declined(Engine::Chance, "this version does not have it")),
+        (Some(Engine::Chance), _) => chance::report::answer(rules, options, budget, &mut log)?,
         (Some(engine), _) if rules.has_chance => return Err(declined(engine, "the fight draws by chance")),
-        (None, _) if rules.has_chance => return Err(refusal_of_chance("solve")),
+        (None, _) if rules.has_chance => chance::report::answer(rules, options, budget, &mut log)?,
         (None, Err(objection)) => {
             log.push(format!("classic: declined, since {objection}"));
             general(rules, options, budget, &mut log)?
@@ -48,11 +48,6 @@ pub(crate) fn solve(
         (Some(Engine::Search | Engine::Leap), _) => general(rules, options, budget, &mut log)?,
     };
     Ok(Answer { log, ..answer })
-}
-
-pub(crate) fn refusal_of_chance(verb: &str) -> Error {
-    Error::new(format!("this fight draws by chance, and this version cannot {verb} such fights"))
-        .with_help("`check` reads it all the same; to solve it, put a fixed value in place of each draw")
 }
 
 fn declined(engine: Engine, objection: &str) -> Error {
@@ -70,6 +65,6 @@ fn general(rules: &Rules, options: &Options, budget: &Budget, log: &mut Vec<Stri
     log.push(format!("{}: {verb} the strategy `{}`", engine.name(), strategy.name));
     let argument = explain::of_strategy(&strategy.name, &outcome, has_leapt);
     let played = conclude(rules, Claim::new(outcome, engine, argument), options, budget, log)?;
-    let comparison = compare::with_best_play(rules, &played, options, budget, log);
+    let comparison = (!options.is_brief).then(|| compare::with_best_play(rules, &played, options, budget, log)).flatten();
     Ok(Answer { comparison, ..played.answer })
 }

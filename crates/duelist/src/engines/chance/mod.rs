@@ -4,8 +4,10 @@
 //! `docs/chance.md` has the details.
 
 mod dense;
+pub(crate) mod dice;
 pub(crate) mod luck;
 mod process;
+pub(crate) mod report;
 mod table;
 pub(crate) mod turn;
 
@@ -13,6 +15,8 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
+
+pub use luck::Luck;
 
 use crate::budget::{Budget, Stop};
 use crate::plan::Plan;
@@ -81,4 +85,18 @@ pub(crate) fn solve(rules: &Rules, request: Request, budget: &Budget, log: &mut 
         Err(objection) => log.push(format!("chance: no dense sweep, since {objection}")),
     }
     table::solve(rules, request, budget, log)
+}
+
+/// The two paths, for tests that compare them.
+#[cfg(test)]
+pub(crate) mod apart {
+    use super::{Budget, Request, Rules, Verdict};
+
+    pub(crate) fn dense(rules: &Rules, request: Request, budget: &Budget) -> Result<Verdict, String> {
+        super::dense::solve(rules, request, budget, &mut Vec::new())
+    }
+
+    pub(crate) fn table(rules: &Rules, request: Request, budget: &Budget) -> Verdict {
+        super::table::solve(rules, request, budget, &mut Vec::new())
+    }
 }

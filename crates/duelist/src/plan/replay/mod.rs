@@ -22,8 +22,9 @@ use crate::rules::game::{Game, Plain};
 use crate::rules::{Ending, Rules};
 use crate::wording::{self, count};
 use table::Recorder;
+pub(crate) use trace::Thrower;
 use trace::{Listener, Tracer};
-use walk::{End, walk};
+use walk::{End, Refusal, walk};
 
 /// A fault's error spells out the way there, up to this many actions.
 const LONGEST_WAY: usize = 1 << 20;
@@ -95,9 +96,22 @@ pub(crate) fn replay(
     rows: usize,
     listener: Option<Listener>,
 ) -> Result<Replay, Error> {
+    replay_with(None, rules, plan, budget, rows, listener)
+}
+
+/// The same for any fight. With dice, what is left of the plan when the fight ends is ignored.
+pub(crate) fn replay_with(
+    dice: Option<Thrower>,
+    rules: &Rules,
+    plan: &Plan,
+    budget: &Budget,
+    rows: usize,
+    listener: Option<Listener>,
+) -> Result<Replay, Error> {
     // A listener hears of every action, and the table needs only the first few.
-    let most = if listener.is_some() { u128::MAX } else { rows.max(SHORT) as u128 };
+    let most = if listener.is_some() || rules.has_chance { u128::MAX } else { rows.max(SHORT) as u128 };
     let mut game = Game::new(rules, Tracer::new(rules, listener));
+    game.arithmetic.dice = dice;
     let mut recorder = Recorder::new(rules, rows);
     let (mut end, mut played) = walk(&mut game, plan, most, budget, |game, action| {
         recorder.record(&game.memory, action);
@@ -107,6 +121,9 @@ pub(crate) fn replay(
         let mut fast = Game::new(rules, Plain);
         (end, played) = stride::stride(&mut fast, plan, budget);
         game.memory = fast.memory;
+    }
+    if let (true, End::Illegal(_, Refusal::Over(ending))) = (rules.has_chance, &end) {
+        end = End::Ended(*ending);
     }
     game.arithmetic.tell_turn(&game.memory);
     let turns = reading::number(&game.memory[TURNS]);

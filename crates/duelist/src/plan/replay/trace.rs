@@ -6,7 +6,7 @@ use super::reading::{self, Reading};
 use crate::integer::Int;
 use crate::number::Number;
 use crate::rules::Rules;
-use crate::rules::code::{Mistake, Operator, Slot, TURNS};
+use crate::rules::code::{Draw, Mistake, Operator, Slot, TURNS};
 use crate::rules::game::{Arithmetic, Plain};
 use crate::rules::quantity::Quantity;
 use crate::source::Span;
@@ -33,10 +33,14 @@ pub enum Event<'a> {
 
 pub(crate) type Listener<'l> = &'l mut dyn FnMut(Event<'_>);
 
+/// Gives the result of a draw with these operands.
+pub(crate) type Thrower = Box<dyn FnMut(&Draw, &[Int]) -> Result<Int, Mistake>>;
+
 /// Plain arithmetic that tells a listener, if there is one.
 pub(super) struct Tracer<'r, 'l> {
     rules: &'r Rules,
     listener: Option<Listener<'l>>,
+    pub(super) dice: Option<Thrower>,
     /// The state as the listener knows it.
     told: Vec<Quantity>,
     newlines: Vec<usize>,
@@ -44,7 +48,7 @@ pub(super) struct Tracer<'r, 'l> {
 
 impl<'r, 'l> Tracer<'r, 'l> {
     pub(super) fn new(rules: &'r Rules, listener: Option<Listener<'l>>) -> Self {
-        let mut tracer = Tracer { rules, listener, told: Vec::new(), newlines: Vec::new() };
+        let mut tracer = Tracer { rules, listener, dice: None, told: Vec::new(), newlines: Vec::new() };
         if tracer.listener.is_some() {
             tracer.told = rules.variables.iter().map(|variable| Quantity::exactly(variable.start.into())).collect();
             tracer.newlines = rules.sources[0].text.match_indices('\n').map(|(position, _)| position).collect();
@@ -86,6 +90,10 @@ impl Arithmetic for Tracer<'_, '_> {
 
     fn store(&mut self, value: Quantity) -> Result<Quantity, Mistake> {
         Plain.store(value)
+    }
+
+    fn draw(&mut self, draw: &Draw, operands: &[Int]) -> Result<Int, Mistake> {
+        self.dice.as_mut().map_or_else(|| Plain.draw(draw, operands), |dice| dice(draw, operands))
     }
 
     fn assigned(&mut self, slots: &Range<Slot>, memory: &[Quantity], span: Span) {

@@ -1,0 +1,126 @@
+//! Draws from a seed, for playing one fight out.
+
+use dashu_int::{IBig, UBig};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+use super::Policy;
+use super::turn::draw::Odds;
+use crate::budget::Budget;
+use crate::integer::Int;
+use crate::rules::code::{Draw, Fault, Mistake, Operator};
+use crate::rules::game::{Arithmetic, Game, Plain};
+use crate::rules::quantity::Quantity;
+use crate::rules::{Ending, Rules};
+
+/// One throw has at most this many dice.
+const MOST_DICE: i64 = 10_000_000;
+
+/// A seed gives the same draws in every release, so the generator and the way that it is read must not change.
+#[derive(Clone)]
+pub(crate) struct Dice(Xoshiro256PlusPlus);
+
+impl Dice {
+    pub(crate) fn new(seed: u64) -> Dice {
+        Dice(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    pub(crate) fn throw(&mut self, draw: &Draw, operands: &[Int]) -> Result<Int, Mistake> {
+        Ok(match Odds::of(draw, operands)? {
+            Odds::Even { low, high } => self.below(&(high - &low + 1)) + low,
+            Odds::Dice { count, sides } => {
+                let too_many = || Mistake::BadDraw(format!("one throw has at most {MOST_DICE} dice, not {count}"));
+                let dice = count.to_i64().filter(|&dice| dice <= MOST_DICE).ok_or_else(too_many)?;
+                (0..dice).fold(count, |sum, _| sum + self.below(&sides))
+            }
+            Odds::Listed(support) => {
+                let mut left = self.below(&support.total);
+                let is_hit = |(_, weight): &(Int, Int)| {
+                    left = &left - weight;
+                    left.is_negative()
+                };
+                support.results.into_iter().find(is_hit).expect("the weights add up to the total").0
+            }
+        })
+    }
+
+    /// Draws as many bits as the limit has, until they are under it.
+    fn below(&mut self, limit: &Int) -> Int {
+        let bits = limit.bits();
+        loop {
+            let mut value = Int::Small((self.0.next_u64() >> (64 - bits.min(63))) as i64);
+            if bits > 63 {
+                let more = (0..bits / 64).fold(UBig::ZERO, |sum, _| (sum << 64) + self.0.next_u64());
+                value = IBig::from(
+                    ((more << 63) + UBig::try_from(value.to_big()).unwrap_or_default()) % (UBig::ONE << bits),
+                )
+                .into();
+            }
+            if value < *limit {
+                return value;
+            }
+        }
+    }
+}
+
+impl Arithmetic for Dice {
+    type Value = Quantity;
+
+    fn constant(&mut self, value: &Int) -> Quantity {
+        Plain.constant(value)
+    }
+
+    fn apply(&mut self, operator: Operator, a: &Quantity, b: &Quantity) -> Result<Quantity, Mistake> {
+        Plain.apply(operator, a, b)
+    }
+
+    fn decide(&mut self, value: &Quantity) -> Result<Int, Mistake> {
+        Plain.decide(value)
+    }
+
+    fn store(&mut self, value: Quantity) -> Result<Quantity, Mistake> {
+        Plain.store(value)
+    }
+
+    fn draw(&mut self, draw: &Draw, operands: &[Int]) -> Result<Int, Mistake> {
+        self.throw(draw, operands)
+    }
+}
+
+/// Plays one fight by the policy, or without one by the rules' strategy. `observe` sees each choice before it is
+/// played. Returns the game, and its ending unless `actions_left` or the budget ran out first.
+pub(crate) fn play_out<'r>(
+    rules: &'r Rules,
+    policy: Option<&dyn Policy>,
+    seed: u64,
+    (actions_left, budget): (&mut usize, &Budget),
+    mut observe: impl FnMut(&mut Game<'r, Dice>, usize),
+) -> Result<(Game<'r, Dice>, Option<Ending>), Fault> {
+    let mut game = Game::new(rules, Dice::new(seed));
+    let mut ending = game.start()?;
+    while ending.is_none() && *actions_left > 0 && budget.check().is_ok() {
+        let Some(usable) = game.choice()? else { return Ok((game, Some(Ending::Stuck))) };
+        // A policy may leave out states that are too unlikely to matter.
+        let action = policy.and_then(|policy| policy.action(&game.state())).unwrap_or(usable);
+        observe(&mut game, action);
+        *actions_left -= 1;
+        ending = game.play(action)?;
+    }
+    Ok((game, ending))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn draws_are_even_at_every_size() {
+        for limit in [6, 1 << 62, (1 << 63) + 2, 3 << 100].map(|limit: i128| Int::from(limit)) {
+            let mut dice = Dice::new(1);
+            let draws: Vec<_> = (0..4000).map(|_| dice.below(&limit)).collect();
+            assert!(draws.iter().all(|draw| !draw.is_negative() && *draw < limit));
+            let low = draws.iter().filter(|&draw| draw * 2 < limit).count();
+            assert!((1900..2100).contains(&low), "{low} of 4000 are in the lower half of {limit}");
+        }
+    }
+}

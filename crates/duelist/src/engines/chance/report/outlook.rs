@@ -1,0 +1,59 @@
+//! How play goes under a policy: wins, losses and lengths.
+
+use std::collections::BTreeMap;
+
+use crate::answer::{Length, Outlook};
+use crate::budget::Budget;
+use crate::engines::chance::{Policy, dice};
+use crate::rules::Rules;
+use crate::rules::code::TURNS;
+
+/// The steps that computing it may take: about a second.
+const MOST_WORK: u64 = 1_000_000_000;
+
+/// Past that, it is estimated from this many fights, or as many as these actions allow.
+const MOST_FIGHTS: u64 = 20_000;
+const MOST_ACTIONS: usize = 1_000_000;
+
+/// Under this chance to go on, the fight is taken to end.
+const NEGLIGIBLE: f64 = 1e-9;
+
+pub(super) fn of(rules: &Rules, policy: &dyn Policy, budget: &Budget) -> Option<Outlook> {
+    let Some(course) = policy.course(rules, MOST_WORK, budget) else { return sampled(rules, policy, budget) };
+    let first = u64::try_from(rules.variables[TURNS].start).ok()?;
+    let chance = |chances: &[f64], position: usize| chances.get(position).copied().unwrap_or(0.0);
+    let lengths = (0..course.wins.len().max(course.losses.len())).map(|position| Length {
+        turns: first + position as u64,
+        win: chance(&course.wins, position),
+        loss: chance(&course.losses, position),
+    });
+    Some(summed(lengths.filter(|length| length.win + length.loss > 0.0).collect(), course.rest, None))
+}
+
+fn sampled(rules: &Rules, policy: &dyn Policy, budget: &Budget) -> Option<Outlook> {
+    let (mut counts, mut fights, mut actions_left) = (BTreeMap::<u64, [u64; 2]>::new(), 0, MOST_ACTIONS);
+    while fights < MOST_FIGHTS {
+        let (game, ending) =
+            dice::play_out(rules, Some(policy), fights, (&mut actions_left, budget), |_, _| {}).ok()?;
+        let Some(ending) = ending else { break };
+        counts.entry(u64::try_from(game.state()[TURNS]).ok()?).or_default()[usize::from(rules.qualifies(ending))] += 1;
+        fights += 1;
+    }
+    let share = |count: u64| count as f64 / fights as f64;
+    let lengths = counts.into_iter().map(|(turns, [lost, won])| Length { turns, win: share(won), loss: share(lost) });
+    // A few fights would say nothing.
+    (fights >= 100).then(|| summed(lengths.collect(), 0.0, Some(fights)))
+}
+
+fn summed(lengths: Vec<Length>, rest: f64, samples: Option<u64>) -> Outlook {
+    let sum = |part: fn(&Length) -> f64| lengths.iter().map(part).fold(0.0, |sum, part| sum + part);
+    let ends = rest < NEGLIGIBLE;
+    Outlook {
+        win: sum(|length| length.win).min(1.0),
+        loss: sum(|length| length.loss).min(1.0),
+        endless: if ends { 0.0 } else { rest },
+        mean_turns: ends.then(|| sum(|length| length.turns as f64 * (length.win + length.loss))),
+        lengths,
+        samples,
+    }
+}
