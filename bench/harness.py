@@ -45,10 +45,10 @@ class Bench:
     scratch: Path
     rounds: int
 
-    def compile(self, source: Path) -> Path:
+    def compile(self, source: Path, flags: Sequence[str] = ("-O2",)) -> Path:
         binary = self.scratch / source.stem
         if not binary.exists():
-            capture(["g++", "-O2", "-o", binary, source])
+            capture(["g++", *flags, "-o", binary, source])
         return binary
 
     def race(self, commands: Sequence[Command], rounds: int) -> list[Timing]:
