@@ -7,7 +7,7 @@
 use super::amount::{Amount, Span};
 use super::iterate::{Circuit, Way};
 use super::sweep::Snag;
-use crate::budget::Budget;
+use crate::budget::{Budget, Stop};
 
 /// The bonus for each term of a step, as a share of the step's size. It grows while the check fails.
 const FIRST_MARGIN: f64 = 5e-16;
@@ -51,9 +51,10 @@ impl Side<'_> {
             budget.check()?;
             if may_eliminate {
                 let gain = |way: &Way<f64>| way.gain + self.side * self.slack(way);
-                match self.near.evaluate(policy, gain, 100_000 + edges * WORK_PER_EDGE, budget)? {
-                    Some(values) => self.values = values,
-                    None => may_eliminate = false,
+                match self.near.evaluate(policy, gain, 100_000 + edges * WORK_PER_EDGE, budget) {
+                    Ok(Some(values)) => self.values = values,
+                    Ok(None) | Err(Stop::Memory) => may_eliminate = false,
+                    Err(stop) => return Err(stop.into()),
                 }
             }
             let is_settled = self.improve(policy, !may_eliminate);

@@ -6,7 +6,8 @@ const UNSEEN: u32 = u32::MAX;
 const DONE: u32 = u32::MAX - 1;
 
 /// Calls `found` with each component that the roots reach, after all those that it leads to.
-pub(super) fn visit<I: Iterator<Item = u32>, E: From<Stop>>(
+/// The stack stays within the budget's memory.
+pub(crate) fn visit<I: Iterator<Item = u32>, E: From<Stop>>(
     nodes: u32,
     roots: impl IntoIterator<Item = u32>,
     successors: impl Fn(u32) -> I,
@@ -26,6 +27,9 @@ pub(super) fn visit<I: Iterator<Item = u32>, E: From<Stop>>(
                 steps = steps.wrapping_add(1);
                 if steps.is_multiple_of(4096) {
                     budget.check()?;
+                    if path.capacity() * size_of::<(usize, I)>() > budget.memory_limit {
+                        return Err(Stop::Memory.into());
+                    }
                 }
             }
             let Some((place, rest)) = path.last_mut() else { break };

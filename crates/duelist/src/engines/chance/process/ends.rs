@@ -24,7 +24,7 @@ pub(super) struct Quotient<'p> {
 }
 
 /// The graph, backwards.
-struct Links {
+pub(crate) struct Links {
     owner: Vec<u32>,
     /// The choices that lead to each node, and where each node's start.
     sources: Vec<u32>,
@@ -32,7 +32,7 @@ struct Links {
 }
 
 impl Links {
-    fn new(process: &Process) -> Links {
+    pub(in crate::engines::chance) fn new(process: &Process) -> Links {
         let nodes = process.nodes();
         let owner: Vec<_> = (0..nodes).flat_map(|node| process.choices(node).map(move |_| node)).collect();
         let inner =
@@ -48,7 +48,11 @@ impl Links {
         Links { owner, sources, starts }
     }
 
-    fn choices_into(&self, node: u32) -> &[u32] {
+    pub(crate) fn owner(&self, choice: u32) -> u32 {
+        self.owner[choice as usize]
+    }
+
+    pub(crate) fn choices_into(&self, node: u32) -> &[u32] {
         &self.sources[self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize]
     }
 
@@ -90,10 +94,13 @@ impl Links {
         }
         loop {
             self.prune(process, is_kept);
+            if !is_kept.contains(&true) {
+                return Ok((0..nodes).collect());
+            }
             let mut class = vec![0; nodes as usize];
             let kept = |node| process.choices(node).filter(|&choice| is_kept[choice as usize]);
             let successors = |node| kept(node).flat_map(|choice| process.edges(choice)).map(|edge| edge.to);
-            components::visit(nodes, 0..nodes, successors, budget, |members| {
+            components::visit(nodes, 0..nodes, successors, &process.spare(budget), |members| {
                 members.iter().for_each(|&member| class[member as usize] = members[0]);
                 Ok::<_, Stop>(())
             })?;

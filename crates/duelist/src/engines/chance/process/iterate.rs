@@ -10,6 +10,7 @@ use std::ops::{Add, Div, Mul};
 use dashu_ratio::RBig;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::components;
 use super::sweep::Snag;
 use crate::budget::{Budget, Stop};
 
@@ -157,9 +158,37 @@ pub(super) fn exactly(circuit: &Circuit<RBig>, policy: &mut [usize], budget: &Bu
             }
         }
         if is_best {
-            return Ok(values);
+            return if has_fair_gamble(circuit, &values, budget)? { Err(Snag::Unbounded) } else { Ok(values) };
         } else if !circuit.leaves(policy, false) {
             return Err(Snag::Unbounded);
+        }
+    }
+}
+
+/// Whether play can stay for ever among best choices, one of which has outcomes of different worth. The total is then
+/// a fair random walk, which passes every height with probability 1, and the player can leave when it has.
+fn has_fair_gamble(circuit: &Circuit<RBig>, values: &[RBig], budget: &Budget) -> Result<bool, Stop> {
+    let staying = |node: usize| circuit.nodes[node].iter().filter(|way| way.exit.is_zero());
+    if !(0..values.len()).flat_map(staying).any(|way| way.gain > RBig::ZERO) {
+        return Ok(false);
+    }
+    let best = |node: usize| staying(node).filter(|way| way.worth(values) == values[node]).collect();
+    let mut kept: Vec<Vec<_>> = (0..values.len()).map(best).collect();
+    let (nodes, mut class) = (values.len() as u32, vec![0; values.len()]);
+    loop {
+        budget.check()?;
+        let successors = |node: u32| kept[node as usize].iter().flat_map(|way| &way.edges).map(|edge| edge.0 as u32);
+        components::visit(nodes, 0..nodes, successors, budget, |members| {
+            members.iter().for_each(|&member| class[member as usize] = members[0]);
+            Ok::<_, Stop>(())
+        })?;
+        let before: usize = kept.iter().map(Vec::len).sum();
+        for (ways, own) in kept.iter_mut().zip(&class) {
+            ways.retain(|way| way.edges.iter().all(|edge| class[edge.0] == *own));
+        }
+        if kept.iter().map(Vec::len).sum::<usize>() == before {
+            let varies = |way: &&Way<RBig>| way.edges.iter().any(|edge| values[edge.0] != values[way.edges[0].0]);
+            return Ok(kept.iter().flatten().any(varies));
         }
     }
 }

@@ -7,7 +7,7 @@
 
 mod amount;
 mod certify;
-mod components;
+pub(super) mod components;
 mod ends;
 mod iterate;
 mod sweep;
@@ -16,12 +16,13 @@ mod tests;
 
 use std::ops::Range;
 
-use dashu_base::Abs;
+use dashu_base::{Abs, BitTest};
 use dashu_ratio::RBig;
 use rustc_hash::FxHashMap;
 
 use crate::budget::{Budget, Stop};
 use amount::{Fraction, Span};
+pub(super) use ends::Links;
 use ends::Quotient;
 use sweep::{Snag, Sweep};
 
@@ -41,11 +42,13 @@ pub(super) struct Process {
     edges: Vec<Edge>,
     constants: Vec<RBig>,
     constant_of: FxHashMap<RBig, Constant>,
+    /// The memory that the constants' digits take, here and while it is solved.
+    digit_bytes: usize,
 }
 
 /// An exact number, kept once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Constant(u32);
+pub(super) struct Constant(pub(super) u32);
 
 /// The chances of a choice's edges are positive, and add up to 1.
 #[derive(Clone, Copy, Debug)]
@@ -106,6 +109,7 @@ impl Process {
     pub(super) fn constant(&mut self, value: &RBig) -> Constant {
         self.constant_of.get(value).copied().unwrap_or_else(|| {
             let constant = Constant(self.constants.len() as u32);
+            self.digit_bytes += (value.numerator().bit_len() + value.denominator().bit_len()) / 2;
             self.constants.push(value.clone());
             self.constant_of.insert(value.clone(), constant);
             constant
@@ -116,8 +120,21 @@ impl Process {
         &self.constants[constant.0 as usize]
     }
 
+    pub(super) fn constants(&self) -> &[RBig] {
+        &self.constants
+    }
+
+    pub(super) fn reward(&self, choice: u32) -> &RBig {
+        self.value(self.rewards[choice as usize])
+    }
+
     /// Adds a choice to the node that is open.
     pub(super) fn add_choice(&mut self, reward: Constant, edges: impl IntoIterator<Item = Edge>) {
+        let edges = edges.into_iter();
+        // Doubling would waste up to half of the memory limit.
+        if self.edges.capacity() - self.edges.len() < edges.size_hint().0 {
+            self.edges.reserve_exact(edges.size_hint().0.max(self.edges.len() / 8 + 1024));
+        }
         self.edges.extend(edges);
         self.choice_ends.push(self.edges.len() as u32);
         self.rewards.push(reward);
@@ -141,12 +158,23 @@ impl Process {
         &self.edges[start as usize..end as usize]
     }
 
+    /// A measure of the work that solving takes.
+    pub(super) fn size(&self) -> usize {
+        self.edges.len() + 4 * self.choice_ends.len()
+    }
+
+    /// The budget for the stack of a search through the graph: a third of the memory that is left.
+    pub(super) fn spare(&self, budget: &Budget) -> Budget {
+        Budget { memory_limit: budget.memory_limit.saturating_sub(self.bytes()) / 3, ..budget.clone() }
+    }
+
     /// The memory that it holds and that solving it will take.
     pub(super) fn bytes(&self) -> usize {
         self.node_ends.capacity() * 4
             + self.choice_ends.capacity() * 8
             + self.edges.capacity() * size_of::<Edge>()
-            + self.constants.capacity() * 3 * size_of::<RBig>()
+            + self.constants.capacity() * 5 * size_of::<RBig>()
+            + self.digit_bytes
             + self.node_ends.len() * Self::BYTES_PER_NODE
             + self.choice_ends.len() * Self::BYTES_PER_CHOICE
             + self.edges.len() * Self::BYTES_PER_EDGE

@@ -67,11 +67,11 @@ impl<'q, A: Solve> Sweep<'q, A> {
             let edges = quotient.choices(node).flat_map(|choice| process.edges(choice));
             edges.map(|edge| quotient.target(edge)).filter(|&target| target < BAD)
         };
-        let (mut room, mut work) = (budget.memory_limit.saturating_sub(process.bytes()), 0);
-        components::visit(process.nodes(), [quotient.start()], successors, budget, |members| {
-            match sweep.hub_of(members) {
-                Some(hub) => sweep.solve_star(hub, members, picks)?,
-                None => sweep.solve_circuit(members, picks, &Budget { memory_limit: room, ..budget.clone() })?,
+        let stack = process.spare(budget);
+        let (mut room, mut work) = (2 * stack.memory_limit, 0);
+        components::visit(process.nodes(), [quotient.start()], successors, &stack, |members| {
+            if !sweep.hub_of(members).map_or(Ok(false), |hub| sweep.solve_star(hub, members, picks))? {
+                sweep.solve_circuit(members, picks, &Budget { memory_limit: room, ..budget.clone() })?;
             }
             let bytes: usize = members.iter().flat_map(|&member| &sweep.values[member as usize]).map(A::bytes).sum();
             room = room.checked_sub(bytes).ok_or(Stop::Memory)?;
@@ -134,7 +134,8 @@ impl<'q, A: Solve> Sweep<'q, A> {
     }
 
     /// A choice that is made until play leaves is worth its gain over its chance to leave.
-    fn solve_star(&mut self, hub: u32, members: &[u32], picks: &mut [u32]) -> Result<(), Snag> {
+    /// It declines a star with a loop that breaks even, which may be a fair gamble.
+    fn solve_star(&mut self, hub: u32, members: &[u32], picks: &mut [u32]) -> Result<bool, Snag> {
         let only_choice = |member| self.quotient.choices(member).next().expect("a satellite has a choice");
         let satellites = members.iter().filter(|&&member| member != hub);
         let satellites: Vec<_> = satellites.map(|&it| (it, only_choice(it), self.outside(only_choice(it)))).collect();
@@ -153,6 +154,7 @@ impl<'q, A: Solve> Sweep<'q, A> {
                 }
                 match exit.is_zero() {
                     true if gain.is_positive().ok_or(Snag::Doubt)? => return Err(Snag::Unbounded),
+                    true if gain.is_zero() => return Ok(false),
                     true => continue,
                     false => gain.over(&exit),
                 }
@@ -171,7 +173,7 @@ impl<'q, A: Solve> Sweep<'q, A> {
             (self.values[satellite as usize], picks[satellite as usize]) = (Some(gain), choice);
         }
         self.values[hub as usize] = Some(best);
-        Ok(())
+        Ok(true)
     }
 
     fn solve_circuit(&mut self, members: &[u32], picks: &mut [u32], budget: &Budget) -> Result<(), Snag> {

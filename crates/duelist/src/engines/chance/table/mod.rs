@@ -1,9 +1,147 @@
 //! The table of reachable states.
+//!
+//! It applies to every fight. The states become a [process](super::process), which is solved with proof. While some are
+//! unexplored it is solved twice, as if they were all lost and as if they were all won, and the truth lies between.
 
-use super::{Request, Verdict};
-use crate::budget::Budget;
+mod build;
+mod grow;
+mod nodes;
+mod policy;
+mod spreads;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use dashu_base::Abs;
+use dashu_ratio::RBig;
+use web_time::Instant;
+
+use super::process::{Objective, Precision, Question, Solution};
+use super::turn::Turn;
+use super::{Policy, Request, Verdict};
+use crate::budget::{Budget, Stop};
 use crate::rules::Rules;
+use crate::rules::code::Slot;
+pub(super) use build::Table;
+pub(super) use grow::{Bounds, Grown, grow};
+use policy::TablePolicy;
 
-pub(super) fn solve(_: &Rules, _: Request, _: &Budget, _: &mut Vec<String>) -> Verdict {
-    todo!()
+/// Fractions of a table that is still growing get as long as all the work so far, and at least this.
+const LEAST_TIME_FOR_FRACTIONS: Duration = Duration::from_millis(100);
+
+enum Finding {
+    Impossible,
+    Unbounded,
+    /// The bounds on the score, and a policy that reaches the lower.
+    Value(RBig, RBig, Vec<u32>),
+}
+
+pub(super) fn solve(rules: &Rules, request: Request, budget: &Budget, log: &mut Vec<String>) -> Verdict {
+    let turn = match prepare(rules, budget, log) {
+        Ok(turn) => turn,
+        Err(stop) => return Bounds::default().stopped(rules, stop),
+    };
+    let objective = match rules.goal.is_chance {
+        true => Objective::Chance,
+        false if rules.rewards_endless_play() => Objective::Endurance,
+        false => Objective::Reward,
+    };
+    let judge = Judge { objective, is_exact: request.is_exact, began: Instant::now() };
+    let grown = grow(&turn, false, budget, log, |table, budget, bounds| judge.judge(table, budget, bounds));
+    let Grown { table, words, answer } = match grown {
+        Ok(grown) => grown,
+        Err(verdict) => return *verdict,
+    };
+    let player = if rules.strategy.is_some() { "the strategy does not" } else { "no way to play can" };
+    match answer {
+        Finding::Impossible if rules.wins.is_empty() => Verdict::Unwinnable(format!("{player} end the fight for sure")),
+        Finding::Impossible => Verdict::Unwinnable(format!("{player} win for sure")),
+        Finding::Unbounded => Verdict::Unbounded(why_unbounded(rules)),
+        Finding::Value(lower, upper, picks) => {
+            let (lower, upper) = if rules.goal.maximizes { (lower, upper) } else { (-upper, -lower) };
+            let policy = || Arc::new(TablePolicy::new(&turn, table, words, picks)) as Arc<dyn Policy>;
+            Verdict::Solved { lower, upper, policy: request.wants_policy.then(policy) }
+        }
+    }
+}
+
+/// Cuts the rules down, and logs what is left.
+pub(super) fn prepare<'r>(rules: &'r Rules, budget: &Budget, log: &mut Vec<String>) -> Result<Turn<'r>, Stop> {
+    let turn = Turn::new(rules, budget)?;
+    let names = |slots: &[Slot]| {
+        let mut names: Vec<_> =
+            slots.iter().map(|&it| &rules.variables[it]).map(|it| it.list.as_ref().unwrap_or(&it.name)).collect();
+        names.dedup();
+        if names.is_empty() { "nothing".into() } else { names.into_iter().cloned().collect::<Vec<_>>().join(", ") }
+    };
+    let (kept, paid) = (names(&turn.at_choice), names(&turn.tallies().collect::<Vec<_>>()));
+    log.push(format!("chance: a state of the table keeps {kept}; its moves add up {paid}"));
+    Ok(turn)
+}
+
+pub(super) fn why_unbounded(rules: &Rules) -> String {
+    match rules.rewards_endless_play() {
+        true => "the fight can be made to last for ever".into(),
+        false => "a loop can be repeated until the goal is as good as one likes".into(),
+    }
+}
+
+struct Judge {
+    objective: Objective,
+    is_exact: bool,
+    began: Instant,
+}
+
+impl Judge {
+    fn judge(&self, table: &Table, budget: &Budget, bounds: &mut Bounds) -> Result<Option<Finding>, Stop> {
+        let solve = |precision, is_hopeful, budget: &Budget| {
+            table.process.solve(Question { objective: self.objective, precision, is_hopeful }, budget)
+        };
+        let precision = match (table.is_complete(), self.is_exact) {
+            (false, _) => Precision::Any,
+            (true, false) => Precision::Tight,
+            (true, true) => Precision::Exact,
+        };
+        let wary = match solve(precision, false, budget)? {
+            Solution::Unbounded => return Ok(Some(Finding::Unbounded)),
+            Solution::Impossible if table.is_complete() => return Ok(Some(Finding::Impossible)),
+            Solution::Impossible => None,
+            Solution::Value { lower, upper, policy, stop } => {
+                bounds.raise(lower.clone());
+                if table.is_complete() {
+                    let upper = if self.objective == Objective::Chance { upper.min(RBig::ONE) } else { upper };
+                    bounds.cap(upper.clone());
+                    return stop.map_or(Ok(Some(Finding::Value(lower, upper, policy))), Err);
+                }
+                Some((lower, upper, policy))
+            }
+        };
+        let is_bound = self.objective == Objective::Chance || table.never_gains;
+        if !is_bound && wary.is_some() {
+            return Ok(None);
+        }
+        let hope = match solve(Precision::Any, true, budget)? {
+            Solution::Impossible => return Ok(Some(Finding::Impossible)),
+            Solution::Value { lower, upper, .. } if is_bound => {
+                bounds.cap(upper);
+                lower
+            }
+            _ => return Ok(None),
+        };
+        let (Some((lower, at_most, policy)), Some(upper)) = (wary, bounds.upper.clone()) else { return Ok(None) };
+        let is_tight = (&upper - &lower) * RBig::from(2_000_000_000) <= lower.clone().abs().min(upper.clone().abs());
+        if lower == upper || is_tight && !self.is_exact {
+            return Ok(Some(Finding::Value(lower, upper, policy)));
+        } else if hope > at_most {
+            return Ok(None);
+        }
+        // Floating point cannot tell the two sides apart, so the best play may stay clear of all that is unexplored.
+        let slice = budget.at_most(self.began.elapsed().max(LEAST_TIME_FOR_FRACTIONS));
+        Ok(match [false, true].map(|is_hopeful| solve(Precision::Exact, is_hopeful, &slice)) {
+            [Ok(Solution::Value { lower, policy, .. }), Ok(Solution::Value { upper, .. })] if lower == upper => {
+                Some(Finding::Value(lower, upper, policy))
+            }
+            _ => None,
+        })
+    }
 }

@@ -1,0 +1,173 @@
+//! The best policy, read from the table.
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+
+use super::build::Table;
+use super::nodes::Kind;
+use crate::budget::{Budget, Stop};
+use crate::engines::chance::process::{BAD, Edge, GOOD, components};
+use crate::engines::chance::turn::{Clock, Turn, Words};
+use crate::engines::chance::{Course, Policy};
+use crate::rules::Rules;
+use crate::rules::code::{Slot, TURNS};
+use crate::rules::game::{Game, Plain};
+use crate::rules::quantity::Quantity;
+
+/// A course ends when less than this is still in play, and drops a node's share that is less than a speck.
+const NEGLIGIBLE: f64 = 1e-13;
+const SPECK: f64 = 1e-26;
+
+pub(super) struct TablePolicy {
+    table: Table,
+    words: Words,
+    /// For each explored node, the position of its choice.
+    picks: Vec<u32>,
+    /// The nodes that the policy reaches and where it takes an action, ascending.
+    reached: Vec<u32>,
+    columns: Vec<(Slot, Option<i128>)>,
+    clock: Clock,
+    /// For states that were too unlikely to explore.
+    rules: Rules,
+}
+
+impl TablePolicy {
+    pub(super) fn new(turn: &Turn, table: Table, words: Words, picks: Vec<u32>) -> TablePolicy {
+        let column = |&slot: &Slot| (slot, turn.clock.only_period().filter(|_| slot == TURNS));
+        let (columns, rules) = (turn.at_choice.iter().map(column).collect(), turn.rules.clone());
+        let mut policy = TablePolicy { table, words, picks, reached: Vec::new(), columns, clock: turn.clock, rules };
+        let (mut is_reached, mut open) = (vec![false; policy.picks.len()], vec![0]);
+        while let Some(node) = open.pop() {
+            let successors = policy.successors(node);
+            open.extend(successors.filter(|&to| !std::mem::replace(&mut is_reached[to as usize], true)));
+        }
+        let acts = |&node: &u32| is_reached[node as usize] && policy.action_at(node).is_some();
+        policy.reached = (0..policy.table.process.nodes()).filter(acts).collect();
+        policy
+    }
+
+    fn choice(&self, node: u32) -> u32 {
+        self.table.process.choices(node).start + self.picks[node as usize]
+    }
+
+    fn action_at(&self, node: u32) -> Option<usize> {
+        self.table.action(self.choice(node))
+    }
+
+    fn edges(&self, node: u32) -> &[Edge] {
+        self.table.process.edges(self.choice(node))
+    }
+
+    fn is_explored(&self, node: u32) -> bool {
+        node < self.table.process.nodes()
+    }
+
+    fn successors(&self, node: u32) -> impl Iterator<Item = u32> {
+        self.edges(node).iter().map(|edge| edge.to).filter(|&to| self.is_explored(to))
+    }
+
+    fn node_of(&self, state: &[i128]) -> Option<u32> {
+        let word = |&(slot, _): &(Slot, _)| {
+            let word = self.words.find(&Quantity::from_cell(state[slot]))?;
+            Some(if slot == TURNS { self.clock.fold(word) } else { word })
+        };
+        let words: Option<Vec<_>> = self.columns.iter().map(word).collect();
+        self.table.nodes.find(Kind::Choice, words?.into_iter()).filter(|&node| self.is_explored(node))
+    }
+
+    /// Whether the fight can still end from each node.
+    fn can_end(&self, budget: &Budget) -> Result<Vec<bool>, Stop> {
+        let mut can_end = vec![false; self.picks.len()];
+        let successors = |node| self.successors(node);
+        components::visit(self.table.process.nodes(), [0], successors, budget, |members| {
+            let mut edges = members.iter().flat_map(|&member| self.edges(member));
+            let ends = edges.any(|edge| can_end.get(edge.to as usize).copied().unwrap_or(true));
+            members.iter().for_each(|&member| can_end[member as usize] = ends);
+            Ok::<_, Stop>(())
+        })?;
+        Ok(can_end)
+    }
+}
+
+/// The chance of being at each node in one turn, and the nodes that have any.
+struct Layer {
+    shares: Vec<f64>,
+    queue: VecDeque<u32>,
+}
+
+impl Layer {
+    fn add(&mut self, node: u32, share: f64) {
+        if self.shares[node as usize] == 0.0 {
+            self.queue.push_back(node);
+        }
+        self.shares[node as usize] += share;
+    }
+}
+
+impl Policy for TablePolicy {
+    fn columns(&self) -> &[(Slot, Option<i128>)] {
+        &self.columns
+    }
+
+    fn action(&self, state: &[i128]) -> Option<usize> {
+        if let Some(node) = self.node_of(state) {
+            return self.action_at(node);
+        }
+        let mut game = Game::new(&self.rules, Plain);
+        game.load(state);
+        game.choice().ok()?
+    }
+
+    fn each(&self, visit: &mut dyn FnMut(&[i128], usize) -> ControlFlow<()>) {
+        let mut cells = Vec::new();
+        for (node, action) in self.reached.iter().filter_map(|&node| Some((node, self.action_at(node)?))) {
+            cells.clear();
+            cells.extend(self.table.nodes.words(node).map(|word| self.words.quantity(word).to_cell()));
+            if visit(&cells, action).is_break() {
+                return;
+            }
+        }
+    }
+
+    fn size(&self) -> u64 {
+        self.reached.len() as u64
+    }
+
+    fn course(&self, rules: &Rules, mut most_work: u64, budget: &Budget) -> Option<Course> {
+        let (nodes, can_end) = (&self.table.nodes, self.can_end(budget).ok()?);
+        let chances: Vec<_> = self.table.process.constants().iter().map(|value| value.to_f64().value()).collect();
+        let [mut now, mut next] = [(); 2].map(|()| Layer { shares: vec![0.0; can_end.len()], queue: VecDeque::new() });
+        let (mut course, mut steps) = (Course::default(), 0u32);
+        now.add(0, 1.0);
+        while now.queue.iter().map(|&node| now.shares[node as usize]).sum::<f64>() >= NEGLIGIBLE {
+            let (mut wins, mut losses) = (0.0, 0.0);
+            while let Some(node) = now.queue.pop_front() {
+                let share = std::mem::take(&mut now.shares[node as usize]);
+                let is_free = self.action_at(node).is_some_and(|action| rules.actions[action].is_free);
+                most_work = most_work.checked_sub(1 + self.edges(node).len() as u64)?;
+                steps = steps.wrapping_add(1);
+                if steps.is_multiple_of(4096) {
+                    budget.check().ok()?;
+                }
+                for edge in self.edges(node) {
+                    let share = share * chances[edge.chance.0 as usize];
+                    match self.table.past_toll(edge.to) {
+                        GOOD => wins += share,
+                        BAD => losses += share,
+                        to if share < SPECK || can_end.get(to as usize) != Some(&true) => course.rest += share,
+                        to if is_free || nodes.kind(to) == Kind::Close => now.add(to, share),
+                        to => next.add(to, share),
+                    }
+                }
+            }
+            course.wins.push(wins);
+            course.losses.push(losses);
+            if course.wins.len() > budget.memory_limit / 256 {
+                return None;
+            }
+            std::mem::swap(&mut now, &mut next);
+        }
+        course.rest += now.queue.iter().map(|&node| now.shares[node as usize]).sum::<f64>();
+        Some(course)
+    }
+}

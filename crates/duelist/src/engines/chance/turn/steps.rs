@@ -1,0 +1,173 @@
+//! The stages of a turn as steps: the rules' statements, with the counting of turns and the endings spelt out.
+
+use std::ops::Range;
+
+use crate::integer::Int;
+use crate::rules::code::{Draw, Element, Expr, Fault, Formula, Operator, Slot, Statement, TURNS};
+use crate::rules::{Ending, EndingRule, Rules};
+use crate::source::Span;
+
+#[derive(Clone, Debug)]
+pub(super) enum Step {
+    Set(Slot, Expr, Span),
+    SetElement(Box<Element>, Expr),
+    /// Evaluated only for its faults.
+    Probe(Expr, Span),
+    /// Tests these of the [`endings`], in order.
+    Check(Vec<usize>),
+    OutOfTurns,
+    If(Expr, Vec<Step>, Vec<Step>),
+    Block(Vec<Step>),
+    /// `live` is what matters between two rounds.
+    Repeat {
+        slot: Slot,
+        first: i64,
+        last: i64,
+        body: Vec<Step>,
+        live: Vec<Slot>,
+    },
+    Break,
+    Fail(Fault),
+    /// `live` is what matters just before it. With no slot, nothing reads the result.
+    Draw {
+        slot: Option<Slot>,
+        draw: Box<Draw>,
+        span: Span,
+        live: Vec<Slot>,
+    },
+}
+
+impl Step {
+    /// The expressions of this step itself.
+    pub(super) fn operands(&self) -> Vec<&Expr> {
+        match self {
+            Step::Set(_, expr, _) | Step::Probe(expr, _) | Step::If(expr, ..) => vec![expr],
+            Step::SetElement(element, value) => vec![&element.index, value],
+            Step::Draw { draw, .. } => draw.operands(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The slots that this step itself may write.
+    pub(super) fn written(&self) -> Range<Slot> {
+        match self {
+            Step::Set(slot, ..) | Step::Repeat { slot, .. } | Step::Draw { slot: Some(slot), .. } => *slot..slot + 1,
+            Step::SetElement(element, _) => element.slots.clone(),
+            _ => 0..0,
+        }
+    }
+}
+
+/// Visits the steps at every depth.
+pub(super) fn walk<'s>(steps: &'s [Step], visit: &mut impl FnMut(&'s Step)) {
+    for step in steps {
+        visit(step);
+        match step {
+            Step::If(_, then, otherwise) => [then, otherwise].into_iter().for_each(|branch| walk(branch, visit)),
+            Step::Block(body) | Step::Repeat { body, .. } => walk(body, visit),
+            _ => {}
+        }
+    }
+}
+
+pub(super) fn draws(steps: &[Step]) -> bool {
+    let mut draws = false;
+    walk(steps, &mut |step| draws |= matches!(step, Step::Draw { slot: Some(_), .. }));
+    draws
+}
+
+pub(super) fn endings(rules: &Rules) -> impl Iterator<Item = (&EndingRule, Ending)> {
+    rules.losses.iter().map(|rule| (rule, Ending::Lost)).chain(rules.wins.iter().map(|rule| (rule, Ending::Won)))
+}
+
+/// Whether the player may ever take each action.
+pub(super) fn offered(rules: &Rules) -> Vec<bool> {
+    let mut offered = vec![rules.strategy.is_none(); rules.actions.len()];
+    rules.strategy.iter().flat_map(|strategy| &strategy.lines).for_each(|(action, _)| offered[*action] = true);
+    offered
+}
+
+/// The formulas that are evaluated at a choice.
+pub(super) fn guards(rules: &Rules) -> impl Iterator<Item = &Formula> {
+    let actions = rules.actions.iter().zip(offered(rules)).filter(|(_, is_offered)| *is_offered);
+    let conditions = rules.strategy.iter().flat_map(|strategy| &strategy.lines).map(|(_, condition)| condition);
+    actions.flat_map(|(action, _)| &action.requirements).map(|requirement| &requirement.holds).chain(conditions)
+}
+
+/// In the order of [`Stage::index`](super::Stage::index). Beginning a turn also sets the slot `tick` to 1.
+pub(super) fn stages(rules: &Rules, tick: Slot) -> Vec<Vec<Step>> {
+    let span = rules.goal.numerator.span;
+    let mut begin = Vec::new();
+    if let Some(limit) = rules.goal.turn_limit {
+        let is_over = binary(Operator::LessOrEqual, Expr::Constant(limit.into()), Expr::Slot(TURNS), span);
+        begin.push(Step::If(is_over, vec![Step::OutOfTurns], Vec::new()));
+    }
+    begin.push(Step::Set(TURNS, successor(TURNS, span), span));
+    begin.push(Step::Set(tick, Expr::Constant(Int::ONE), span));
+    begin.extend(lower(rules, &[Statement::CheckEndings(TURNS..TURNS + 1)]));
+    begin.extend(lower(rules, &rules.before));
+    let start = [vec![Step::Check((0..endings(rules).count()).collect())], begin.clone()].concat();
+    let close = [lower(rules, &rules.after), begin].concat();
+    let bodies = rules.actions.iter().zip(offered(rules));
+    let bodies = bodies.map(|(action, is_offered)| if is_offered { lower(rules, &action.body) } else { Vec::new() });
+    [start, close].into_iter().chain(bodies).collect()
+}
+
+pub(super) fn lower(rules: &Rules, statements: &[Statement]) -> Vec<Step> {
+    let step = |statement: &Statement| {
+        Some(match statement {
+            Statement::Set(slot, value, span) => Step::Set(*slot, value.clone(), *span),
+            Statement::SetElement(element, value) => Step::SetElement(element.clone(), value.clone()),
+            Statement::Assigned(..) => return None,
+            Statement::CheckEndings(slots) => {
+                let touched = endings(rules).enumerate().filter(|(_, (rule, _))| rule.reads_any(slots));
+                Step::Check(Some(touched.map(|(index, _)| index).collect()).filter(|it: &Vec<_>| !it.is_empty())?)
+            }
+            Statement::If(test, then, otherwise) => Step::If(test.clone(), lower(rules, then), lower(rules, otherwise)),
+            Statement::Block(body) => Step::Block(lower(rules, body)),
+            Statement::Repeat { first, last, .. } if first > last => return None,
+            &Statement::Repeat { slot, first, last, ref body } => {
+                Step::Repeat { slot, first, last, body: lower(rules, body), live: Vec::new() }
+            }
+            Statement::Break => Step::Break,
+            Statement::Fail(mistake, span) => Step::Fail(Fault { mistake: mistake.clone(), span: *span }),
+            Statement::Draw(slot, draw, span) => {
+                Step::Draw { slot: Some(*slot), draw: draw.clone(), span: *span, live: Vec::new() }
+            }
+        })
+    };
+    statements.iter().filter_map(step).collect()
+}
+
+pub(super) fn binary(operator: Operator, a: Expr, b: Expr, span: Span) -> Expr {
+    Expr::Binary(operator, Box::new([a, b]), span)
+}
+
+pub(super) fn successor(slot: Slot, span: Span) -> Expr {
+    binary(Operator::Add, Expr::Slot(slot), Expr::Constant(Int::ONE), span)
+}
+
+/// An expression that reads as little as can be, and divides by zero or leaves a list just when this one does.
+pub(super) fn hazard(expr: &Expr) -> Option<Expr> {
+    let or_zero = |hazard: Option<Expr>| hazard.unwrap_or(Expr::Constant(Int::ZERO));
+    match expr {
+        Expr::Constant(_) | Expr::Slot(_) => None,
+        Expr::Element(element) => Some(index_hazard(element)),
+        Expr::Table(..) => Some(expr.clone()),
+        Expr::Binary(operator @ (Operator::Divide | Operator::Remainder), operands, span) if !matches!(&operands[1], Expr::Constant(divisor) if !divisor.is_zero()) => {
+            Some(binary(*operator, or_zero(hazard(&operands[0])), operands[1].clone(), *span))
+        }
+        Expr::Binary(_, operands, span) => match (hazard(&operands[0]), hazard(&operands[1])) {
+            (Some(a), Some(b)) => Some(binary(Operator::Min, a, b, *span)),
+            (a, b) => a.or(b),
+        },
+        Expr::If(parts) => match (hazard(&parts[1]), hazard(&parts[2])) {
+            (None, None) => hazard(&parts[0]),
+            (then, otherwise) => Some(Expr::If(Box::new([parts[0].clone(), or_zero(then), or_zero(otherwise)]))),
+        },
+    }
+}
+
+pub(super) fn index_hazard(element: &Element) -> Expr {
+    Expr::Table(vec![Int::ZERO; element.slots.len()].into(), Box::new(element.index.clone()), element.span)
+}
