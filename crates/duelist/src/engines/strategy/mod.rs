@@ -6,7 +6,7 @@
 //!
 //! A long play is fast-forwarded. Where that finds no pattern it is slower than plain play, so the two take turns.
 
-mod steering;
+pub(crate) mod steering;
 
 use super::outcome::{Outcome, Play};
 use crate::budget::{Budget, Progress, Stop};

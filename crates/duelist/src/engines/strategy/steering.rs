@@ -8,15 +8,15 @@ use crate::rules::code::{Expr, Operator, Slot, TURNS};
 use crate::rules::quantity::Quantity;
 
 /// The part of a state that decides what is played next, whether the fight ends, and whether the rules go wrong.
-pub(super) struct Steering {
+pub(crate) struct Steering {
     /// Without `turns`.
-    slots: Vec<Slot>,
+    pub(crate) slots: Vec<Slot>,
     /// Only the remainder of `turns` by this matters, or with `None` all of it.
-    period: Option<Int>,
+    pub(crate) period: Option<Int>,
 }
 
 impl Steering {
-    pub(super) fn of(rules: &Rules) -> Steering {
+    pub(crate) fn of(rules: &Rules) -> Steering {
         let mut steers: Vec<&Expr> = Vec::new();
         let mut assignments: Vec<(&Expr, Range<Slot>)> = Vec::new();
         let mut sort = |expr, target| match target {

@@ -1,0 +1,249 @@
+//! What one stage of a turn does to a row: a list of terms, each for an interval of lanes.
+
+use smallvec::SmallVec;
+
+use super::layout::{FAR, Gain, Layout, NEAR, Refusal, decline};
+use super::probability::Probability;
+use super::walk::{Walk, Worlds};
+use super::world::{Value, World};
+use crate::budget::Budget;
+use crate::rules::Rules;
+use crate::rules::code::{Expr, Formula, Slot, Statement, TURNS};
+
+/// No term is less likely than one in two to this power, which bounds the harm of an underflow.
+const FINEST_BITS: usize = 160;
+
+/// The values of the part of a row that a stage touches.
+pub(super) type Cells = SmallVec<[i64; 4]>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Stage {
+    /// Up to the first choice.
+    Start,
+    /// `after`, and the next turn up to its first choice.
+    Reply,
+    /// Its guard, or the strategy's reasons to take it, and its body.
+    Action(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Move {
+    End { qualifies: bool },
+    Shift(i64),
+    To(i64),
+}
+
+#[derive(Debug)]
+pub(super) struct Term {
+    pub(super) low: i64,
+    pub(super) high: i64,
+    pub(super) moves: Move,
+    /// Which of the kernel's effects it has on the row, unless the fight ends.
+    pub(super) effect: usize,
+    pub(super) chance: Probability,
+    pub(super) weight: f64,
+    /// What it adds to the goal, times its weight.
+    pub(super) gain: f64,
+    /// Whether the next turn has begun.
+    pub(super) is_late: bool,
+}
+
+#[derive(Debug)]
+pub(super) struct Kernel {
+    /// Disjoint intervals. On each of their lanes the terms' chances add up to 1.
+    pub(super) usable: Vec<(i64, i64)>,
+    /// Those with equal intervals stand together.
+    pub(super) terms: Vec<Term>,
+    pub(super) effects: Vec<Cells>,
+    /// The most additions that it takes for one lane.
+    pub(super) additions: usize,
+    /// The work of deriving it.
+    pub(super) steps: u64,
+}
+
+impl Stage {
+    /// The places in the row that it may read or write, ascending.
+    pub(super) fn touches(self, rules: &Rules, layout: &Layout) -> Vec<usize> {
+        let mut marks = Marks { rules, is_touched: vec![self == Stage::Start; rules.slot_count] };
+        match self {
+            Stage::Start => {}
+            Stage::Reply => {
+                marks.is_touched[TURNS] = true;
+                marks.statements(&[Statement::CheckEndings(TURNS..TURNS + 1)]);
+                marks.statements(&rules.after);
+                marks.statements(&rules.before);
+            }
+            Stage::Action(action) => {
+                marks.statements(&rules.actions[action].body);
+                let lines = lines_up_to(rules, action);
+                lines.iter().for_each(|(_, condition)| marks.formula(condition));
+                for action in lines.iter().map(|line| line.0).chain([action]) {
+                    rules.actions[action].requirements.iter().for_each(|it| marks.formula(&it.holds));
+                }
+            }
+        }
+        (0..layout.row.len()).filter(|&place| marks.is_touched[layout.row[place]]).collect()
+    }
+}
+
+/// The strategy's lines, up to the last that names the action.
+fn lines_up_to(rules: &Rules, action: usize) -> &[(usize, Formula)] {
+    let lines = rules.strategy.as_ref().map_or(&[][..], |strategy| &strategy.lines);
+    &lines[..lines.iter().rposition(|line| line.0 == action).map_or(0, |last| last + 1)]
+}
+
+struct Marks<'r> {
+    rules: &'r Rules,
+    is_touched: Vec<bool>,
+}
+
+impl Marks<'_> {
+    fn expression(&mut self, expr: &Expr, target: Option<std::ops::Range<Slot>>) {
+        expr.visit_reads(&mut |slots| self.is_touched[slots].fill(true));
+        self.is_touched[target.unwrap_or_default()].fill(true);
+    }
+
+    fn formula(&mut self, formula: &Formula) {
+        formula.visit_expressions(&mut |expr, target| self.expression(expr, target));
+    }
+
+    fn statements(&mut self, statements: &[Statement]) {
+        for statement in statements {
+            match statement {
+                Statement::CheckEndings(slots) => {
+                    let due = self.rules.losses.iter().chain(&self.rules.wins).filter(|rule| rule.reads_any(slots));
+                    due.flat_map(|rule| &rule.reads).for_each(|&slot| self.is_touched[slot] = true);
+                }
+                Statement::If(condition, then, otherwise) => {
+                    self.expression(condition, None);
+                    self.statements(then);
+                    self.statements(otherwise);
+                }
+                Statement::Block(body) | Statement::Repeat { body, .. } => self.statements(body),
+                Statement::Draw(slot, ..) => {
+                    self.is_touched[*slot] = true;
+                    statement.visit_expressions(&mut |expr, target| self.expression(expr, target));
+                }
+                _ => statement.visit_expressions(&mut |expr, target| self.expression(expr, target)),
+            }
+        }
+    }
+}
+
+/// An outcome's lanes, move, row, gain and lateness, in the order in which terms are kept.
+type Outcome = (i64, i64, Cells, Move, i64, bool);
+
+impl Kernel {
+    /// For every row that has these cells in the places that the stage touches.
+    pub(super) fn derive(
+        rules: &Rules,
+        layout: &Layout,
+        stage: Stage,
+        (places, cells): (&[usize], &[i64]),
+        budget: &Budget,
+    ) -> Result<Kernel, Refusal> {
+        let mut memory = vec![Value::Unknown; rules.slot_count];
+        // Where `turns` is not in the row, its period is 1.
+        memory[TURNS] = Value::constant(0);
+        memory[layout.lane] = Value::Line { slope: layout.sign, offset: 0 };
+        places.iter().zip(cells).for_each(|(&place, &cell)| memory[layout.row[place]] = Value::constant(cell));
+        if let Gain::Tally(slot) = layout.gain {
+            memory[slot] = Value::Tally(0);
+        }
+        let start = rules.variables[layout.lane].start as i64 * layout.sign;
+        let (low, high) = if stage == Stage::Start { (start, start) } else { (-FAR, FAR) };
+        let mut worlds = vec![World { low, high, memory, chance: Probability::ONE, is_late: false }];
+
+        let mut walk = Walk { rules, layout, budget, steps: 0, ended: Vec::new() };
+        if let Stage::Action(action) = stage {
+            worlds = taking(&mut walk, action, worlds)?;
+        }
+        let usable = worlds.iter().map(|world| (world.low, world.high)).collect();
+        worlds = match stage {
+            Stage::Start => walk.check_those(|_| true, worlds).and_then(|worlds| walk.begin_turn(worlds))?,
+            Stage::Reply => walk.block(&rules.after, worlds).and_then(|worlds| walk.begin_turn(worlds))?,
+            Stage::Action(action) => walk.block(&rules.actions[action].body, worlds)?,
+        };
+
+        let ended = walk.ended.into_iter().map(|(world, ending)| (world, Some(rules.qualifies(ending))));
+        let mut outcomes = Vec::with_capacity(worlds.len() + ended.len());
+        for (world, qualifies) in worlds.into_iter().map(|world| (world, None)).chain(ended) {
+            outcomes.push((outcome(layout, places, &world, qualifies)?, world.chance));
+        }
+        Kernel::of(usable, outcomes, walk.steps)
+    }
+
+    fn of(usable: Vec<(i64, i64)>, mut outcomes: Vec<(Outcome, Probability)>, steps: u64) -> Result<Kernel, Refusal> {
+        outcomes.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        outcomes.dedup_by(|later, earlier| {
+            let is_same = later.0 == earlier.0;
+            if is_same {
+                earlier.1 = earlier.1.plus(&later.1);
+            }
+            is_same
+        });
+        let goes_on = |moves: &Move| !matches!(moves, Move::End { .. });
+        let mut effects: Vec<Cells> = outcomes.iter().filter(|it| goes_on(&it.0.3)).map(|it| it.0.2.clone()).collect();
+        effects.sort_unstable();
+        effects.dedup();
+        let (mut terms, mut additions) = (Vec::with_capacity(outcomes.len()), 1);
+        for ((low, high, cells, moves, gain, is_late), chance) in outcomes {
+            let Some(weight) = chance.rounded(FINEST_BITS) else { return decline("a probability is too fine") };
+            let effect = effects.binary_search(&cells).unwrap_or_default();
+            additions += usize::from(goes_on(&moves)) + usize::from(gain > 0);
+            terms.push(Term { low, high, moves, effect, chance, weight, gain: weight * gain as f64, is_late });
+        }
+        Ok(Kernel { usable, terms, effects, additions, steps })
+    }
+
+    pub(super) fn is_usable(&self, lane: i64) -> bool {
+        self.usable.iter().any(|&(low, high)| (low..=high).contains(&lane))
+    }
+}
+
+/// The worlds in which the action can be taken, or under a strategy is taken.
+fn taking(walk: &mut Walk<'_>, action: usize, mut open: Worlds) -> Result<Worlds, Refusal> {
+    if walk.rules.strategy.is_none() {
+        let [usable, _] = walk.usable(action, open)?;
+        return Ok(usable);
+    }
+    let mut taken = Vec::new();
+    for (named, condition) in lines_up_to(walk.rules, action) {
+        let [usable, unusable] = walk.usable(*named, open)?;
+        let chosen;
+        [chosen, open] = walk.test(condition, usable)?;
+        open.extend(unusable);
+        if *named == action {
+            taken.extend(chosen);
+        }
+    }
+    Ok(taken)
+}
+
+fn outcome(layout: &Layout, places: &[usize], world: &World, qualifies: Option<bool>) -> Result<Outcome, Refusal> {
+    let gain = match layout.gain {
+        Gain::Wins => (qualifies == Some(true)).into(),
+        Gain::Turns => world.is_late.into(),
+        Gain::Tally(slot) => match world.memory[slot] {
+            Value::Tally(sum @ 0..=NEAR) => sum,
+            _ => return decline("the goal's variable does not only add up"),
+        },
+    };
+    if let Some(qualifies) = qualifies {
+        return Ok((world.low, world.high, Cells::new(), Move::End { qualifies }, gain, world.is_late));
+    }
+    let is_near = |offset: i64| (-NEAR..=NEAR).contains(&offset);
+    let moves = match world.memory[layout.lane] {
+        Value::Line { slope, offset } if slope == layout.sign && is_near(offset) => Move::Shift(offset * layout.sign),
+        Value::Line { slope: 0, offset } if is_near(offset) && world.low == world.high => {
+            Move::Shift(offset * layout.sign - world.low)
+        }
+        Value::Line { slope: 0, offset } if is_near(offset) => Move::To(offset * layout.sign),
+        _ => return decline("it changes by more than adding or setting a number"),
+    };
+    let cell = |&place: &usize| world.memory[layout.row[place]].number().ok().filter(|&cell| is_near(cell));
+    match places.iter().map(cell).collect() {
+        Some(cells) => Ok((world.low, world.high, cells, moves, gain, world.is_late)),
+        None => decline("another variable is computed from it, or grows too large"),
+    }
+}
