@@ -21,11 +21,7 @@ pub(super) fn headline(rules: &Rules, answer: &Answer) -> String {
         (Status::Solved, Some(value), None) => {
             format!("{}. No way to play does better.", capitalized(&result(rules, answer, value)))
         }
-        (Status::Unwinnable, _, subject) => {
-            let verb = if rules.wins.is_empty() { "end the fight" } else { "win" };
-            let lead = subject.map_or("No way to play is".into(), |subject| format!("{subject} is not"));
-            format!("{lead} sure to {verb}: {reason}.")
-        }
+        (Status::Unwinnable, ..) => format!("{}.", capitalized(reason)),
         (Status::Unbounded, ..) => format!("There is no best value: {reason}."),
         _ => {
             let text = |bound: &Option<Number>| bound.as_ref().map(|bound| answer.format(bound));
