@@ -42,9 +42,8 @@ mod testing;
 mod wording;
 
 pub use answer::{Answer, Comparison, Engine, Length, Outlook, RulesOfThumb, Status};
-pub use engines::chance::Luck;
-pub use policy::Policy;
 pub use budget::{Cancel, Progress};
+pub use engines::chance::Luck;
 pub use engines::classic;
 pub use error::{Diagnostic, Error};
 pub use fight::{Check, Fight};
@@ -52,4 +51,5 @@ pub use number::Number;
 pub use options::Options;
 pub use plan::Plan;
 pub use plan::replay::{Event, Finish, Reading, Replay, Row, Table};
+pub use policy::Policy;
 pub use setup::{Parameter, Setup, Value};

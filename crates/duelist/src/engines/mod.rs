@@ -65,6 +65,7 @@ fn general(rules: &Rules, options: &Options, budget: &Budget, log: &mut Vec<Stri
     log.push(format!("{}: {verb} the strategy `{}`", engine.name(), strategy.name));
     let argument = explain::of_strategy(&strategy.name, &outcome, has_leapt);
     let played = conclude(rules, Claim::new(outcome, engine, argument), options, budget, log)?;
-    let comparison = (!options.is_brief).then(|| compare::with_best_play(rules, &played, options, budget, log)).flatten();
+    let comparison =
+        (!options.is_brief).then(|| compare::with_best_play(rules, &played, options, budget, log)).flatten();
     Ok(Answer { comparison, ..played.answer })
 }

@@ -1,12 +1,12 @@
 //! Seeded random small fights, as text.
 //!
 //! Unsound proofs hide where the analysis succeeds, so most flavours stay close to what it can prove. A flavour is
-//! one function from dice to text. Fights with chance need one more, and a list of their own beside [`CERTAIN`].
+//! one function from dice to text. Fights with chance are in `testing::chance`.
 
 mod duel;
 mod game_like;
 mod long;
-mod mutant;
+pub(super) mod mutant;
 mod rotation;
 mod wild;
 

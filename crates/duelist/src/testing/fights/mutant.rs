@@ -58,7 +58,7 @@ fn numbers(text: &str) -> Vec<(usize, i64)> {
 }
 
 /// One edit of one line. The result may be no legal fight.
-fn edited(dice: &Dice, text: &str) -> Option<String> {
+pub(crate) fn edited(dice: &Dice, text: &str) -> Option<String> {
     let mut lines: Vec<_> = text.lines().map(str::to_owned).collect();
     let variables: Vec<_> = text.lines().filter_map(|line| line.strip_prefix("var ")?.split(' ').next()).collect();
     let (variable, other, small) = (dice.pick(&variables), dice.pick(&variables), dice.roll(1..=4));

@@ -12,16 +12,16 @@ use crate::rules::code::{Expr, Formula, Operator, Slot, Statement, TURNS};
 /// A variable that is only added to, and read only by `% constant` and by a goal that is linear in it.
 /// `turns` never falls, so it may also be compared with constants.
 #[derive(Clone, Debug)]
-pub(super) struct Counter {
-    pub(super) slot: Slot,
+pub(crate) struct Counter {
+    pub(crate) slot: Slot,
     /// What one more of it adds to the score.
-    pub(super) weight: RBig,
+    pub(crate) weight: RBig,
     period: i128,
     /// The greatest constant that it is compared with.
     horizon: Option<i128>,
 }
 
-pub(super) fn counters(rules: &Rules) -> Vec<Counter> {
+pub(crate) fn counters(rules: &Rules) -> Vec<Counter> {
     (0..rules.variables.len()).filter_map(|slot| Counter::of(rules, slot)).collect()
 }
 
@@ -31,7 +31,7 @@ fn constant(expr: &Expr) -> Option<i128> {
 
 impl Counter {
     /// Values of one class behave alike.
-    pub(super) fn class(&self, value: i128) -> i128 {
+    pub(crate) fn class(&self, value: i128) -> i128 {
         match self.horizon {
             Some(horizon) if value <= horizon => value,
             horizon => horizon.map_or(0, |horizon| horizon + 1) + value.rem_euclid(self.period),
@@ -78,7 +78,10 @@ impl Counter {
             }
             Statement::Block(body) | Statement::Repeat { body, .. } => self.statements(body),
             Statement::Assigned(..) | Statement::CheckEndings(_) | Statement::Break | Statement::Fail(..) => Some(()),
-            Statement::Draw(..) => None,
+            Statement::Draw(slot, draw, _) => {
+                self.is_outside(&(*slot..*slot + 1))?;
+                draw.operands().into_iter().try_for_each(|operand| self.ignores(operand))
+            }
         })
     }
 

@@ -1,6 +1,6 @@
 //! A search that prunes nothing: every reachable state, breadth first, up to a cap.
 
-mod counters;
+pub(super) mod counters;
 mod moves;
 
 use dashu_ratio::RBig;

@@ -13,6 +13,9 @@ use crate::budget::{Budget, Stop};
 const FIRST_MARGIN: f64 = 5e-16;
 const LAST_MARGIN: f64 = 1e-11;
 
+/// A share of a value that has underflowed is no bonus. So once the margin has grown, a step is at least this.
+const LEAST_SIZE: f64 = 1e-280;
+
 /// Elimination may take this much work for each edge. Past that, values are iterated.
 const WORK_PER_EDGE: usize = 60;
 
@@ -76,6 +79,7 @@ impl Side<'_> {
 
     fn slack(&self, way: &Way<f64>) -> f64 {
         let size = way.edges.iter().fold(way.gain.abs(), |sum, (to, chance)| sum + chance * self.values[*to].abs());
+        let size = if self.margin > FIRST_MARGIN { size.max(LEAST_SIZE) } else { size };
         size * self.margin * (way.edges.len() + 2) as f64
     }
 

@@ -26,10 +26,9 @@ pub(super) use ends::Links;
 use ends::Quotient;
 use sweep::{Snag, Sweep};
 
-/// An edge to one of these ends the play: in a way that counts, or not, or in a state that was not explored.
+/// An edge to one of these ends the play: in a way that counts, or not.
 pub(super) const GOOD: u32 = u32::MAX;
 pub(super) const BAD: u32 = u32::MAX - 1;
-pub(super) const UNEXPLORED: u32 = u32::MAX - 2;
 
 /// Play starts at node 0. Nodes are numbered as they are closed, and each has at least one choice.
 #[derive(Default)]
@@ -80,7 +79,7 @@ pub(super) enum Precision {
 pub(super) struct Question {
     pub(super) objective: Objective,
     pub(super) precision: Precision,
-    /// Whether [`UNEXPLORED`] counts as a good end, or as a bad one.
+    /// Whether an unexplored node counts as a good end, or as a bad one.
     pub(super) is_hopeful: bool,
 }
 
@@ -144,7 +143,7 @@ impl Process {
         self.node_ends.push(self.choice_ends.len() as u32);
     }
 
-    /// The closed nodes. An edge to any later node counts as [`UNEXPLORED`], so a process can be solved as it grows.
+    /// The closed nodes. Any later node counts as unexplored, so a process can be solved as it grows.
     pub(super) fn nodes(&self) -> u32 {
         self.node_ends.len() as u32
     }

@@ -8,6 +8,8 @@ mod grow;
 mod nodes;
 mod policy;
 mod spreads;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 use std::time::Duration;
