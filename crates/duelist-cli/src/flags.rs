@@ -4,7 +4,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::PossibleValuesParser;
-use duelist::{Cancel, Engine, Luck, Options, Setup};
+use duelist::{Cancel, Engine, Luck, Options, Range, Setup};
+
+use crate::exit::Failure;
 
 /// The process needs about this much before it solves anything.
 const LEAST_MEMORY: f64 = (16 << 20) as f64;
@@ -28,12 +30,19 @@ pub(crate) struct Parameters {
 /// What else differs from the fight as it is written.
 #[derive(clap::Args)]
 pub(crate) struct Changes {
-    /// Replace the goal: "maximize hp within 10 turns"
-    #[arg(long, value_name = "TEXT")]
-    goal: Option<String>,
+    #[command(flatten)]
+    start: GoalAndState,
     /// Play by one of the fight's strategies
     #[arg(long, value_name = "NAME")]
     strategy: Option<String>,
+}
+
+/// Those changes that leave the player free.
+#[derive(clap::Args)]
+pub(crate) struct GoalAndState {
+    /// Replace the goal: "maximize hp within 10 turns"
+    #[arg(long, value_name = "TEXT")]
+    goal: Option<String>,
     /// Start a variable elsewhere; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     state: Vec<(String, String)>,
@@ -80,9 +89,14 @@ impl Parameters {
 
 impl Changes {
     pub(crate) fn setup(&self) -> Setup {
+        self.strategy.iter().fold(self.start.setup(), |setup, name| setup.strategy(name))
+    }
+}
+
+impl GoalAndState {
+    pub(crate) fn setup(&self) -> Setup {
         let setup = self.state.iter().fold(Setup::default(), |setup, (name, value)| setup.state(name, value));
-        let setup = self.goal.iter().fold(setup, |setup, goal| setup.goal(goal));
-        self.strategy.iter().fold(setup, |setup, name| setup.strategy(name))
+        self.goal.iter().fold(setup, |setup, goal| setup.goal(goal))
     }
 }
 
@@ -100,6 +114,19 @@ impl Solver {
         let options = self.threads.into_iter().map(usize::from).fold(options, Options::threads);
         Engine::ALL.iter().copied().filter(|engine| engine.name() == self.engine).fold(options, Options::engine)
     }
+}
+
+/// Gives the setup each single value, and returns the parameters that have a range or a list.
+pub(crate) fn ranges(assignments: &[(String, String)], setup: &mut Setup) -> Result<Vec<(String, Range)>, Failure> {
+    let mut ranges = Vec::new();
+    for (name, text) in assignments {
+        let placed = |error: duelist::Error| error.to_string().replacen("error: ", &format!("in `{name}={text}`: "), 1);
+        match text.parse::<Range>().map_err(|error| Failure::bad_input(placed(error)))? {
+            range if range.count() > 1 || text.contains("..") => ranges.push((name.clone(), range)),
+            _ => *setup = std::mem::take(setup).parameter(name, text),
+        }
+    }
+    Ok(ranges)
 }
 
 fn engine_names() -> PossibleValuesParser {

@@ -1,14 +1,19 @@
 //! The `duelist` command.
 
+mod advise;
 mod bundled;
 mod chance;
 mod check;
 mod exit;
+mod find;
 mod flags;
 mod judge;
 mod output;
+mod plot;
 mod replay;
+mod roster;
 mod solve;
+mod sweep;
 mod terminal;
 
 use std::io::{self, Write};
@@ -31,6 +36,9 @@ enum Command {
     Solve(solve::Arguments),
     Replay(replay::Arguments),
     Check(check::Arguments),
+    Advise(advise::Arguments),
+    Sweep(sweep::Arguments),
+    Find(find::Arguments),
     Judge(judge::Arguments),
     /// List the bundled fights
     #[command(after_help = "Example:\n  duelist list")]
@@ -63,6 +71,9 @@ fn run(command: Command) -> Result<Exit, Failure> {
         Command::Solve(arguments) => solve::run(&arguments),
         Command::Replay(arguments) => replay::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
+        Command::Advise(arguments) => advise::run(&arguments),
+        Command::Sweep(arguments) => sweep::run(&arguments),
+        Command::Find(arguments) => find::run(&arguments),
         Command::Judge(arguments) => judge::run(&arguments),
         Command::List => bundled::list(),
         Command::Show(name) => bundled::show(&name),

@@ -27,6 +27,24 @@ pub(crate) fn json(out: &mut impl Write, report: &impl Serialize) -> io::Result<
     writeln!(out)
 }
 
+/// Adds a cell of a table and the gap after it. A user's text cannot break the line or steer the terminal.
+pub(crate) fn push_cell(line: &mut String, text: &str, width: usize) {
+    let start = line.len();
+    line.extend(text.chars().map(|letter| if letter.is_control() { ' ' } else { letter }));
+    let padding = width.saturating_sub(line[start..].width());
+    line.extend(std::iter::repeat_n(' ', padding + GAP.len()));
+}
+
+/// Rows of text in columns.
+pub(crate) fn columns<const N: usize>(out: &mut impl Write, rows: &[[String; N]]) -> io::Result<()> {
+    let widths: [usize; N] = std::array::from_fn(|at| rows.iter().map(|row| row[at].width()).max().unwrap_or(0));
+    rows.iter().try_for_each(|row| {
+        let mut line = String::new();
+        row.iter().zip(widths).for_each(|(text, width)| push_cell(&mut line, text, width));
+        writeln!(out, "{}", line.trim_end())
+    })
+}
+
 /// After an empty line, each state with the action chosen there. `ending` stands beside the last state.
 pub(crate) fn table(out: &mut impl Write, table: &Table, ending: &str) -> io::Result<()> {
     let header = ["turn".to_owned()].into_iter().chain(table.columns.iter().cloned()).collect();

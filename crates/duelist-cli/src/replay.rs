@@ -87,11 +87,15 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
         }
     }
     out.flush()?;
-    Ok(match replay.ending {
+    Ok(exit_of(&replay))
+}
+
+pub(crate) fn exit_of(replay: &Replay) -> Exit {
+    match replay.ending {
         Finish::Won => Exit::Answer,
         Finish::Stopped => Exit::Stopped,
         _ => Exit::No,
-    })
+    }
 }
 
 /// Reads a plan from an argument: `-`, the path of a file, or else the plan itself.
@@ -123,7 +127,7 @@ fn write_event(out: &mut dyn Write, event: &Event) -> io::Result<()> {
     }
 }
 
-fn report(replay: &Replay) -> Value {
+pub(crate) fn report(replay: &Replay) -> Value {
     let state: Map<_, _> = replay.state.iter().map(|(name, reading)| (name.clone(), to_json(reading))).collect();
     let fields = [
         ("ending", json!(replay.ending.name())),

@@ -4,12 +4,13 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use duelist::{Answer, Fight, Number, Plan, Status};
+use duelist_chart::Picture;
 use serde::Serialize;
 
 use crate::exit::{Exit, Failure};
 use crate::flags::{Changes, FightName, Parameters, Solver};
 use crate::terminal::{self, ProgressLine};
-use crate::{chance, output};
+use crate::{chance, output, plot};
 
 /// How many steps people see at each end of a long plan.
 const STEPS_SHOWN: usize = 16;
@@ -43,13 +44,16 @@ pub(crate) struct Arguments {
     /// In a fight with chance, write the action for every state to this file
     #[arg(long, value_name = "FILE.csv", conflicts_with_all = ["brief", "luck"])]
     policy: Option<PathBuf>,
+    /// Draw the variables over the fight, or a map of the policy
+    #[arg(long, value_name = "FILE.svg|.png", conflicts_with = "brief")]
+    plot: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
 }
 
 #[derive(Serialize)]
-struct Report<'a> {
+pub(crate) struct Report<'a> {
     status: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     value: Option<String>,
@@ -73,7 +77,7 @@ struct Report<'a> {
 }
 
 impl Report<'_> {
-    fn of(answer: &Answer, explains: bool) -> Report<'_> {
+    pub(crate) fn of(answer: &Answer, explains: bool) -> Report<'_> {
         let text = |number: &Option<Number>| number.as_ref().map(|number| answer.format(number));
         Report {
             status: answer.status.name(),
@@ -92,6 +96,7 @@ impl Report<'_> {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
+    arguments.plot.as_deref().map_or(Ok(()), plot::check)?;
     let fight = Fight::open(&arguments.name.fight)?;
     let setup = arguments.parameters.setup(&arguments.changes);
     let progress = ProgressLine::default();
@@ -115,14 +120,24 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
         }
         (None, _) => {}
     }
+    // Neither a closed pipe nor a failed picture loses the other.
+    let printed = print(&answer, arguments);
+    if let Some(path) = &arguments.plot {
+        let options = arguments.solver.options(cancel.clone());
+        plot::save(path, Picture::of_answer((&fight, &setup, &options), &answer, &cancel))?;
+    }
+    printed?;
+    Ok(if answer.status == Status::Stopped { Exit::Stopped } else { Exit::Answer })
+}
+
+fn print(answer: &Answer, arguments: &Arguments) -> Result<(), Failure> {
     let mut out = output::open();
     if arguments.json {
-        output::json(&mut out, &Report::of(&answer, arguments.explain))?;
+        output::json(&mut out, &Report::of(answer, arguments.explain))?;
     } else {
-        write_for_people(&mut out, &answer, arguments.explain)?;
+        write_for_people(&mut out, answer, arguments.explain)?;
     }
-    out.flush()?;
-    Ok(if answer.status == Status::Stopped { Exit::Stopped } else { Exit::Answer })
+    Ok(out.flush()?)
 }
 
 fn write_for_people(out: &mut impl Write, answer: &Answer, explains: bool) -> io::Result<()> {
@@ -148,7 +163,7 @@ fn write_for_people(out: &mut impl Write, answer: &Answer, explains: bool) -> io
     }
 }
 
-fn write_plan(out: &mut impl Write, label: &str, plan: &Plan) -> io::Result<()> {
+pub(crate) fn write_plan(out: &mut impl Write, label: &str, plan: &Plan) -> io::Result<()> {
     let abridged = plan.abridged(STEPS_SHOWN);
     match abridged.clone().unwrap_or_else(|| plan.to_string()) {
         text if text.is_empty() => writeln!(out, "{label}: the fight ends before any action.")?,

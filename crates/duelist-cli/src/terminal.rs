@@ -62,6 +62,13 @@ impl Drop for ProgressLine {
     }
 }
 
+/// A bar for so many steps. It draws only on a terminal, and is wiped when dropped.
+pub(crate) fn bar(steps: u64) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{bar:30} {human_pos} of {human_len}, {eta} left").expect("the template is valid");
+    ProgressBar::new(steps).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
+}
+
 fn spinner(start: Instant) -> ProgressBar {
     let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}").expect("the template is valid");
     let bar = ProgressBar::new_spinner().with_style(style).with_elapsed(start.elapsed());
@@ -70,6 +77,9 @@ fn spinner(start: Instant) -> ProgressBar {
 }
 
 fn describe(progress: &Progress) -> String {
+    if let Some(fights) = progress.fights {
+        return format!("{} fights solved", HumanCount(fights));
+    }
     let mut parts = vec![format!("{} states", HumanCount(progress.states))];
     parts.push(progress.best.as_ref().map_or("no plan yet".into(), |best| format!("best {}", best.grouped())));
     parts.extend(progress.bound.as_ref().map(|bound| format!("bound {}", bound.grouped())));

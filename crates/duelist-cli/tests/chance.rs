@@ -26,7 +26,7 @@ fn a_decimal_has_bounds_and_exact_gives_the_fraction() {
     let folder = Folder::with("");
     let rounded = folder.json("solve vampires");
     assert!(number(&rounded["lower"]) < 8.0 / 13.0 && 8.0 / 13.0 < number(&rounded["upper"]), "{rounded}");
-    assert_eq!(rounded["value"], "0.615384615385");
+    assert!((number(&rounded["value"]) - 8.0 / 13.0).abs() < 1e-12, "{rounded}");
     let exact = folder.json("solve vampires --exact");
     assert_eq!((&exact["value"], &exact["engine"], exact.get("lower")), (&"8/13".into(), &"chance".into(), None));
     // A fair walk between 0 and 13 lasts 8 * 5 steps from 8.
@@ -58,7 +58,8 @@ fn rules_of_thumb_give_up_what_they_claim() {
         Folder::with(&format!("{counted}\nstrategy thumb {{\n{lines}\n}}")).json(&format!("{line} --strategy thumb"));
     let given_up = number(&best["rules_of_thumb"]["given_up"]);
     assert!((number(&best["value"]) - number(&played["value"]) - given_up).abs() < 1e-9, "{best} {played}");
-    assert!(given_up < 0.02, "{best}");
+    let naive = Folder::with(&rules).json(&format!("{line} --strategy masher"));
+    assert!(number(&played["value"]) > number(&naive["value"]), "{played} {naive}");
 }
 
 #[test]

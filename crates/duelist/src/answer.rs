@@ -130,7 +130,7 @@ pub enum Engine {
 impl Answer {
     /// One of its numbers as text: a decimal if they are rounded, and otherwise a whole number or a fraction.
     pub fn format(&self, number: &Number) -> String {
-        self.is_decimal.then(|| number.decimal()).flatten().unwrap_or_else(|| number.to_string())
+        number.written(self.is_decimal)
     }
 
     /// An answer with nothing but a status.

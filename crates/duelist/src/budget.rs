@@ -13,17 +13,25 @@ const NOMINAL_TIME: Duration = Duration::from_secs(240);
 
 /// A switch that stops a solve from another thread, or from a signal handler. Its clones are the same switch.
 #[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
+pub struct Cancel {
+    is_thrown: Arc<AtomicBool>,
+    parent: Option<Arc<Cancel>>,
+}
 
 impl Cancel {
     /// Makes every solve that holds this switch end soon, as stopped.
     pub fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.is_thrown.store(true, Ordering::Relaxed);
     }
 
     /// Whether [`cancel`](Self::cancel) was called.
     pub fn is_cancelled(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.is_thrown.load(Ordering::Relaxed) || self.parent.as_ref().is_some_and(|parent| parent.is_cancelled())
+    }
+
+    /// A switch that this one throws too, and not the other way.
+    pub(crate) fn child(&self) -> Cancel {
+        Cancel { is_thrown: Arc::default(), parent: Some(Arc::new(self.clone())) }
     }
 }
 
@@ -37,6 +45,8 @@ pub struct Progress {
     pub best: Option<Number>,
     /// No play does better than this.
     pub bound: Option<Number>,
+    /// In a question of many fights, how many are solved. The other fields then say nothing.
+    pub fights: Option<u64>,
 }
 
 pub(crate) type Listener = Arc<dyn Fn(&Progress) + Send + Sync>;
@@ -82,6 +92,11 @@ impl Budget {
     pub(crate) fn at_most(&self, time: Duration) -> Budget {
         let deadline = [self.deadline, Instant::now().checked_add(time)].into_iter().flatten().min();
         Budget { deadline, ..self.clone() }
+    }
+
+    /// As [`share`](Self::share), but without a deadline it stays so.
+    pub(crate) fn share_of_limit(&self, part: f64) -> Budget {
+        if self.deadline.is_some() { self.share(part) } else { self.clone() }
     }
 
     /// The budget with this part of the time that is left.

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::Analysis;
 use crate::answer::{Answer, Engine};
+use crate::budget::Budget;
 use crate::bundled::BUNDLED;
 use crate::engines::chance::dice::Dice;
 use crate::engines::classic::Classic;
@@ -17,19 +18,20 @@ use crate::error::{self, Diagnostic, Error};
 use crate::input;
 use crate::language::{self, Parsed};
 use crate::options::Options;
-use crate::plan::replay::{self, Event, Replay, Thrower};
+use crate::plan::replay::{self, Event, Replay, Table, Thrower};
 use crate::plan::{self, Plan};
 use crate::review::{self, PATIENCE};
 use crate::rules::Rules;
 use crate::rules::bind::{self, Bound};
 use crate::setup::{Parameter, Setup};
 use crate::source::Source;
+use crate::wording;
 
 /// The rules of one fight. Clones share them.
 #[derive(Clone, Debug)]
 pub struct Fight {
-    source: Source,
-    parsed: Arc<Parsed>,
+    pub(crate) source: Source,
+    pub(crate) parsed: Arc<Parsed>,
     /// Only a bundled name sets this, never a text that looks alike.
     classic: Option<Classic>,
 }
@@ -119,21 +121,40 @@ impl Fight {
         bind::parameters(&self.source, &self.parsed.file, setup)
     }
 
+    /// What the goal measures in this setup, as it is written: `turns`, `chance`, `gold - spent`.
+    pub fn measure(&self, setup: &Setup) -> Result<String, Error> {
+        Ok(wording::goal_text(&self.bind(setup)?.rules))
+    }
+
     /// Finds the best way to play, or with a strategy in the setup, what that strategy reaches.
     ///
     /// # Errors
     ///
     /// If the setup or the rules are wrong, or no engine takes the fight. A limit gives an answer, not an error.
     pub fn solve(&self, setup: &Setup, options: &Options) -> Result<Answer, Error> {
-        let budget = options.budget();
-        let classic = match self.classic {
+        self.solve_within(setup, options, &options.budget(), true)
+    }
+
+    /// The contest fight that the classic engine may take this for, or why there is none.
+    pub(crate) fn classic(&self, setup: &Setup, options: &Options) -> Result<Classic, &'static str> {
+        match self.classic {
             None => Err("it solves only the bundled fights dragon, mushmom and silksong, given by name"),
             Some(_) if setup.goal.is_some() || setup.strategy.is_some() || !setup.states.is_empty() => {
                 Err("it takes no other goal, state or strategy")
             }
             Some(_) if options.engine.is_some_and(|engine| engine != Engine::Classic) => Err("another was asked for"),
             Some(classic) => Ok(classic),
-        };
+        }
+    }
+
+    pub(crate) fn solve_within(
+        &self,
+        setup: &Setup,
+        options: &Options,
+        budget: &Budget,
+        wants_review: bool,
+    ) -> Result<Answer, Error> {
+        let classic = self.classic(setup, options);
         // A value outside a classic range may break the rules too, and the range says more.
         let out_of_range = || Contest::new(classic.ok()?, &self.parameters(setup).ok()?).err();
         let Bound { rules, parameters, mut warnings } =
@@ -142,11 +163,11 @@ impl Fight {
             Ok(classic) => Ok(Contest::new(classic, &parameters)?),
             Err(objection) => Err(objection),
         };
-        let is_reviewed = contest.is_err() && !rules.has_chance;
+        let is_reviewed = wants_review && contest.is_err() && !rules.has_chance;
         if is_reviewed {
             warnings.extend(review::unusable_actions(&rules, &budget.at_most(PATIENCE)));
         }
-        let mut answer = engines::solve(&rules, contest, options, &budget)?;
+        let mut answer = engines::solve(&rules, contest, options, budget)?;
         if is_reviewed && answer.is_hopeless() {
             warnings.extend(review::dead_end(&rules, &budget.at_most(PATIENCE)));
         }
@@ -207,6 +228,23 @@ impl Fight {
         mut listener: impl FnMut(Event<'_>),
     ) -> Result<Replay, Error> {
         self.replay_for(plan, setup, options, Some(&mut listener))
+    }
+
+    /// A table of the options' [`table_rows`](Options::table_rows) choices, spread evenly over the whole play of a plan.
+    /// It has fewer if they take more than a few seconds to reach. Its `left_out` counts the choices between its rows.
+    ///
+    /// # Errors
+    ///
+    /// As for [`replay`](Self::replay), and if the fight has chance or a limit stops the replay.
+    pub fn overview(&self, plan: &Plan, setup: &Setup, options: &Options) -> Result<Table, Error> {
+        let rules = self.bind(setup)?.rules;
+        if rules.has_chance {
+            return Err(Error::new("a long plan of a fight with chance cannot be sampled"));
+        }
+        let whole = self.replay(plan, setup, &options.clone().table_rows(0))?;
+        let sample =
+            || replay::sample::sample(&rules, plan, whole.table.left_out, options.table_rows, &options.budget());
+        whole.stop.map_or_else(sample, Err).map_err(|stop| Error::new(stop.reason()))
     }
 
     /// The rules in this setup, with the parser's warnings before the binder's.

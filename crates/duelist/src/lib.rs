@@ -36,6 +36,7 @@ mod review;
 mod rules;
 mod setup;
 mod source;
+mod study;
 mod summary;
 #[cfg(test)]
 mod testing;
@@ -53,3 +54,4 @@ pub use plan::Plan;
 pub use plan::replay::{Event, Finish, Reading, Replay, Row, Table};
 pub use policy::Policy;
 pub use setup::{Parameter, Setup, Value};
+pub use study::{Advice, End, Found, Grid, Move, Question, Range, Side, Sweep, SweepRow, Worth};

@@ -1,9 +1,12 @@
 //! Exact numbers of any size.
 
 use std::fmt;
+use std::str::FromStr;
 
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
+
+use crate::error::{Error, shortened};
 
 /// Digits and exponents past this are refused before any work is spent on them.
 const LONGEST_LITERAL: usize = 400;
@@ -61,6 +64,11 @@ impl Number {
         })
     }
 
+    /// As a decimal if that is wanted and exact, and otherwise as it prints.
+    pub(crate) fn written(&self, is_decimal: bool) -> String {
+        is_decimal.then(|| self.decimal()).flatten().unwrap_or_else(|| self.to_string())
+    }
+
     /// Reads an unsigned literal such as `12`, `1_000`, `0.25` or `1e-3`.
     pub(crate) fn from_literal(text: &str) -> Option<Number> {
         let digits_of = |part: &str| {
@@ -83,6 +91,22 @@ impl Number {
 impl From<i128> for Number {
     fn from(value: i128) -> Number {
         Number(value.into())
+    }
+}
+
+/// Reads `-12`, `1_000`, `1e9`, `0.25` or `1/3`.
+impl FromStr for Number {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Number, Error> {
+        let read = || {
+            let (is_negative, size) = text.trim().strip_prefix('-').map_or((false, text), |size| (true, size));
+            let (above, below) = size.split_once('/').unwrap_or((size, "1"));
+            let below = Number::from_literal(below.trim()).filter(|below| !below.0.is_zero())?;
+            let size = Number::from_literal(above.trim())?.0 / below.0;
+            Some(Number(if is_negative { -size } else { size }))
+        };
+        read().ok_or_else(|| Error::new(format!("{:?} is not a number such as 12, 1e9 or 0.25", shortened(text))))
     }
 }
 

@@ -61,6 +61,18 @@ pub(super) fn derive(model: &mut Model, ranges: &[Interval], traits: &mut [Trait
     }
 }
 
+/// Whether the higher of two steps, or else the lower, does at least as well as the other by the proved directions.
+pub(super) fn is_no_worse(model: &mut Model, traits: &[Trait], steps: [Step; 2], is_higher: bool) -> bool {
+    let pair =
+        Pair { slot: TURNS, stride: 1, steps: steps.map(|step| vec![step]), fits: Claim::TRUE, needs: [None, None] };
+    let is_met = |need: &Need| {
+        let Trait { better, stride, .. } = traits[need.slot];
+        [Better::Either, if need.is_more { Better::More } else { Better::Less }].contains(&better)
+            && need.divisor.div_mod(&stride.into()).1.is_zero()
+    };
+    pair.needs_of(model, is_higher).is_some_and(|needs| needs.iter().all(is_met))
+}
+
 /// Whether no step that continues moves the variable up, or down.
 pub(super) fn never_moves(model: &mut Model, slot: Slot, is_upward: bool) -> bool {
     let Model { logic, steps, state, .. } = model;

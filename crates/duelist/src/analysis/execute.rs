@@ -1,11 +1,13 @@
 //! Plays one action on a state of unknowns, with the branches merged into one formula.
 //!
-//! It mirrors [`Game`](crate::rules::game::Game). A mistake in the rules counts as a dead end.
+//! It mirrors [`Game`](crate::rules::game::Game). A mistake in the rules counts as a dead end. A draw is an unknown
+//! that every run shares, so two runs that are compared see the same dice; two steps in a row must not draw.
 
-use super::logic::{Claim, Logic, Term};
+use super::logic::{Claim, Interval, Logic, Term};
 use crate::integer::Int;
-use crate::rules::code::{Element, Expr, Formula, Operator, Slot, Statement, TURNS};
+use crate::rules::code::{Draw, Element, Expr, Formula, Operator, Slot, Statement, TURNS};
 use crate::rules::{Ending, EndingRule, Rules};
+use crate::source::Span;
 
 /// What comes of an action, or of several in a row. It fails where it neither continues nor qualifies.
 #[derive(Clone, Debug)]
@@ -51,11 +53,19 @@ pub(super) fn play(logic: &mut Logic, rules: &Rules, state: &[Term], action: usi
         run.block(&rules.after);
         run.begin_turn();
     }
-    let Run { alive: continues, memory: mut next, exits, .. } = run;
-    next.truncate(state.len());
-    let qualifies = logic.any(exits.iter().map(|exit| exit.0));
-    let end = exits.into_iter().rev().reduce(|rest, (claim, end)| (claim, Tally::choose(logic, claim, &end, &rest.1)));
-    Step { usable, continues, next, qualifies, end: end.map(|end| end.1).unwrap_or_default() }
+    run.finish(usable)
+}
+
+/// Sets the first values by `code` and then by `fixed`, and plays up to the first choice.
+pub(super) fn open(logic: &mut Logic, rules: &Rules, state: &[Term], code: &[Statement], fixed: &[Slot]) -> Step {
+    let mut run = Run::new(logic, rules, state);
+    run.block(code);
+    for &slot in fixed {
+        run.memory[slot] = Int::from(rules.variables[slot].start).into();
+    }
+    run.check_endings(|_| true);
+    run.begin_turn();
+    run.finish(Claim::TRUE)
 }
 
 /// The goal in this state, and where it is free of mistakes.
@@ -79,6 +89,8 @@ struct Run<'a> {
     /// On this path, a `break` is skipping the rest of a loop.
     skipping: Claim,
     exits: Vec<(Claim, Tally)>,
+    /// The places that have drawn so far.
+    draws: Vec<Span>,
 }
 
 impl<'a> Run<'a> {
@@ -86,7 +98,25 @@ impl<'a> Run<'a> {
         logic.spend(rules.slot_count);
         let mut memory = state.to_vec();
         memory.resize(rules.slot_count, Term::default());
-        Run { logic, rules, memory, path: Claim::TRUE, alive: Claim::TRUE, skipping: Claim::FALSE, exits: Vec::new() }
+        Run {
+            logic,
+            rules,
+            memory,
+            path: Claim::TRUE,
+            alive: Claim::TRUE,
+            skipping: Claim::FALSE,
+            exits: Vec::new(),
+            draws: Vec::new(),
+        }
+    }
+
+    fn finish(self, usable: Claim) -> Step {
+        let Run { logic, rules, alive: continues, memory: mut next, exits, .. } = self;
+        next.truncate(rules.variables.len());
+        let qualifies = logic.any(exits.iter().map(|exit| exit.0));
+        let end =
+            exits.into_iter().rev().reduce(|rest, (claim, end)| (claim, Tally::choose(logic, claim, &end, &rest.1)));
+        Step { usable, continues, next, qualifies, end: end.map(|end| end.1).unwrap_or_default() }
     }
 
     fn begin_turn(&mut self) {
@@ -170,7 +200,46 @@ impl<'a> Run<'a> {
             }
             Statement::Break => self.skipping = Claim::TRUE,
             Statement::Fail(..) => self.stop_if(Claim::TRUE),
-            Statement::Draw(..) => self.logic.give_up(),
+            Statement::Draw(slot, draw, span) => {
+                let value = self.draw(draw, *span);
+                self.set(*slot, Claim::TRUE, &value);
+            }
+        }
+    }
+
+    /// Draws share an unknown only where it has the same distribution in both.
+    fn draw(&mut self, draw: &Draw, span: Span) -> Term {
+        let operands: Vec<_> = draw.operands().into_iter().map(|operand| self.number(operand)).collect();
+        self.logic.spend(self.draws.len() / 16);
+        let place = (span, self.draws.iter().filter(|&&earlier| earlier == span).count());
+        self.draws.push(span);
+        let up_to = |high: Option<Int>| Interval { low: Some(Int::ZERO), high };
+        match (draw, &operands[..]) {
+            (Draw::Roll { .. }, [low, high]) => {
+                let (width, is_empty) = (high - low, !self.logic.at_least(high, low));
+                self.stop_if(is_empty);
+                let offset = self.logic.drawn(
+                    place,
+                    vec![width.clone()],
+                    up_to(width.as_constant().map(|width| width.max(&Int::ZERO).clone())),
+                );
+                let fits = self.logic.at_least(&width, &offset);
+                low + &self.logic.choose(fits, &offset, &width)
+            }
+            (Draw::Chance { .. }, [numerator, denominator]) if denominator.as_constant().is_some() => {
+                let ticket = self.logic.drawn(place, vec![denominator.clone()], up_to(Some(&denominator.constant - 1)));
+                let misses = self.logic.at_least(&ticket, numerator);
+                self.logic.choose(misses, &Term::default(), &Int::ONE.into())
+            }
+            (Draw::Chance { .. }, _) => self.logic.drawn(place, operands, up_to(Some(Int::ONE))),
+            (Draw::Dice { .. }, [count, sides]) => {
+                let most = count.as_constant().zip(sides.as_constant()).map(|(count, sides)| count * (sides - 1));
+                count + &self.logic.drawn(place, operands.clone(), up_to(most.filter(|most| !most.is_negative())))
+            }
+            _ => {
+                let last = Int::Small(operands.len().saturating_sub(1) as i64);
+                self.logic.drawn(place, operands, up_to(Some(last))).shifted(1)
+            }
         }
     }
 

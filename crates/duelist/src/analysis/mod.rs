@@ -14,6 +14,7 @@ mod order;
 mod ranges;
 #[cfg(test)]
 mod tests;
+pub(crate) mod trend;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use drift::{Course, Drift};

@@ -122,6 +122,7 @@ impl<'r> Model<'r> {
         let passing =
             self.steps.iter().enumerate().filter(|(at, _)| rules.actions.get(*at).is_none_or(|it| !it.is_free));
         let fails: Vec<_> = passing.flat_map(|(_, step)| [!step.continues, !step.qualifies]).collect();
-        (is_finite || rules.rewards_endless_play()) && self.logic.refutes(fails)
+        // With draws, an action would have to be safe for all of them at once.
+        !rules.has_chance && (is_finite || rules.rewards_endless_play()) && self.logic.refutes(fails)
     }
 }

@@ -15,6 +15,13 @@ const WORK: usize = 4_000_000;
 const MOST_MOVES: usize = 4;
 
 pub(super) fn derive(rules: &Rules, start: &[i128], budget: &Budget) -> Vec<Interval> {
+    let first = start.iter().map(|&cell| Quantity::from_cell(cell));
+    let first = first.map(|it| if it.side == Side::Exactly { Interval::point(it.value) } else { Interval::ALL });
+    derive_from(rules, first.collect(), budget)
+}
+
+/// For a first choice anywhere in these ranges.
+pub(super) fn derive_from(rules: &Rules, first: Vec<Interval>, budget: &Budget) -> Vec<Interval> {
     let by_kind = rules.variables.iter().map(|variable| match variable.kind {
         VariableKind::Truth => Interval { low: Some(Int::ZERO), high: Some(Int::ONE) },
         VariableKind::Number => Interval::ALL,
@@ -26,10 +33,8 @@ pub(super) fn derive(rules: &Rules, start: &[i128], budget: &Budget) -> Vec<Inte
     let steps: Vec<_> = (0..rules.actions.len())
         .map_while(|action| (!logic.is_spent()).then(|| play(&mut logic, rules, &state, action)))
         .collect();
-    let first = start.iter().map(|&cell| Quantity::from_cell(cell));
-    let first = first.map(|it| if it.side == Side::Exactly { Interval::point(it.value) } else { Interval::ALL });
-    let mut growth = Growth { logic, state, ranges: first.collect() };
-    let mut moves = vec![[0; 2]; start.len()];
+    let mut moves = vec![[0; 2]; first.len()];
+    let mut growth = Growth { logic, state, ranges: first };
     let mut has_grown = true;
     while std::mem::take(&mut has_grown) && !growth.logic.is_spent() {
         for (slot, moves) in moves.iter_mut().enumerate() {

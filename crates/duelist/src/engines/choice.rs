@@ -266,7 +266,7 @@ impl<'a> Chooser<'a> {
 
     /// Leaves the scout a little time, in case nothing is proved.
     fn all_but_scouting(&self) -> Budget {
-        if self.budget.deadline.is_some() { self.budget.share(0.92) } else { self.budget.clone() }
+        self.budget.share_of_limit(0.92)
     }
 
     fn note(&mut self, line: String) {

@@ -37,6 +37,11 @@ impl Error {
         }
     }
 
+    /// Says which of many fights it is about.
+    pub(crate) fn with_case(self, case: &str) -> Error {
+        self.with_help(format!("this is with {case}"))
+    }
+
     /// Fails with these diagnostics, if there are any.
     pub(crate) fn unless_empty(mut diagnostics: Vec<Diagnostic>) -> Result<(), Error> {
         let has_more = diagnostics.len() > MOST_SHOWN;

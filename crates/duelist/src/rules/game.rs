@@ -115,6 +115,9 @@ impl<'r, A: Arithmetic> Game<'r, A> {
 
     /// Plays up to the first choice.
     pub(crate) fn start(&mut self) -> Result<Option<Ending>, Fault> {
+        if self.rules.is_resumed {
+            return Ok(None);
+        }
         ending_of(self.check_endings(|_| true).and_then(|()| self.begin_turn()))
     }
 

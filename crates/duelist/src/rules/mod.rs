@@ -31,6 +31,8 @@ pub(crate) struct Rules {
     pub(crate) strategy: Option<Strategy>,
     /// Whether any statement is a draw.
     pub(crate) has_chance: bool,
+    /// Whether the variables' first values are those of a choice, in a turn that has begun.
+    pub(crate) is_resumed: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -3,7 +3,7 @@
 //! `DUELIST_FIGHTS=5000 cargo test -p duelist testing` tries more fights, and `DUELIST_SEED` sets the first seed.
 //! A seed alone decides its fight, so `DUELIST_SEED=N DUELIST_FIGHTS=1` repeats a failure.
 
-mod chance;
+pub(crate) mod chance;
 pub(crate) mod fights;
 pub(crate) mod naive;
 mod properties;

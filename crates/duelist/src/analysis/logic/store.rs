@@ -9,6 +9,7 @@ use super::interval::Interval;
 use super::term::{Atom, Term};
 use crate::budget::Budget;
 use crate::integer::Int;
+use crate::source::Span;
 
 /// Deeper expressions would overflow the stack of the functions that walk them.
 const DEEPEST: u32 = 120;
@@ -53,6 +54,7 @@ pub(crate) struct Logic {
     forms: Vec<Node<Form>>,
     atom_of: FxHashMap<Rc<Shape>, Atom>,
     claim_of: FxHashMap<Rc<Form>, Claim>,
+    draws: FxHashMap<((Span, usize), Vec<Term>), Term>,
     work_left: usize,
     is_broken: bool,
     budget: Budget,
@@ -93,6 +95,7 @@ impl Logic {
             forms: vec![truth],
             atom_of: FxHashMap::default(),
             claim_of: FxHashMap::default(),
+            draws: FxHashMap::default(),
             work_left: work,
             is_broken: false,
             budget: budget.clone(),
@@ -129,6 +132,17 @@ impl Logic {
     /// A new unknown in a range.
     pub(crate) fn unknown(&mut self, range: Interval) -> Term {
         self.atom(Shape::Unknown(self.atoms.len() as u32), range)
+    }
+
+    /// The one unknown for the draw with these operands, made at a place after so many others there.
+    pub(crate) fn drawn(&mut self, place: (Span, usize), operands: Vec<Term>, range: Interval) -> Term {
+        let key = (place, operands);
+        if let Some(known) = self.draws.get(&key) {
+            return known.clone();
+        }
+        let unknown = self.unknown(range);
+        self.draws.insert(key, unknown.clone());
+        unknown
     }
 
     /// A range that holds the term's value, whatever is assumed.

@@ -194,7 +194,7 @@ impl Standing {
             self.reported = Some(now);
             let number = |score: &Score| Number(scale.value(score));
             let bound = self.floor_with(scale, pass.bound()).as_ref().map(number);
-            listener(&Progress { states: self.states, best: self.score.as_ref().map(number), bound });
+            listener(&Progress { states: self.states, best: self.score.as_ref().map(number), bound, fights: None });
         }
         Ok(())
     }

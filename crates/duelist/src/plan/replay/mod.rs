@@ -2,6 +2,7 @@
 
 pub(crate) mod explain;
 mod reading;
+pub(crate) mod sample;
 mod stride;
 mod table;
 mod trace;
@@ -48,6 +49,8 @@ pub struct Replay {
     pub reason: Option<String>,
     /// The first choices, and the last state.
     pub table: Table,
+    /// Every variable, as [`Game::state`] gives them.
+    pub(crate) cells: Vec<i128>,
     pub(crate) fight_ending: Option<Ending>,
     pub(crate) stop: Option<Stop>,
     sentence: String,
@@ -157,6 +160,7 @@ pub(crate) fn replay_with(
         sentence: reason.as_ref().map_or_else(|| format!("{lead}."), |reason| format!("{lead}: {reason}.")),
         reason,
         table: recorder.finish(&game.memory, played),
+        cells: game.state(),
         fight_ending: if let End::Ended(ending) = end { Some(ending) } else { None },
         stop: if let End::Stopped(stop) = end { Some(stop) } else { None },
     })

@@ -7,7 +7,7 @@ use crate::rules::code::TURNS;
 use crate::rules::quantity::Quantity;
 
 /// A fight with long lists gets fewer rows.
-const MOST_CELLS: usize = 200_000;
+pub(super) const MOST_CELLS: usize = 200_000;
 
 /// The state at the first choices of a play, and at its end.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -202,7 +202,13 @@ impl<'f> Binder<'f> {
         let (mut added, mut taken) = (vec![self.number(first)?], Vec::new());
         for link in links {
             let side = if link.operator == Operator::Add { &mut added } else { &mut taken };
+            let emitted = self.code.len();
             side.push(self.number(&link.operand)?);
+            // Dice are added as they are thrown, so that only their sum has to be remembered.
+            if super::draws(&self.code[emitted..]) {
+                let sum = self.combine_all(code::Operator::Add, std::mem::take(side), span)?;
+                side.push(self.hold_scalar(sum, span));
+            }
         }
         let added = self.combine_all(code::Operator::Add, added, span)?;
         let taken = self.combine_all(code::Operator::Add, taken, span)?;

@@ -52,8 +52,20 @@ pub(crate) fn bind(source: &Source, file: &File, setup: &Setup) -> Result<Bound,
     let warnings = report.finish()?;
     let goal = goal.map_err(|_| Error::new("the goal cannot be compiled"))?;
     let has_chance = actions.iter().map(|action| &action.body).chain([&before, &after]).any(|code| draws(code));
-    let rules =
-        Rules { sources, variables, slot_count, actions, before, after, losses, wins, goal, strategy, has_chance };
+    let rules = Rules {
+        sources,
+        variables,
+        slot_count,
+        actions,
+        before,
+        after,
+        losses,
+        wins,
+        goal,
+        strategy,
+        has_chance,
+        is_resumed: false,
+    };
     Ok(Bound { rules, parameters, warnings })
 }
 
@@ -110,7 +122,7 @@ impl<'f> Binder<'f> {
     }
 }
 
-fn draws(code: &[Statement]) -> bool {
+pub(crate) fn draws(code: &[Statement]) -> bool {
     code.iter().any(|statement| match statement {
         Statement::Draw(..) => true,
         Statement::If(_, then, otherwise) => draws(then) || draws(otherwise),

@@ -26,7 +26,7 @@ const SHRUNK: [(&str, &[(&str, &str)]); 7] = [
     ),
 ];
 
-pub(super) fn sample(seed: u64) -> Sample {
+pub(crate) fn sample(seed: u64) -> Sample {
     let dice = Dice::new(seed);
     match seed % 5 {
         0 => regular(seed, 1),

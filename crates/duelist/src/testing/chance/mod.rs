@@ -1,6 +1,6 @@
 //! Random fights with chance, a naive solver to judge them, and what the chance engine must do on them.
 
-mod fights;
+pub(crate) mod fights;
 mod graph;
 mod luck;
 mod naive;

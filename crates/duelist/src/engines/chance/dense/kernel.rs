@@ -160,6 +160,7 @@ impl Kernel {
         }
         let usable = worlds.iter().map(|world| (world.low, world.high)).collect();
         worlds = match stage {
+            Stage::Start if rules.is_resumed => worlds,
             Stage::Start => walk.check_those(|_| true, worlds).and_then(|worlds| walk.begin_turn(worlds))?,
             Stage::Reply => walk.block(&rules.after, worlds).and_then(|worlds| walk.begin_turn(worlds))?,
             Stage::Action(action) => walk.block(&rules.actions[action].body, worlds)?,

@@ -152,7 +152,7 @@ impl Growth<'_> {
         let rules = self.turn.rules;
         let [lower, upper] = self.bounds.clone().of_goal(rules).map(|bound| bound.map(Number));
         let (best, bound) = if rules.goal.maximizes { (lower, upper) } else { (upper, lower) };
-        listener(&Progress { states: self.builder.table.process.nodes().into(), best, bound });
+        listener(&Progress { states: self.builder.table.process.nodes().into(), best, bound, fights: None });
         self.told = Instant::now();
     }
 }

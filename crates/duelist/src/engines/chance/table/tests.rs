@@ -108,7 +108,7 @@ fn a_bad_draw_comes_with_a_plan_and_an_impossible_one_is_not_visited() {
 #[test]
 fn a_huge_draw_obeys_the_limits() {
     let fight =
-        |draw: &str| format!("var x = 0; action a {{ x = {draw} }}; win x == 7; maximize chance within 2 turns");
+        |draw: &str| format!("var x = 0; action a {{ x += {draw} }}; win x == 7; maximize chance within 2 turns");
     assert_eq!(value(&fight("dice(1e9, 1e9)")), "Memory");
     assert_eq!(value(&fight("roll(1..1e18)")), "Memory");
     let brief = budget().at_most(Duration::from_millis(20));

@@ -107,6 +107,7 @@ pub(super) fn stages(rules: &Rules, tick: Slot) -> Vec<Vec<Step>> {
     begin.extend(lower(rules, &[Statement::CheckEndings(TURNS..TURNS + 1)]));
     begin.extend(lower(rules, &rules.before));
     let start = [vec![Step::Check((0..endings(rules).count()).collect())], begin.clone()].concat();
+    let start = if rules.is_resumed { Vec::new() } else { start };
     let close = [lower(rules, &rules.after), begin].concat();
     let bodies = rules.actions.iter().zip(offered(rules));
     let bodies = bodies.map(|(action, is_offered)| if is_offered { lower(rules, &action.body) } else { Vec::new() });

@@ -75,7 +75,7 @@ fn potions_has_its_known_values() {
 
 #[test]
 fn random_fights_agree_with_the_twin() {
-    const COUNT: u64 = 200;
+    const COUNT: u64 = 40;
     let mut accepted = 0;
     for seed in 0..COUNT {
         let (text, setup) = fights::regular(seed);

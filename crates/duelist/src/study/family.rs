@@ -1,0 +1,164 @@
+//! Rewrites a fight so that one parameter is a variable, which lets the analysis reason about all its values at once.
+//!
+//! Where the language needs a constant, as in a cooldown or the length of a list, the rewritten fight does not compile,
+//! and so nothing is proved.
+
+use dashu_ratio::RBig;
+
+use super::range::{Range, Steps};
+use crate::analysis::trend::{Family, Trend};
+use crate::budget::Budget;
+use crate::fight::Fight;
+use crate::language::parse_expression;
+use crate::language::syntax::{
+    Action, Declaration, Expr, ExprKind, File, Link, Name, Operator, Statement, StatementKind,
+};
+use crate::number::Number;
+use crate::options::Options;
+use crate::rules::{bind, code};
+use crate::setup::Setup;
+use crate::source::{Source, Span};
+
+/// A shorter range is scanned sooner than anything is proved about it.
+const FEWEST_VALUES: u64 = 12;
+
+/// No name of the user's has a space.
+const INDEX: &str = "index in the range";
+
+/// How the best value moves from each value of the range to the next, if that is proved.
+pub(super) fn trend(
+    fight: &Fight,
+    setup: &Setup,
+    (name, range): (&str, &Range),
+    options: &Options,
+    budget: &Budget,
+) -> Option<Trend> {
+    let steps = range.steps().filter(|steps| steps.count >= FEWEST_VALUES)?;
+    // A given value that names something may follow the parameter.
+    let is_plain = setup
+        .parameters
+        .iter()
+        .chain(&setup.states)
+        .all(|(_, text)| parse_expression(&[Source::new("value", text)], 0).is_ok_and(|value| is_literal(&value)));
+    if !is_plain || setup.strategy.is_some() || options.luck.is_some() {
+        return None;
+    }
+    let mut rules = bind::bind(&fight.source, &rewritten(&fight.parsed.file, setup, name, steps), setup).ok()?.rules;
+    let mut opening = rules.actions.pop()?.body;
+    opening.retain(|statement| !matches!(statement, code::Statement::CheckEndings(_)));
+    let unspaced = |name: &str| name.replace(char::is_whitespace, "");
+    let moved: Vec<_> = setup.states.iter().map(|(name, _)| unspaced(name)).collect();
+    let is_moved = |&slot: &usize| {
+        let variable = &rules.variables[slot];
+        variable.list.iter().chain([&variable.name]).any(|name| moved.contains(&unspaced(name)))
+    };
+    let fixed = (0..rules.variables.len()).filter(is_moved).collect();
+    let slot = rules.variables.iter().position(|variable| variable.name == INDEX)?;
+    Family { rules, slot, last: steps.count - 1, opening, fixed }.trend(budget)
+}
+
+pub(super) fn parameter_names(fight: &Fight) -> impl Iterator<Item = &str> {
+    defaults(fight).map(|(name, _)| name)
+}
+
+/// The parameters whose defaults are in force, and may follow another parameter.
+pub(super) fn followers<'f>(fight: &'f Fight, setup: &Setup) -> Vec<&'f str> {
+    let follows = |(name, default): &(&str, &Expr)| !is_literal(default) && !is_given(setup, name);
+    defaults(fight).filter(follows).map(|(name, _)| name).collect()
+}
+
+fn defaults(fight: &Fight) -> impl Iterator<Item = (&str, &Expr)> {
+    fight.parsed.file.declarations.iter().filter_map(|declaration| match declaration {
+        Declaration::Param { name, default, .. } => Some((name.text.as_str(), default)),
+        _ => None,
+    })
+}
+
+fn is_given(setup: &Setup, name: &str) -> bool {
+    setup.parameters.iter().any(|(given, _)| given == name)
+}
+
+fn is_literal(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Number(_) | ExprKind::Bool(_) => true,
+        ExprKind::List(entries) => entries.iter().all(is_literal),
+        ExprKind::Negate(inner) => is_literal(inner),
+        ExprKind::Chain(first, links) => is_literal(first) && links.iter().all(|link| is_literal(&link.operand)),
+        _ => false,
+    }
+}
+
+/// The parameter becomes `first + step * index`, other defaults become definitions, and charges become variables.
+/// One more action, the last, assigns every variable its first value.
+fn rewritten(file: &File, setup: &Setup, varied: &str, steps: &Steps) -> File {
+    let (mut declarations, mut opening) = (Vec::new(), Vec::new());
+    let mut declare = |declaration: Declaration| {
+        if let Declaration::Var { name, start } = &declaration
+            && name.text != INDEX
+        {
+            opening.push(assignment(name, None, start.clone()));
+        }
+        declarations.push(declaration);
+    };
+    for declaration in file.declarations.iter().cloned() {
+        match declaration {
+            Declaration::Param { name, .. } if name.text == varied => {
+                let (index, span) = (Name { text: INDEX.into(), span: name.span }, name.span);
+                let offset = chain(number(&steps.step, span), Operator::Multiply, reading(&index));
+                declare(Declaration::Var { name: index, start: number(&RBig::ZERO, span) });
+                let value = chain(offset, Operator::Add, number(&steps.first, span));
+                declare(Declaration::Def { name, arguments: Vec::new(), value });
+            }
+            Declaration::Param { name, default, .. } if !is_given(setup, &name.text) => {
+                declare(Declaration::Def { name, arguments: Vec::new(), value: default });
+            }
+            Declaration::Action(mut action) => {
+                if let Some(start) = action.charges.clone().filter(|_| action.indices.is_empty()) {
+                    declare(Declaration::Var { name: count_uses(&mut action), start });
+                }
+                declare(Declaration::Action(action));
+            }
+            other => declare(other),
+        }
+    }
+    let name = Name { text: "the opening".into(), span: Span::default() };
+    let action =
+        Action { name, is_free: false, indices: Vec::new(), when: None, charges: None, cooldown: None, body: opening };
+    declarations.push(Declaration::Action(Box::new(action)));
+    File { declarations }
+}
+
+/// Makes the action spend a variable in place of its charges, and returns that variable's name.
+fn count_uses(action: &mut Action) -> Name {
+    let span = action.name.span;
+    let left = Name { text: format!("uses left of {}", action.name.text), span };
+    let is_left = chain(reading(&left), Operator::Greater, number(&RBig::ZERO, span));
+    action.when =
+        Some(action.when.take().into_iter().fold(is_left, |is_left, when| chain(is_left, Operator::And, when)));
+    action.body.insert(0, assignment(&left, Some(Operator::Subtract), number(&RBig::ONE, span)));
+    action.charges = None;
+    left
+}
+
+fn assignment(target: &Name, operator: Option<Operator>, value: Expr) -> Statement {
+    Statement {
+        span: target.span,
+        kind: StatementKind::Assign { target: target.clone(), index: None, operator, value },
+    }
+}
+
+fn reading(name: &Name) -> Expr {
+    Expr { kind: ExprKind::Name(name.clone()), span: name.span }
+}
+
+fn chain(first: Expr, operator: Operator, operand: Expr) -> Expr {
+    Expr { span: first.span, kind: ExprKind::Chain(Box::new(first), vec![Link { operator, operand }]) }
+}
+
+fn number(value: &RBig, span: Span) -> Expr {
+    let kind = match *value < RBig::ZERO {
+        true => ExprKind::Negate(Box::new(number(&-value, span))),
+        false => ExprKind::Number(Box::new(Number(value.clone()))),
+    };
+    Expr { kind, span }
+}

@@ -1,0 +1,20 @@
+//! Questions made of many solves: which move is best, how the answer varies, and where it crosses a line.
+
+mod advise;
+mod breakpoints;
+mod condition;
+mod family;
+mod find;
+mod ordered;
+mod range;
+mod spread;
+mod sweep;
+#[cfg(test)]
+mod tests;
+mod worth;
+
+pub use advise::{Advice, Move};
+pub use find::{End, Found, Question, Side};
+pub use range::Range;
+pub use sweep::{Grid, Sweep, SweepRow};
+pub use worth::Worth;
