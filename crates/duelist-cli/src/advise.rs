@@ -3,8 +3,7 @@
 use std::ffi::OsString;
 use std::io::{self, Write};
 
-use duelist::{Advice, Fight, Move, Number, Options, Plan, Status};
-use serde_json::{Value, json};
+use duelist::{Advice, Fight, Options, Plan, Status};
 
 use crate::exit::{Exit, Failure};
 use crate::flags::{Changes, FightName, Parameters, Solver};
@@ -58,9 +57,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
     terminal::warn(&advice.warnings);
     let mut out = output::open();
     if arguments.json {
-        let mut report = replay::report(&advice.position);
-        report["moves"] = advice.moves.iter().map(move_json).collect();
-        output::json(&mut out, &report)?;
+        output::json(&mut out, &duelist_json::advice(&advice))?;
     } else if advice.moves.is_empty() {
         output::headline(&mut out, &advice)?;
     } else {
@@ -72,21 +69,6 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
         moves if moves.iter().any(|it| it.worth.status == Status::Stopped) => Exit::Stopped,
         _ => Exit::Answer,
     })
-}
-
-fn move_json(it: &Move) -> Value {
-    let text = |number: &Option<Number>| json!(number.as_ref().map(|number| it.worth.format(number)));
-    let fields = [
-        ("action", json!(it.action)),
-        ("status", json!(it.worth.status.name())),
-        ("value", text(&it.worth.value)),
-        ("lower", text(&it.worth.lower)),
-        ("upper", text(&it.worth.upper)),
-        ("best", json!(it.is_best)),
-        ("gives_up", text(&it.gives_up)),
-        ("plan", json!(it.plan.as_ref().map(Plan::to_string))),
-    ];
-    fields.into_iter().filter(|(_, value)| !value.is_null()).collect()
 }
 
 fn write_for_people(out: &mut impl Write, advice: &Advice, measure: String) -> io::Result<()> {

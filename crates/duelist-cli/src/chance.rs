@@ -4,7 +4,6 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use duelist::{Cancel, Length, Outlook, Policy, RulesOfThumb};
-use serde_json::{Value, json};
 
 use crate::exit::Failure;
 
@@ -87,29 +86,6 @@ fn bars(lengths: &[Length]) -> Vec<Bar> {
         }
     };
     (0..span.div_ceil(step)).map(bar).collect()
-}
-
-pub(crate) fn rules_json(rules: &RulesOfThumb) -> Value {
-    json!({ "lines": rules.lines, "exact": rules.is_exact, "given_up": text(rules.given_up) })
-}
-
-pub(crate) fn outlook_json(outlook: &Outlook) -> Value {
-    let length = |it: &Length| json!({ "turns": it.turns.to_string(), "win": text(it.win), "loss": text(it.loss) });
-    let fields = [
-        ("win", json!(text(outlook.win))),
-        ("loss", json!(text(outlook.loss))),
-        ("endless", json!(text(outlook.endless))),
-        ("mean_turns", json!(outlook.mean_turns.map(text))),
-        ("samples", json!(outlook.samples.map(|fights| fights.to_string()))),
-        ("lengths", outlook.lengths.iter().map(length).collect()),
-    ];
-    fields.into_iter().filter(|(_, value)| !value.is_null()).collect()
-}
-
-/// To ten digits, past which these figures are noise.
-fn text(figure: f64) -> String {
-    let rounded: f64 = format!("{figure:.9e}").parse().unwrap_or(figure);
-    if rounded != 0.0 && rounded < 1e-6 { format!("{rounded:e}") } else { rounded.to_string() }
 }
 
 /// Every cell is a number or a name of the language, so none can be a spreadsheet's formula.

@@ -61,17 +61,6 @@ fn write_for_people(out: &mut impl Write, check: &Check) -> io::Result<()> {
 }
 
 fn report(errors: &[Diagnostic], warnings: &[Diagnostic], findings: &[String]) -> Value {
-    let list = |diagnostics: &[Diagnostic]| diagnostics.iter().map(to_json).collect::<Value>();
+    let list = |diagnostics: &[Diagnostic]| diagnostics.iter().map(duelist_json::diagnostic).collect::<Value>();
     json!({ "errors": list(errors), "warnings": list(warnings), "findings": findings })
-}
-
-fn to_json(diagnostic: &Diagnostic) -> Value {
-    let fields = [
-        ("message", json!(diagnostic.message())),
-        ("file", json!(diagnostic.file())),
-        ("line", json!(diagnostic.line())),
-        ("column", json!(diagnostic.column())),
-        ("help", json!(diagnostic.help())),
-    ];
-    fields.into_iter().filter(|(_, value)| !value.is_null()).collect()
 }

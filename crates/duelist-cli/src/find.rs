@@ -2,13 +2,12 @@
 
 use std::io::{self, Write};
 
-use duelist::{End, Fight, Found, Question, Side};
-use serde::Serialize;
+use duelist::{End, Fight, Found, Question};
 
 use crate::exit::{Exit, Failure};
 use crate::flags::{self, Changes, FightName, Solver};
 use crate::output;
-use crate::solve::{Report, write_plan};
+use crate::solve::write_plan;
 use crate::terminal::{self, ProgressLine};
 
 const EXAMPLES: &str = "\
@@ -41,28 +40,6 @@ pub(crate) struct Arguments {
     json: bool,
 }
 
-#[derive(Serialize)]
-struct FoundReport<'a> {
-    found: Option<String>,
-    #[serde(flatten)]
-    answer: Option<Report<'a>>,
-    /// In place of the answer's.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    status: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    beside: Option<SideReport<'a>>,
-    bisected: bool,
-}
-
-#[derive(Serialize)]
-struct SideReport<'a> {
-    at: String,
-    #[serde(flatten)]
-    answer: Report<'a>,
-}
-
 pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
     let (fight, mut setup) = (Fight::open(&arguments.name.fight)?, arguments.changes.setup());
     let [(name, range)] = <[_; 1]>::try_from(flags::ranges(&arguments.parameters, &mut setup)?).map_err(|ranges| {
@@ -82,7 +59,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
     terminal::warn(&found.warnings);
     let mut out = output::open();
     if arguments.json {
-        output::json(&mut out, &report(&found))?;
+        output::json(&mut out, &duelist_json::found(&found))?;
     } else {
         write_for_people(&mut out, &name, &found)?;
     }
@@ -94,30 +71,14 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
     })
 }
 
-fn written(side: &Side) -> String {
-    side.value.decimal().unwrap_or_else(|| side.value.to_string())
-}
-
-fn report(found: &Found) -> FoundReport<'_> {
-    FoundReport {
-        found: found.found.as_ref().map(written),
-        answer: found.found.as_ref().map(|side| Report::of(&side.answer, false)),
-        status: found.is_stopped.then_some("stopped"),
-        reason: found.found.is_none().then(|| found.to_string()),
-        beside: found
-            .beside
-            .as_ref()
-            .map(|side| SideReport { at: written(side), answer: Report::of(&side.answer, false) }),
-        bisected: found.is_bisected,
-    }
-}
-
 fn write_for_people(out: &mut impl Write, name: &str, found: &Found) -> io::Result<()> {
     output::headline(out, found)?;
     let mut sides: Vec<_> = found.found.iter().chain(&found.beside).collect();
     sides.sort_by_key(|side| &side.value);
-    let rows: Vec<_> =
-        sides.iter().map(|side| [format!("  {name} = {}:", written(side)), side.answer.to_string()]).collect();
+    let rows: Vec<_> = sides
+        .iter()
+        .map(|side| [format!("  {name} = {}:", duelist_json::decimal(&side.value)), side.answer.to_string()])
+        .collect();
     output::columns(out, &rows)?;
     found.found.iter().flat_map(|side| &side.answer.plan).try_for_each(|plan| write_plan(out, "Plan", plan))?;
     writeln!(out, "{}", found.method)

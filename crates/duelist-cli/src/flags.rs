@@ -64,7 +64,7 @@ pub(crate) struct Solver {
     engine: String,
     /// Give a fraction, never a decimal
     #[arg(long)]
-    exact: bool,
+    pub(crate) exact: bool,
     /// Let every draw go for, or against, the player
     #[arg(long, value_parser = ["best", "worst"])]
     luck: Option<String>,
@@ -102,11 +102,15 @@ impl GoalAndState {
 
 impl TimeLimit {
     pub(crate) fn options(&self, cancel: Cancel) -> Options {
-        Options::default().cancel(cancel).time_limit(Some(self.time_limit).filter(|limit| !limit.is_zero()))
+        Options::default().cancel(cancel).time_limit(limit(self.time_limit))
     }
 }
 
 impl Solver {
+    pub(crate) fn time_limit(&self) -> Option<Duration> {
+        limit(self.time.time_limit)
+    }
+
     pub(crate) fn options(&self, cancel: Cancel) -> Options {
         let options = self.time.options(cancel).exact(self.exact).memory_limit(self.memory_limit);
         let luck = self.luck.iter().map(|luck| if luck == "best" { Luck::Best } else { Luck::Worst });
@@ -120,13 +124,17 @@ impl Solver {
 pub(crate) fn ranges(assignments: &[(String, String)], setup: &mut Setup) -> Result<Vec<(String, Range)>, Failure> {
     let mut ranges = Vec::new();
     for (name, text) in assignments {
-        let placed = |error: duelist::Error| error.to_string().replacen("error: ", &format!("in `{name}={text}`: "), 1);
-        match text.parse::<Range>().map_err(|error| Failure::bad_input(placed(error)))? {
+        match range(name, text)? {
             range if range.count() > 1 || text.contains("..") => ranges.push((name.clone(), range)),
             _ => *setup = std::mem::take(setup).parameter(name, text),
         }
     }
     Ok(ranges)
+}
+
+pub(crate) fn range(name: &str, text: &str) -> Result<Range, Failure> {
+    let placed = |error: duelist::Error| error.to_string().replacen("error: ", &format!("in `{name}={text}`: "), 1);
+    text.parse().map_err(|error| Failure::bad_input(placed(error)))
 }
 
 fn engine_names() -> PossibleValuesParser {
@@ -140,7 +148,12 @@ pub(crate) fn assignment(text: &str) -> Result<(String, String), String> {
     }
 }
 
-fn seconds(text: &str) -> Result<Duration, String> {
+/// A time of 0 is no limit.
+pub(crate) fn limit(time: Duration) -> Option<Duration> {
+    Some(time).filter(|time| !time.is_zero())
+}
+
+pub(crate) fn seconds(text: &str) -> Result<Duration, String> {
     let seconds = text.trim().parse::<f64>().ok().filter(|seconds| seconds.is_finite() && *seconds >= 0.0);
     let seconds = seconds.ok_or("expected a number of seconds such as 10 or 0.5, or 0 for no limit")?;
     // Only 0 itself means no limit.

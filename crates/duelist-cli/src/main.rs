@@ -7,14 +7,17 @@ mod check;
 mod exit;
 mod find;
 mod flags;
+mod generate;
 mod judge;
 mod output;
 mod plot;
 mod replay;
 mod roster;
 mod solve;
+mod stress;
 mod sweep;
 mod terminal;
+mod testset;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -40,6 +43,8 @@ enum Command {
     Sweep(sweep::Arguments),
     Find(find::Arguments),
     Judge(judge::Arguments),
+    Stress(stress::Arguments),
+    Generate(generate::Arguments),
     /// List the bundled fights
     #[command(after_help = "Example:\n  duelist list")]
     List,
@@ -75,6 +80,8 @@ fn run(command: Command) -> Result<Exit, Failure> {
         Command::Sweep(arguments) => sweep::run(&arguments),
         Command::Find(arguments) => find::run(&arguments),
         Command::Judge(arguments) => judge::run(&arguments),
+        Command::Stress(arguments) => stress::run(&arguments),
+        Command::Generate(arguments) => generate::run(&arguments),
         Command::List => bundled::list(),
         Command::Show(name) => bundled::show(&name),
         Command::Completions { shell } => {

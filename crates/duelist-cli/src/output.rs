@@ -5,7 +5,6 @@ use std::io::{self, BufWriter, Write};
 
 use anstyle::Style;
 use duelist::Table;
-use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 /// A table leaves out the variables that would take it past this many columns of a terminal.
@@ -22,7 +21,7 @@ pub(crate) fn headline(out: &mut impl Write, sentence: impl Display) -> io::Resu
     writeln!(out, "{bold}{sentence}{bold:#}")
 }
 
-pub(crate) fn json(out: &mut impl Write, report: &impl Serialize) -> io::Result<()> {
+pub(crate) fn json(out: &mut impl Write, report: &serde_json::Value) -> io::Result<()> {
     serde_json::to_writer(&mut *out, report)?;
     writeln!(out)
 }

@@ -5,8 +5,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
-use duelist::{Event, Fight, Finish, Number, Options, Plan, Reading, Replay, Setup};
-use serde_json::{Map, Value, json};
+use duelist::{Event, Fight, Finish, Options, Plan, Replay, Setup};
 
 use crate::exit::{Exit, Failure};
 use crate::flags::{Changes, FightName, Parameters, TimeLimit, assignment};
@@ -79,7 +78,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
         fight.replay(&plan, &setup, &options)?
     };
     if arguments.json {
-        output::json(&mut out, &report(&replay))?;
+        output::json(&mut out, &duelist_json::replay(&replay))?;
     } else {
         output::headline(&mut out, &replay)?;
         if !arguments.trace {
@@ -124,25 +123,5 @@ fn write_event(out: &mut dyn Write, event: &Event) -> io::Result<()> {
             writeln!(out, "    line {line}: {text}  ({changes})")
         }
         _ => Ok(()),
-    }
-}
-
-pub(crate) fn report(replay: &Replay) -> Value {
-    let state: Map<_, _> = replay.state.iter().map(|(name, reading)| (name.clone(), to_json(reading))).collect();
-    let fields = [
-        ("ending", json!(replay.ending.name())),
-        ("value", json!(replay.value.as_ref().map(Number::to_string))),
-        ("turns", json!(replay.turns.to_string())),
-        ("state", state.into()),
-        ("reason", json!(replay.reason)),
-    ];
-    fields.into_iter().filter(|(_, value)| !value.is_null()).collect()
-}
-
-fn to_json(reading: &Reading) -> Value {
-    match reading {
-        Reading::Truth(truth) => (*truth).into(),
-        Reading::List(entries) => entries.iter().map(to_json).collect(),
-        number => number.to_string().into(),
     }
 }

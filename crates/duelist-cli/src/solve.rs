@@ -3,9 +3,8 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use duelist::{Answer, Fight, Number, Plan, Status};
+use duelist::{Answer, Fight, Plan, Status};
 use duelist_chart::Picture;
-use serde::Serialize;
 
 use crate::exit::{Exit, Failure};
 use crate::flags::{Changes, FightName, Parameters, Solver};
@@ -52,49 +51,6 @@ pub(crate) struct Arguments {
     json: bool,
 }
 
-#[derive(Serialize)]
-pub(crate) struct Report<'a> {
-    status: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    value: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    lower: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    upper: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    plan: Option<String>,
-    engine: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    explanation: Option<&'a [String]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    best: Option<Box<Report<'a>>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    rules_of_thumb: Option<serde_json::Value>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    outlook: Option<serde_json::Value>,
-}
-
-impl Report<'_> {
-    pub(crate) fn of(answer: &Answer, explains: bool) -> Report<'_> {
-        let text = |number: &Option<Number>| number.as_ref().map(|number| answer.format(number));
-        Report {
-            status: answer.status.name(),
-            value: text(&answer.value),
-            lower: text(&answer.lower),
-            upper: text(&answer.upper),
-            plan: answer.plan.as_ref().map(Plan::to_string),
-            engine: answer.engine.name(),
-            reason: answer.reason.as_deref(),
-            explanation: explains.then_some(&answer.explanation),
-            best: answer.comparison.as_ref().map(|comparison| Box::new(Report::of(&comparison.best, explains))),
-            rules_of_thumb: answer.rules_of_thumb.as_ref().map(chance::rules_json),
-            outlook: answer.outlook.as_ref().map(chance::outlook_json),
-        }
-    }
-}
-
 pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
     arguments.plot.as_deref().map_or(Ok(()), plot::check)?;
     let fight = Fight::open(&arguments.name.fight)?;
@@ -133,7 +89,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
 fn print(answer: &Answer, arguments: &Arguments) -> Result<(), Failure> {
     let mut out = output::open();
     if arguments.json {
-        output::json(&mut out, &Report::of(answer, arguments.explain))?;
+        output::json(&mut out, &duelist_json::answer(answer, arguments.explain))?;
     } else {
         write_for_people(&mut out, answer, arguments.explain)?;
     }

@@ -69,9 +69,11 @@ pub(crate) fn bar(steps: u64) -> ProgressBar {
     ProgressBar::new(steps).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
 }
 
-fn spinner(start: Instant) -> ProgressBar {
+/// It draws only on a terminal, and is wiped when dropped.
+pub(crate) fn spinner(start: Instant) -> ProgressBar {
     let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}").expect("the template is valid");
     let bar = ProgressBar::new_spinner().with_style(style).with_elapsed(start.elapsed());
+    let bar = bar.with_finish(indicatif::ProgressFinish::AndClear);
     bar.enable_steady_tick(Duration::from_millis(120));
     bar
 }

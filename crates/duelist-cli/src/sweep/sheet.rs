@@ -13,7 +13,7 @@ use crate::roster::Roster;
 /// Rows are written as they come, so a table's columns are sized beforehand, from so many values at most.
 const VALUES_MEASURED: u64 = 200;
 const STATUS_WIDTH: usize = "unwinnable".len();
-const VALUE_WIDTH: usize = 14;
+const VALUE_WIDTH: usize = 16;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub(super) enum Format {

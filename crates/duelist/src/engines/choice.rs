@@ -19,11 +19,15 @@ use crate::answer::Engine;
 use crate::budget::{Budget, Stop};
 use crate::error::Error;
 use crate::number::Number;
+use crate::options::Options;
 use crate::rules::code::{Expr, Formula, TURNS};
 use crate::rules::{Goal, Rules};
 
 /// A fight with no more states than this is solved sooner than it is analysed.
 const GLANCE_STATES: u64 = 2_000;
+
+/// Where only the value is wanted, as for each fight of a sweep, the analysis has nothing to add to the explanation.
+const BRIEF_GLANCE_STATES: u64 = 50_000;
 
 /// A search of this many states takes some hundredths of a second.
 const SMALL_SEARCH: u64 = 200_000;
@@ -64,18 +68,17 @@ struct Chooser<'a> {
     start: Instant,
 }
 
-/// The best play of a fight without chance or strategy. Fails if the engine that is `forced` declines.
+/// The best play of a fight without chance or strategy. Fails if the engine that was asked for declines.
 pub(super) fn best_play(
     rules: &Rules,
-    forced: Option<Engine>,
+    options: &Options,
     budget: &Budget,
     head: Head,
     log: &mut Vec<String>,
 ) -> Result<Claim, Error> {
-    let start = Instant::now();
-    if let Some(searched) =
-        (forced != Some(Engine::Leap)).then(|| search::glance(rules, budget, GLANCE_STATES)).flatten()
-    {
+    let (start, forced) = (Instant::now(), options.engine);
+    let glance = if options.is_brief { BRIEF_GLANCE_STATES } else { GLANCE_STATES };
+    if let Some(searched) = (forced != Some(Engine::Leap)).then(|| search::glance(rules, budget, glance)).flatten() {
         log.push(format!(
             "search: chosen, since {} states settle the fight, too few to need analysis",
             searched.states

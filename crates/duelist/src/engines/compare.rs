@@ -33,7 +33,7 @@ pub(super) fn with_best_play(
     let known = played.answer.plan.clone().zip(played.answer.value.clone()).filter(|_| is_open_to_all);
     let head = Head { best: known.map(|(plan, value)| Play { plan, value: value.0 }), bound: None };
     log.push("comparison: solves again without the strategy".into());
-    let best = best_play(&free, options.engine, &budget, head, log);
+    let best = best_play(&free, options, &budget, head, log);
     let best = best.and_then(|claim| conclude(&free, claim, options, &budget, log));
     let best = best.map_err(|error| log.push(format!("comparison: there is none, because of\n{error}"))).ok()?;
     let sentence = sentence(&free, played, &best);

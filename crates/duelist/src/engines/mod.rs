@@ -56,7 +56,7 @@ fn declined(engine: Engine, objection: &str) -> Error {
 
 fn general(rules: &Rules, options: &Options, budget: &Budget, log: &mut Vec<String>) -> Result<Answer, Error> {
     let Some(strategy) = &rules.strategy else {
-        let claim = choice::best_play(rules, options.engine, budget, Head::default(), log)?;
+        let claim = choice::best_play(rules, options, budget, Head::default(), log)?;
         return Ok(conclude(rules, claim, options, budget, log)?.answer);
     };
     let (outcome, has_leapt) = strategy::play_out(rules, budget, options.engine != Some(Engine::Search));

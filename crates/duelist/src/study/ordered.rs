@@ -170,7 +170,11 @@ mod tests {
             job(index);
             batch.push(index);
         };
-        run(count, threads, cancel, fill, |batch| Ok::<_, ()>(all.extend(batch))).unwrap();
+        let keep = |batch| {
+            all.extend(batch);
+            Ok::<_, ()>(())
+        };
+        run(count, threads, cancel, fill, keep).unwrap();
         all
     }
 

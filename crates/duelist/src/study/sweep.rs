@@ -109,7 +109,9 @@ impl Fight {
             classic: self.contest_numbers(setup, options),
         };
         sweep.check_names()?;
-        sweep.warnings = sweep.check_rules(None)?;
+        if sweep.classic.is_none() {
+            sweep.warnings = sweep.check_rules(None)?;
+        }
         grid.strategies.iter().try_for_each(|name| sweep.check_rules(Some(name)).map(drop))?;
         Ok(sweep)
     }

@@ -84,6 +84,9 @@ fn dense_sweeps_resume_too() {
 fn a_huge_fight_is_advised_far_into_its_plan() {
     let setup = Setup::default().parameter("Hd", "1e9").parameter("Hk", "1e9").parameter("Ak", 1).parameter("Ad", 1);
     let fight = Fight::bundled("dragon").unwrap();
-    assert!(told(&fight, &setup, "attack*900000000", 0).starts_with("attack 1000000000 -0, cure 1000000001 -1, buff 1000000002 -2"));
+    assert!(
+        told(&fight, &setup, "attack*900000000", 0)
+            .starts_with("attack 1000000000 -0, cure 1000000001 -1, buff 1000000002 -2")
+    );
     assert_eq!(fight.advise(&setup, &Plan::default(), &options()).unwrap().moves.len(), 4);
 }

@@ -1,0 +1,198 @@
+//! The native half of the Python package. Requests and results cross as JSON, and `python/duelist` gives them types.
+
+mod rows;
+mod waiting;
+
+use std::path::PathBuf;
+
+use duelist::{Answer, End, Fight, Options, Plan, Question, Setup};
+use duelist_chart::Picture;
+use duelist_json::{Request, joined};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use serde_json::{Value, json};
+
+use rows::Rows;
+use waiting::interruptibly;
+
+pyo3::create_exception!(
+    duelist,
+    Error,
+    PyValueError,
+    "Input that cannot be solved as it is, with each cause and its place."
+);
+
+fn refusal(error: duelist::Error) -> PyErr {
+    Error::new_err(error.to_string().trim_start_matches("error: ").to_owned())
+}
+
+fn read(request: &str) -> PyResult<Request> {
+    serde_json::from_str(request).map_err(|error| Error::new_err(error.to_string()))
+}
+
+/// The report, with its sentence and its warnings.
+fn told(report: Value, sentence: impl ToString, warnings: &[duelist::Diagnostic]) -> String {
+    let warnings: Vec<_> = warnings.iter().map(ToString::to_string).collect();
+    joined(report, json!({ "sentence": sentence.to_string(), "warnings": warnings })).to_string()
+}
+
+fn described(answer: &Answer) -> Value {
+    let best = answer.comparison.as_ref().map(|comparison| described(&comparison.best));
+    joined(duelist_json::answer(answer, true), json!({ "sentence": answer.to_string(), "best": best }))
+}
+
+/// A fight's rules.
+#[pyclass(frozen, module = "duelist._core")]
+struct Rules(Fight);
+
+/// An answer with all that its chart needs.
+#[pyclass(frozen, module = "duelist._core")]
+struct Solved(Fight, Request, Answer);
+
+type Names<'a> = Box<dyn Iterator<Item = &'a str> + Send + Sync + 'a>;
+
+self_cell::self_cell!(
+    struct Cursor {
+        owner: Plan,
+        #[not_covariant]
+        dependent: Names,
+    }
+);
+
+/// The actions of a plan, one by one.
+#[pyclass(module = "duelist._core")]
+struct Actions(Cursor);
+
+impl Rules {
+    fn ask<T: Send>(
+        &self,
+        py: Python<'_>,
+        request: &str,
+        question: impl FnOnce(&Fight, &Setup, &Options) -> Result<T, duelist::Error> + Send,
+    ) -> PyResult<T> {
+        let request = read(request)?;
+        interruptibly(py, |cancel| question(&self.0, &request.setup(), &request.options().cancel(cancel)))?
+            .map_err(refusal)
+    }
+}
+
+#[pymethods]
+impl Rules {
+    #[staticmethod]
+    fn open(py: Python<'_>, path: PathBuf) -> PyResult<Rules> {
+        py.detach(|| Fight::open(path)).map(Rules).map_err(refusal)
+    }
+
+    #[staticmethod]
+    fn parse(py: Python<'_>, name: &str, text: &str) -> PyResult<Rules> {
+        interruptibly(py, |_| Fight::parse(name, text))?.map(Rules).map_err(refusal)
+    }
+
+    #[staticmethod]
+    fn bundled_names() -> Vec<&'static str> {
+        Fight::bundled_names().collect()
+    }
+
+    fn name(&self) -> &str {
+        self.0.name()
+    }
+
+    fn source(&self) -> &str {
+        self.0.source()
+    }
+
+    fn parameters(&self, py: Python<'_>, request: &str) -> PyResult<String> {
+        let parameters = self.ask(py, request, |fight, setup, _| fight.parameters(setup))?;
+        Ok(parameters
+            .iter()
+            .map(|it| (it.name.as_str(), duelist_json::parameter(&it.value)))
+            .collect::<Value>()
+            .to_string())
+    }
+
+    fn solve(&self, py: Python<'_>, request: &str) -> PyResult<Solved> {
+        Ok(Solved(self.0.clone(), read(request)?, self.ask(py, request, Fight::solve)?))
+    }
+
+    fn actions(&self, py: Python<'_>, request: &str, plan: &str) -> PyResult<Actions> {
+        let plan = self.ask(py, request, |fight, setup, _| fight.read_plan("plan", plan.as_bytes(), setup))?;
+        Ok(Actions(Cursor::new(plan, |plan| Box::new(plan.actions()))))
+    }
+
+    fn replay(&self, py: Python<'_>, request: &str, plan: Option<&str>) -> PyResult<String> {
+        self.ask(py, request, |fight, setup, options| {
+            let plan =
+                plan.map_or_else(|| fight.sample(setup, options), |it| fight.read_plan("plan", it.as_bytes(), setup))?;
+            let replay = fight.replay(&plan, setup, options)?;
+            Ok(told(joined(duelist_json::replay(&replay), json!({ "plan": plan.to_string() })), &replay, &[]))
+        })
+    }
+
+    fn advise(&self, py: Python<'_>, request: &str, after: &str) -> PyResult<String> {
+        self.ask(py, request, |fight, setup, options| {
+            let advice = fight.advise(setup, &fight.read_plan("plan", after.as_bytes(), setup)?, options)?;
+            Ok(told(duelist_json::advice(&advice), &advice, &advice.warnings))
+        })
+    }
+
+    fn find(&self, py: Python<'_>, request: &str, is_least: bool, condition: &str) -> PyResult<String> {
+        let (whole, end) = (read(request)?, if is_least { End::Least } else { End::Greatest });
+        let [(name, range)] = <[_; 1]>::try_from(whole.ranges().map_err(refusal)?).map_err(|ranges| {
+            Error::new_err(format!("`find` needs one parameter with a range, not {}", ranges.len()))
+        })?;
+        self.ask(py, request, |fight, setup, options| {
+            let found = fight.find(setup, &Question::new(end, name, range, condition), options)?;
+            let sides = [&found.found, &found.beside]
+                .map(|side| Some((side.as_ref()?.value.to_string(), described(&side.as_ref()?.answer))));
+            let report =
+                json!({ "name": name, "sides": sides, "stopped": found.is_stopped, "bisected": found.is_bisected });
+            Ok(told(report, &found, &found.warnings))
+        })
+    }
+
+    fn sweep(&self, py: Python<'_>, request: &str, only_breakpoints: bool) -> PyResult<Rows> {
+        let (request, cancel) = (read(request)?, duelist::Cancel::default());
+        let options = request.options().cancel(cancel.clone());
+        let sweep = interruptibly(py, |_| self.0.sweep(&request.setup(), &request.grid()?, &options))?;
+        Rows::start(sweep.map_err(refusal)?, only_breakpoints, cancel)
+    }
+}
+
+#[pymethods]
+impl Solved {
+    fn report(&self) -> String {
+        told(described(&self.2), &self.2, &self.2.warnings)
+    }
+
+    fn svg(&self, py: Python<'_>) -> PyResult<String> {
+        let Solved(fight, request, answer) = self;
+        let draw = |cancel: duelist::Cancel| {
+            let solved = (fight, &request.setup(), &request.options().cancel(cancel.clone()));
+            Picture::of_answer(solved, answer, &cancel)?.svg().map_err(|error| error.to_string())
+        };
+        interruptibly(py, draw)?.map_err(Error::new_err)
+    }
+}
+
+#[pymethods]
+impl Actions {
+    fn __iter__(this: PyRef<'_, Self>) -> PyRef<'_, Self> {
+        this
+    }
+
+    /// A loop in C, such as `list(plan)`, would not notice Ctrl-C by itself.
+    fn __next__(&mut self, py: Python<'_>) -> PyResult<Option<String>> {
+        py.check_signals()?;
+        Ok(self.0.with_dependent_mut(|_, names| names.next().map(String::from)))
+    }
+}
+
+#[pymodule]
+fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("Error", module.py().get_type::<Error>())?;
+    module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+    module.add_class::<Rules>()?;
+    module.add_class::<Solved>()?;
+    module.add_class::<Actions>()?;
+    module.add_class::<Rows>()
+}
