@@ -154,7 +154,8 @@ impl Rules {
         let (request, cancel) = (read(request)?, duelist::Cancel::default());
         let options = request.options().cancel(cancel.clone());
         let sweep = interruptibly(py, |_| self.0.sweep(&request.setup(), &request.grid()?, &options))?;
-        Rows::start(sweep.map_err(refusal)?, only_breakpoints, cancel)
+        let counts = request.ranges().map_err(refusal)?.iter().map(|(_, range)| range.count()).collect();
+        Rows::start(sweep.map_err(refusal)?, counts, only_breakpoints, cancel)
     }
 }
 

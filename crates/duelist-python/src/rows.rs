@@ -20,19 +20,25 @@ pub(crate) struct Rows {
     cancel: Cancel,
 }
 
-fn add(batch: &mut Vec<String>, row: SweepRow) {
+/// `counts` has the number of values of each varied parameter.
+fn add(batch: &mut Vec<String>, row: SweepRow, counts: &[u64]) {
+    let (mut places, mut rest) = (vec![0; counts.len()], row.index);
+    for (place, count) in places.iter_mut().zip(counts).rev() {
+        (*place, rest) = (rest % count, rest / count);
+    }
     let worths = row.worths.iter().map(|worth| match worth {
         Ok(worth) => duelist_json::worth(worth),
         Err(error) => json!({ "status": "error", "reason": error.to_string() }),
     });
-    batch.push(json!([row.case, row.values, worths.collect::<Value>()]).to_string());
+    batch.push(json!([row.case, row.values, places, worths.collect::<Value>()]).to_string());
 }
 
 impl Rows {
-    pub(crate) fn start(sweep: Sweep, only_breakpoints: bool, cancel: Cancel) -> PyResult<Rows> {
+    pub(crate) fn start(sweep: Sweep, counts: Vec<u64>, only_breakpoints: bool, cancel: Cancel) -> PyResult<Rows> {
         let (warnings, (sender, receiver)) =
             (sweep.warnings().iter().map(ToString::to_string).collect(), mpsc::sync_channel(2));
         let solver = worker().spawn(move || {
+            let add = |batch: &mut _, row| add(batch, row, &counts);
             let send = |batch: Vec<String>| sender.send(format!("[{}]", batch.join(",")));
             let send_one = |row| {
                 let mut batch = Vec::new();

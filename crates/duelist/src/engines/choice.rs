@@ -4,6 +4,7 @@
 //! the time is split among engines that are slow to finish. `docs/commands.md` lists the steps.
 
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use web_time::Instant;
@@ -26,8 +27,8 @@ use crate::rules::{Goal, Rules};
 /// A fight with no more states than this is solved sooner than it is analysed.
 const GLANCE_STATES: u64 = 2_000;
 
-/// Where only the value is wanted, as for each fight of a sweep, the analysis has nothing to add to the explanation.
-const BRIEF_GLANCE_STATES: u64 = 50_000;
+/// About what a glance gets through. Among many fights it lasts at most a second.
+const STATES_IN_A_SECOND: f64 = 2e6;
 
 /// A search of this many states takes some hundredths of a second.
 const SMALL_SEARCH: u64 = 200_000;
@@ -77,8 +78,11 @@ pub(super) fn best_play(
     log: &mut Vec<String>,
 ) -> Result<Claim, Error> {
     let (start, forced) = (Instant::now(), options.engine);
-    let glance = if options.is_brief { BRIEF_GLANCE_STATES } else { GLANCE_STATES };
-    if let Some(searched) = (forced != Some(Engine::Leap)).then(|| search::glance(rules, budget, glance)).flatten() {
+    let glance = || match &options.glance_states {
+        Some(states) => search::glance(rules, &budget.share_of_limit(0.25), states.load(Relaxed).max(GLANCE_STATES)),
+        None => search::glance(rules, budget, GLANCE_STATES),
+    };
+    if let Some(searched) = (forced != Some(Engine::Leap)).then(glance).flatten() {
         log.push(format!(
             "search: chosen, since {} states settle the fight, too few to need analysis",
             searched.states
@@ -86,6 +90,7 @@ pub(super) fn best_play(
         let argument = explain::of_glance(&searched.outcome, searched.states);
         return Ok(Claim::new(searched.outcome, Engine::Search, argument));
     }
+    let glanced = Instant::now();
     let (analysis, known) = (Analysis::new(rules, budget), Known::new(rules, head.best));
     let mut chooser = Chooser { rules, budget, analysis, known, log, start };
     let (Break(claim) | Continue(claim)) = match forced {
@@ -94,6 +99,10 @@ pub(super) fn best_play(
         None => chooser.auto().map_continue(Ok),
     }
     .map_break(|claim| Ok(*claim));
+    // The next fight is likely to be like this one, so its glance may take as long as the rest did here.
+    if let Some(states) = &options.glance_states {
+        states.store((glanced.elapsed().as_secs_f64().min(1.0) * STATES_IN_A_SECOND) as u64, Relaxed);
+    }
     claim
 }
 

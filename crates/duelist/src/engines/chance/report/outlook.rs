@@ -8,8 +8,9 @@ use crate::engines::chance::{Policy, dice};
 use crate::rules::Rules;
 use crate::rules::code::TURNS;
 
-/// The steps that computing it may take: about a second.
+/// The steps that computing it may take: a few seconds. A policy of more states is not even tried.
 const MOST_WORK: u64 = 1_000_000_000;
+const MOST_STATES: u64 = 20_000_000;
 
 /// Past that, it is estimated from this many fights, or as many as these actions allow.
 const MOST_FIGHTS: u64 = 20_000;
@@ -19,7 +20,8 @@ const MOST_ACTIONS: usize = 1_000_000;
 const NEGLIGIBLE: f64 = 1e-9;
 
 pub(super) fn of(rules: &Rules, policy: &dyn Policy, budget: &Budget) -> Option<Outlook> {
-    let Some(course) = policy.course(rules, MOST_WORK, budget) else { return sampled(rules, policy, budget) };
+    let course = (policy.size() <= MOST_STATES).then(|| policy.course(rules, MOST_WORK, budget)).flatten();
+    let Some(course) = course else { return sampled(rules, policy, budget) };
     let first = u64::try_from(rules.variables[TURNS].start).ok()?;
     let chance = |chances: &[f64], position: usize| chances.get(position).copied().unwrap_or(0.0);
     let lengths = (0..course.wins.len().max(course.losses.len())).map(|position| Length {

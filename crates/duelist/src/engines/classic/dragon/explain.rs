@@ -50,15 +50,15 @@ fn push_with_cures(plan: &mut Plan, action: usize, count: u64, length: u64) -> u
     }
 }
 
-/// Why a fight that cannot be won cannot be won.
+/// Why a fight that cannot be won cannot be won, as a clause.
 pub(super) fn reason(fight: &Dragon, offence: Offence) -> String {
     let &Dragon { health, power, knight_health, knight_power, buff, debuff } = fight;
     let (first, second) = (fight.knight_power_after(1), fight.knight_power_after(2));
     if first >= health {
         let softened = if debuff == 0 { "" } else { " even after a debuff" };
         return format!(
-            "The dragon's first attack deals {power} of the knight's {knight_health} health, \
-             and the knight's first hit deals {first}{softened}, which kills a dragon with {health} health."
+            "the dragon's first attack deals {power} of the knight's {knight_health} health, \
+             and the knight's first hit deals {first}{softened}, which kills a dragon with {health} health"
         );
     }
     let two_hits = match debuff {
@@ -67,15 +67,15 @@ pub(super) fn reason(fight: &Dragon, offence: Offence) -> String {
     };
     if offence.turns() == 2 {
         return format!(
-            "The knight's hit of {knight_power} kills a dragon with {health} health, so the dragon must debuff first. \
-             It then cannot win before the second hit, and {two_hits}. \
-             A cure does not help, because the knight answers it too."
+            "the knight's hit of {knight_power} kills a dragon with {health} health, so the dragon must debuff first; \
+             it then cannot win before the second hit, and {two_hits}; \
+             a cure does not help, because the knight answers it too"
         );
     }
     format!(
-        "The dragon deals at most {} of the knight's {knight_health} health in two turns, \
-         and its {health} health does not last two hits in a row: {two_hits}. \
-         A cure does not help, because the knight answers it too.",
+        "the dragon deals at most {} of the knight's {knight_health} health in two turns, \
+         and its {health} health does not last two hits in a row: {two_hits}; \
+         a cure does not help, because the knight answers it too",
         power + power.max(buff)
     )
 }

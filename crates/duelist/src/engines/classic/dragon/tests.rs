@@ -191,5 +191,6 @@ fn reasons_give_the_fights_own_numbers() {
     ] {
         let reason = plan_or_reason(numbers);
         assert!(phrases.iter().all(|phrase| reason.contains(phrase)), "{reason}");
+        assert!(reason.starts_with("the ") && !reason.contains('.'), "a reason is a clause: {reason}");
     }
 }

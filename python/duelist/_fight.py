@@ -1,0 +1,192 @@
+"""A fight, and the questions that can be asked of it."""
+
+import json
+import math
+import operator
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from . import _results, _sweep
+from ._case import Case
+from ._core import Error, Rules
+from ._plan import Plan
+from ._results import Advice, Answer, Found, Replay
+from ._values import Json, Value, read, written
+
+LEAST_MEMORY = 16 << 20
+
+
+def bundled() -> list[str]:
+    """The names of the bundled fights."""
+    return Rules.bundled_names()
+
+
+def load(name_or_path: str | os.PathLike[str]) -> "Fight":
+    """The bundled fight of this name, or else the fight in this file."""
+    rules = Rules.open(name_or_path)
+    return Fight(Case(rules.name(), rules.source(), os.fspath(name_or_path) in bundled(), {}, rules))
+
+
+def parse(text: str, name: str = "<fight>") -> "Fight":
+    """The fight in this text. Messages call it by `name`."""
+    rules = Rules.parse(name, text)
+    return Fight(Case(name, rules.source(), False, {}, rules))
+
+
+@dataclass(frozen=True, repr=False)
+class Fight:
+    """The rules of one fight, from `load` or `parse`.
+
+    Every keyword of a question is one of the fight's parameters, and all else is set by `with_options`. So a parameter
+    may have any name. Its value is a number, a bool, a list, or a text in the fight language. Wrong input raises
+    `Error`.
+    """
+
+    _case: Case
+
+    @property
+    def name(self) -> str:
+        """What messages call it."""
+        return self._case.name
+
+    @property
+    def source(self) -> str:
+        """The text of its rules."""
+        return self._case.source
+
+    @property
+    def parameters(self) -> dict[str, Value]:
+        """Each parameter with its default."""
+        return {name: read(value) for name, value in json.loads(self._case.rules().parameters("{}")).items()}
+
+    def with_options(
+        self,
+        *,
+        goal: str | None = None,
+        strategy: str | None = None,
+        state: Mapping[str, object] | None = None,
+        beside: Sequence[str] | None = None,
+        exact: bool | None = None,
+        brief: bool | None = None,
+        luck: Literal["best", "worst"] | None = None,
+        seed: int | None = None,
+        engine: Literal["auto", "classic", "search", "leap", "chance"] | None = None,
+        threads: int | None = None,
+        time_limit: float | None = None,
+        memory_limit: int | None = None,
+    ) -> "Fight":
+        """The same fight with other options. Those that are not given stay as they are.
+
+        Args:
+            goal: Replaces the goal, as in "maximize hp within 10 turns".
+            strategy: Plays by one of the fight's strategies.
+            state: Starts these variables elsewhere.
+            beside: Strategies that a sweep sets beside its answers.
+            exact: Gives a `Fraction` where a float would do.
+            brief: Gives the value alone, with no policy, outlook or comparison.
+            luck: Lets every draw go for, or against, the player.
+            seed: Throws the dice of `replay` and `advise`.
+            engine: Uses this engine and no other.
+            threads: At most this many; by default one for each core.
+            time_limit: In seconds, and for each fight of a sweep. It is 60 by default, and 0 is none.
+            memory_limit: In bytes; 4 GiB by default.
+        """
+        if time_limit is not None and not time_limit >= 0:
+            raise Error(f"time_limit must be a number of seconds, or 0 for none, not {time_limit}")
+        options: Json = {
+            "goal": goal,
+            "strategy": strategy,
+            "state": None if state is None else _written(state),
+            "beside": [beside] if isinstance(beside, str) else None if beside is None else list(beside),
+            "exact": None if exact is None else bool(exact),
+            "brief": None if brief is None else bool(brief),
+            "luck": _one_of("luck", luck, ("best", "worst")),
+            "seed": _whole("seed", seed, 0, 2**64 - 1),
+            "engine": _one_of("engine", engine, ("auto", "classic", "search", "leap", "chance")),
+            "threads": _whole("threads", threads, 1, 1024),
+            "time_limit": None if time_limit is None else 0 if math.isinf(time_limit) else float(time_limit),
+            "memory_limit": _whole("memory_limit", memory_limit, LEAST_MEMORY, 2**63),
+        }
+        return Fight(self._case.asking(**{name: value for name, value in options.items() if value is not None}))
+
+    def solve(self, /, **parameters: object) -> Answer:
+        """Finds the best way to play. A limit gives the status `stopped`, and Ctrl-C raises `KeyboardInterrupt`."""
+        case = self._case.asking(parameters=_written(parameters))
+        solved = case.rules().solve(case.text())
+        return _results.answer_of(_results.opened(solved.report()), case, solved)
+
+    def replay(self, plan: Plan | str | Iterable[str] | None = None, /, **parameters: object) -> Replay:
+        """Plays a plan by the rules. With none, the strategy or the best policy plays with the dice of the seed."""
+        case = self._case.asking(parameters=_written(parameters))
+        report = case.rules().replay(case.text(), None if plan is None else _plan_text(plan))
+        return _results.replay_of(_results.opened(report), case)
+
+    def advise(self, after: Plan | str | Iterable[str] = "", /, **parameters: object) -> Advice:
+        """Says what each usable action leads to, from the start or after a plan."""
+        case = self._case.asking(parameters=_written(parameters))
+        return _results.advice_of(_results.opened(case.rules().advise(case.text(), _plan_text(after))), case)
+
+    def find(self, end: Literal["least", "greatest"], such_that: str, /, **parameters: object) -> Found:
+        """Finds the least or greatest value for which a condition on `value`, `wins` and the parameters holds.
+
+        Just one parameter has a range, as in `sweep`: `fight.find("least", "value >= 0.75", attack=range(1, 10**18))`.
+        """
+        is_least = _one_of("end", end, ("least", "greatest")) == "least"
+        case, _ = _sweep.with_ranges(self._case.asking(brief=True), parameters, self.parameters)
+        return _results.found_of(_results.opened(case.rules().find(case.text(), is_least, such_that)), case)
+
+    def sweep(self, roster: Iterable[Mapping[str, Any]] | None = None, /, **parameters: object) -> Iterator[Json]:
+        """Solves many fights in parallel, and yields a dict for each, in order, as `pandas.DataFrame` takes them.
+
+        A parameter varies over a `range`, any other collection, or a text such as "0..1:0.05". The last varies fastest.
+        A roster has a mapping for each fight, or is a `DataFrame`. Its keys that are parameters set them, unless the
+        value is None or NaN, and the others pass through.
+
+        A row has those inputs, `status` and `value`. A fight that fails has the status `error`, and a `reason`.
+        """
+        return self._rows(roster, parameters, False)
+
+    def breakpoints(self, /, **parameters: object) -> Iterator[Json]:
+        """As `sweep`, for only the rows where the answer changes. With a proved direction the others are not solved."""
+        return self._rows(None, parameters, True)
+
+    def _rows(self, roster: Any, parameters: Mapping[str, object], only_breakpoints: bool) -> Iterator[Json]:  # noqa: ANN401
+        defaults = self.parameters
+        case, axes = _sweep.with_ranges(self._case, parameters, defaults)
+        records = None if roster is None else [dict(row) for row in _records(roster)]
+        if records is not None:
+            case = _sweep.with_roster(case, records, defaults)
+        if records == []:
+            return iter(())
+        batches = case.rules().sweep(case.text(), only_breakpoints)
+        _results.warn(batches.warnings(), 2)
+        return _sweep.rows(batches, axes, records, case)
+
+    def __repr__(self) -> str:
+        return f"<Fight {self.name!r}>"
+
+
+def _records(roster: Any) -> Any:  # noqa: ANN401
+    return roster.to_dict("records") if hasattr(roster, "columns") else roster
+
+
+def _written(values: Mapping[str, object]) -> list[tuple[str, str]]:
+    return [(name, written(name, value)) for name, value in values.items()]
+
+
+def _plan_text(plan: Plan | str | Iterable[str]) -> str:
+    return str(plan) if isinstance(plan, Plan | str) else " ".join(plan)
+
+
+def _one_of(name: str, value: str | None, choices: Sequence[str]) -> str | None:
+    if value is not None and value not in choices:
+        raise Error(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+    return value
+
+
+def _whole(name: str, value: int | None, least: int, greatest: int) -> int | None:
+    if value is not None and not least <= operator.index(value) <= greatest:
+        raise Error(f"{name} must be from {least:,} to {greatest:,}, not {value}")
+    return None if value is None else operator.index(value)

@@ -1,0 +1,74 @@
+"""The ranges and rosters of a sweep, and its rows."""
+
+import json
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from ._case import Case
+from ._core import Error, Rows
+from ._values import Json, exact, figure, is_collection, written
+
+
+def with_ranges(case: Case, given: Mapping[str, object], defaults: Mapping[str, object]) -> tuple[Case, list[Json]]:
+    """Tells ranges from single values. Also gives, for each range, the caller's own value for each text."""
+    single: list[tuple[str, str]] = []
+    varied: list[tuple[str, str | list[str]]] = []
+    originals: list[Json] = []
+    for name, value in given.items():
+        entries = (
+            list(value)
+            if isinstance(value, Iterable) and is_collection(value) and not isinstance(value, range)
+            else None
+        )
+        is_one_list = (
+            entries is not None and isinstance(defaults.get(name), list) and not any(map(is_collection, entries))
+        )
+        if isinstance(value, range):
+            if not value:
+                raise Error(f"the range of `{name}` is empty")
+            varied.append((name, f"{value[0]}..{value[-1]}:{value.step}"))
+        elif isinstance(value, str) and ".." in value:
+            varied.append((name, value))
+        elif entries is not None and not is_one_list:
+            varied.append((name, [written(name, entry) for entry in entries]))
+        else:
+            single.append((name, written(name, value if entries is None else entries)))
+            continue
+        originals.append({"name": name, "values": entries})
+    return case.asking(parameters=single, varied=varied), originals
+
+
+def with_roster(case: Case, roster: list[Json], names: Iterable[str]) -> Case:
+    known = set(names)
+    if roster and not any(name in known for row in roster for name in row):
+        raise Error(f"no column of the roster is named after a parameter; they are {', '.join(sorted(known))}")
+    cases = [
+        [(name, written(name, it)) for name, it in row.items() if name in known and not is_empty(it)] for row in roster
+    ]
+    return case.asking(cases=cases)
+
+
+def is_empty(cell: object) -> bool:
+    return cell is None or isinstance(cell, float) and math.isnan(cell) or type(cell).__name__ == "NAType"
+
+
+def rows(batches: Rows, axes: list[Json], roster: list[Json] | None, case: Case) -> Iterator[dict[str, Any]]:
+    prefixes = ["", *(f"{name}_" for name in case.request.get("beside", ()))]
+    taken = {prefix + name for prefix in prefixes for name in ("status", "value", "reason")}
+    counts = [len(axis["values"] or ()) for axis in axes]
+    while (batch := batches.next_batch()) is not None:
+        for position, texts, places, worths in json.loads(batch):
+            inputs = dict(roster[position]) if roster else {}
+            for axis, count, text, place in zip(axes, counts, texts, places, strict=True):
+                inputs[axis["name"]] = axis["values"][place] if count else stepped(text)
+            row = {f"{name} (input)" if name in taken else name: value for name, value in inputs.items()}
+            for prefix, worth in zip(prefixes, worths, strict=True):
+                row[f"{prefix}status"], row[f"{prefix}value"] = worth["status"], figure(worth, "value")
+                if "reason" in worth:
+                    row[f"{prefix}reason"] = worth["reason"].removeprefix("error: ")
+            yield row
+
+
+def stepped(text: str) -> object:
+    return float(text) if "." in text or "e" in text else exact(text)

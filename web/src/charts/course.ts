@@ -1,0 +1,85 @@
+// The variables over a fight, above a lane for each action.
+
+import * as Plot from "@observablehq/plot";
+import { note, type Child } from "../dom";
+import { approximate, brief } from "../numbers";
+import type { Course } from "../protocol";
+import { colour, responsive, STYLE, wholeTicks } from "./frame";
+
+const MOST_VARIABLES = 6;
+const MOST_LANES = 20;
+const LONGEST_NAME = 12;
+
+export function courseChart({ columns, rows, sampled }: Course): Child[] {
+  if (rows.length < 2) return [];
+  // The actions of one turn share its width, and the end stands after the last turn.
+  const turns = rows.map((row, index) => {
+    const together = rows.filter((other) => other.turn === row.turn && other.action);
+    const share = row.action ? together.indexOf(row) / together.length : 1;
+    return Number(row.turn) + (sampled && index < rows.length - 1 ? 0 : share);
+  });
+  const [first, last] = [Math.min(...turns), Math.max(...turns)];
+  const actions = [...new Set(rows.flatMap((row) => row.action ?? []))].slice(0, MOST_LANES);
+  const draw = (width: number): Child[] => {
+    const x = { domain: [first, last], inset: 10, ticks: wholeTicks(first, last, width / 80), tickFormat: brief };
+    const shared = { width, marginLeft: 84, marginRight: 16, style: STYLE };
+    const variable = (name: string, column: number): Child => {
+      const y = rows.map((row) => approximate(row.values[column] ?? ""));
+      const [low, high] = [Math.min(...y.filter(Number.isFinite)), Math.max(...y.filter(Number.isFinite))];
+      const isTruth = typeof rows[0]?.values[column] === "boolean";
+      const ticks = isTruth ? [0, 1] : wholeTicks(low, high, 3);
+      const tickFormat = (value: number): string => (isTruth ? String(value > 0) : brief(value));
+      return Plot.plot({
+        ...shared,
+        height: isTruth ? 62 : 96,
+        marginTop: 24,
+        marginBottom: 6,
+        x: { ...x, axis: null },
+        y: { ticks, tickFormat, label: name, labelArrow: false, grid: true, tickSize: 0 },
+        marks: [
+          // A line between samples would show a course that the fight does not take.
+          sampled
+            ? null
+            : Plot.line(rows, { x: turns, y, stroke: "var(--accent)", curve: isTruth ? "step-after" : "linear" }),
+          rows.length > 60 && !sampled
+            ? null
+            : Plot.dot(rows, { x: turns, y, r: sampled ? 1.3 : 2.5, fill: "var(--accent)" }),
+        ],
+      });
+    };
+    const played = rows.flatMap(({ action }, index) =>
+      action && actions.includes(action) ? [{ action, turn: turns[index] }] : [],
+    );
+    const lanes = Plot.plot({
+      ...shared,
+      height: 54 + 22 * actions.length,
+      marginTop: 14,
+      marginBottom: 40,
+      x: { ...x, label: "turn", labelAnchor: "center", labelArrow: false, grid: true },
+      y: {
+        domain: actions,
+        label: null,
+        tickSize: 0,
+        tickFormat: (name: string) => (name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name),
+      },
+      color: { domain: actions, range: actions.map((_, index) => colour(index + 1)) },
+      marks: [
+        Plot.tickX(played, {
+          x: "turn",
+          y: "action",
+          stroke: "action",
+          inset: 2,
+          strokeWidth: Math.max(1, Math.min(14, (0.5 * (width - 120)) / rows.length)),
+        }),
+      ],
+    });
+    return [...columns.slice(0, MOST_VARIABLES).map(variable), lanes];
+  };
+  return [
+    responsive("The variables and the action in each turn", draw),
+    sampled &&
+      note(`Sampled at ${rows.length - 1} actions, spread evenly. A rare action or a brief peak may not show.`),
+    columns.length > MOST_VARIABLES &&
+      note(`Only the first ${MOST_VARIABLES} of ${columns.length} variables are drawn.`),
+  ];
+}

@@ -1,0 +1,132 @@
+// A grid of answers, each a button. The arrow keys move among them.
+
+import * as Plot from "@observablehq/plot";
+import { fill, make } from "../dom";
+import { approximate, brief, describe, readable } from "../numbers";
+import type { Worth } from "../protocol";
+import { legend } from "./frame";
+
+const MOST_LABELS = 7;
+const MOST_WRITTEN = 15;
+const GAPS = {
+  unwinnable: "repeating-linear-gradient(135deg, var(--card) 0 4px, var(--hatch) 4px 6px)",
+  unbounded: "repeating-linear-gradient(90deg, #cc79a7 0 4px, #fff 4px 6px)",
+  stopped: "repeating-linear-gradient(45deg, #e69f00 0 4px, #fff 4px 6px)",
+  error: "repeating-linear-gradient(0deg, #d55e00 0 4px, #fff 4px 6px)",
+};
+const viridis = Plot.scale({ color: { type: "linear", scheme: "viridis", domain: [0, 1] } });
+
+export interface HeatAxis {
+  name: string;
+  values: string[];
+}
+
+export class HeatGrid {
+  readonly element: HTMLElement;
+  private readonly cells: HTMLButtonElement[] = [];
+  private readonly worths: Worth[] = [];
+  private readonly key = make("div");
+  private readonly readout = make("p", { className: "note" }, "Pick a cell to open that fight.");
+  private isDue = false;
+
+  /** Cells are counted with `up` varying fastest. */
+  constructor(
+    private readonly across: HeatAxis,
+    private readonly up: HeatAxis,
+    private readonly measure: string,
+    onPick: (across: string, up: string) => void,
+  ) {
+    const [columns, rows] = [across.values.length, up.values.length];
+    const grid = make("div", {
+      className: "heat",
+      role: "group",
+      ariaLabel: `${measure} by ${across.name} and ${up.name}`,
+    });
+    grid.style.gridTemplate = `repeat(${rows}, ${Math.max(8, Math.min(32, 440 / rows))}px) auto / auto repeat(${columns}, minmax(0, 1fr))`;
+    grid.style.gap = Math.max(columns, rows) > 30 ? "0" : "1px";
+    const put = (child: HTMLElement, row: number, column: number): void => {
+      child.style.gridArea = `${rows - row} / ${column + 2}`;
+      grid.append(child);
+    };
+    across.values.forEach((x, column) => {
+      up.values.forEach((y, row) => {
+        const cell = make("button", {
+          tabIndex: this.cells.length ? -1 : 0,
+          ariaLabel: this.place(this.cells.length),
+          onclick: () => onPick(x, y),
+        });
+        cell.onfocus = cell.onpointerenter = (): void => fill(this.readout, cell.ariaLabel);
+        this.cells.push(cell);
+        put(cell, row, column);
+      });
+    });
+    const labels = ({ values }: HeatAxis, most: number, className: string): [HTMLElement, number][] =>
+      values.flatMap((value, index) =>
+        index % Math.ceil(values.length / most)
+          ? []
+          : [[make("span", { className }, brief(approximate(value))), index]],
+      );
+    labels(across, MOST_LABELS, "below").forEach(([label, column]) => put(label, -1, column));
+    labels(up, 2 * MOST_LABELS, "beside").forEach(([label, row]) => put(label, row, -1));
+    grid.onkeydown = (event): void => this.move(event);
+    const names = [make("div", { className: "axis" }, up.name), make("div", { className: "axis across" }, across.name)];
+    this.element = make("div", {}, this.key, names[0], grid, names[1], this.readout);
+  }
+
+  set(index: number, worth: Worth): void {
+    this.worths[index] = worth;
+    const cell = this.cells[index];
+    if (cell) cell.ariaLabel = `${this.place(index)}: ${describe(worth, this.measure)}`;
+    if (!this.isDue) requestAnimationFrame(() => this.paint());
+    this.isDue = true;
+  }
+
+  private place(index: number): string {
+    const { across, up } = this;
+    const [x = "", y = ""] = [across.values[Math.floor(index / up.values.length)], up.values[index % up.values.length]];
+    return `${across.name} = ${readable(x)}, ${up.name} = ${readable(y)}`;
+  }
+
+  private move(event: KeyboardEvent): void {
+    const [rows, from] = [this.up.values.length, this.cells.findIndex((cell) => cell === event.target)];
+    const steps: Record<string, number> = {
+      ArrowUp: (from + 1) % rows && 1,
+      ArrowDown: from % rows && -1,
+      ArrowRight: rows,
+      ArrowLeft: -rows,
+    };
+    const step = steps[event.key];
+    if (step === undefined) return;
+    event.preventDefault();
+    const [here, next] = [this.cells[from], this.cells[from + step]];
+    if (!here || !next) return;
+    [here.tabIndex, next.tabIndex] = [-1, 0];
+    next.focus();
+  }
+
+  /** The scale follows the values so far, so every cell is painted anew. */
+  private paint(): void {
+    this.isDue = false;
+    const values = this.worths.flatMap((worth) => (worth.status === "solved" ? approximate(worth.value ?? "") : []));
+    const [low, high] = [Math.min(...values), Math.max(...values)];
+    const isWritten = Math.max(this.across.values.length, this.up.values.length) <= MOST_WRITTEN;
+    this.worths.forEach(({ status, value = "" }, index) => {
+      const [cell, number] = [this.cells[index], approximate(value)];
+      if (!cell) return;
+      const share = high > low ? (number - low) / (high - low) : 0.5;
+      const text = Number.isInteger(number) ? String(number) : number.toFixed(2);
+      cell.style.background = status === "solved" ? viridis.apply(share) : GAPS[status];
+      cell.style.color = share > 0.5 ? "#000" : "#fff";
+      cell.textContent = status === "solved" && isWritten && text.length <= 5 ? text : "";
+    });
+    const ramp = make("span", { className: "ramp" });
+    ramp.style.background = `linear-gradient(90deg, ${[0, 0.25, 0.5, 0.75, 1].map((share) => viridis.apply(share)).join(", ")})`;
+    const gaps = (Object.keys(GAPS) as (keyof typeof GAPS)[]).filter((status) =>
+      this.worths.some((worth) => worth.status === status),
+    );
+    const key = legend(gaps.map((status) => [describe({ status }, ""), GAPS[status]]));
+    const [least, most] = [low, high].map((end) => brief(Number.isInteger(end) ? end : Number(end.toPrecision(3))));
+    if (values.length) key.prepend(make("span", {}, `${this.measure}: ${least}`, ramp, most));
+    fill(this.key, key);
+  }
+}

@@ -1,0 +1,64 @@
+// The rules' editor, with errors and warnings in place and in a list beneath.
+
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { bracketMatching, syntaxHighlighting } from "@codemirror/language";
+import { lintGutter, setDiagnostics, type Diagnostic } from "@codemirror/lint";
+import { EditorState } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { classHighlighter } from "@lezer/highlight";
+import { fill, make } from "./dom";
+import { fightLanguage } from "./language";
+import type { Problem } from "./protocol";
+
+export class Editor {
+  private readonly view: EditorView;
+
+  constructor(
+    parent: HTMLElement,
+    private readonly list: HTMLElement,
+    private readonly onEdit: (rules: string) => void,
+  ) {
+    this.view = new EditorView({ parent });
+  }
+
+  /** Begins a new history. Returns the text with its line ends as the editor counts them. */
+  load(rules: string): string {
+    const extensions = [
+      lineNumbers(),
+      lintGutter(),
+      history(),
+      bracketMatching(),
+      keymap.of([...defaultKeymap, ...historyKeymap]),
+      fightLanguage,
+      syntaxHighlighting(classHighlighter),
+      EditorView.lineWrapping,
+      EditorView.contentAttributes.of({ "aria-label": "Rules" }),
+      EditorView.updateListener.of((update) => update.docChanged && this.onEdit(update.state.doc.toString())),
+    ];
+    this.view.setState(EditorState.create({ doc: rules, extensions }));
+    fill(this.list);
+    return this.view.state.doc.toString();
+  }
+
+  show(problems: Problem[], severity: "error" | "warning"): void {
+    const inside = (offset: number): number => Math.min(offset, this.view.state.doc.length);
+    const marks = problems.flatMap(({ place, ...problem }): Diagnostic[] =>
+      place ? [{ from: inside(place[0]), to: inside(place[1]), severity, message: problemText(problem) }] : [],
+    );
+    this.view.dispatch(setDiagnostics(this.view.state, marks));
+    const item = (problem: Problem): HTMLElement => {
+      const go = (): void => {
+        this.view.dispatch({ selection: { anchor: inside(problem.place?.[0] ?? 0) }, scrollIntoView: true });
+        this.view.focus();
+      };
+      const link = problem.place && make("button", { className: "link", onclick: go }, `Line ${problem.line}`);
+      return make("li", { className: severity }, link, ` ${severity}: ${problemText(problem)}`);
+    };
+    fill(this.list, ...problems.map(item));
+  }
+}
+
+export function problemText({ message, help, file }: Problem): string {
+  const parameter = /^<parameter (.*)>$/.exec(file ?? "")?.[1];
+  return `${parameter ? `in the value of ${parameter}: ` : ""}${message}${help ? `\n${help}` : ""}`;
+}

@@ -1,0 +1,12 @@
+import config from "../playwright.config";
+import { choose, expect, headline, HUGE_WIZARD, test } from "./page";
+
+// The browser allows 64 MiB, far less than the solver's own limit.
+test.use({ launchOptions: { ...config.use?.launchOptions, args: ["--js-flags=--wasm-max-mem-pages=1024"] } });
+
+test("a solver that the browser denies memory gives the best so far, and works again", async ({ page }) => {
+  await choose(page, "wizard", HUGE_WIZARD);
+  await expect(headline(page)).toContainText(/for want of memory.* The best value found was [\d,]+/);
+  await choose(page, "dragon");
+  await expect(headline(page)).toHaveAttribute("data-value", "5");
+});
