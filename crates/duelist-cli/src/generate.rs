@@ -27,7 +27,7 @@ Examples:
 #[command(mut_arg("time_limit", |limit| limit.default_value("10").help("Skip a case that is not proved in this time; 0 for never")))]
 pub(crate) struct Arguments {
     #[command(flatten)]
-    problem: testset::Arguments,
+    problem: testset::Cases,
     /// The folder for the files; it is made if need be
     #[arg(long, value_name = "DIR")]
     out: PathBuf,

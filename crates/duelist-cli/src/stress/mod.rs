@@ -33,7 +33,7 @@ Examples:
 #[command(after_help = EXAMPLES, mut_arg("time_limit", |limit| limit.default_value("10")))]
 pub(crate) struct Arguments {
     #[command(flatten)]
-    problem: testset::Arguments,
+    problem: testset::Cases,
     /// One run of the program may take this long; 0 for any time
     #[arg(long, value_name = "SECONDS", default_value = "1", value_parser = flags::seconds, allow_negative_numbers = true)]
     run_limit: Duration,

@@ -21,7 +21,7 @@ const BILLION: u64 = 1_000_000_000;
 
 /// What `stress` and `generate` share.
 #[derive(clap::Args)]
-pub(crate) struct Arguments {
+pub(crate) struct Cases {
     #[command(flatten)]
     name: FightName,
     /// The range of a number in the input, or of a list's entries (A..B, A..B:STEP, a,b,c), or a single value
@@ -72,7 +72,7 @@ pub(crate) struct Skips {
 
 impl Problem {
     /// The options are for each case.
-    pub(crate) fn open(arguments: &Arguments, options: Options) -> Result<Problem, Failure> {
+    pub(crate) fn open(arguments: &Cases, options: Options) -> Result<Problem, Failure> {
         let fight = Fight::open(&arguments.name.fight)?;
         let classic = Classic::ALL.iter().copied().find(|classic| arguments.name.fight.as_os_str() == classic.name());
         let (input, output) = classic.map(judge_format).unzip();
