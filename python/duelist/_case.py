@@ -1,10 +1,18 @@
-"""One fight with its parameters and options, in a form that pickles."""
+"""One fight with its parameters and options. It is plain data, so it pickles, and Dask can hash it."""
 
 import json
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from ._core import Rules
 from ._values import Json
+
+
+@lru_cache(maxsize=64)
+def compiled(name: str, source: str, is_bundled: bool) -> Rules:
+    bundled = Rules.open(name) if is_bundled and name in Rules.bundled_names() else None
+    # A later release may bundle other rules under the name.
+    return bundled if bundled and bundled.source() == source else Rules.parse(name, source)
 
 
 @dataclass(frozen=True)
@@ -14,22 +22,12 @@ class Case:
     # Only a bundled contest fight, by its name, may use the classic engine.
     is_bundled: bool
     request: Json = field(hash=False)
-    compiled: Rules | None = field(default=None, compare=False, repr=False)
 
     def rules(self) -> Rules:
-        if self.compiled is not None:
-            return self.compiled
-        bundled = Rules.open(self.name) if self.is_bundled and self.name in Rules.bundled_names() else None
-        # A later release may bundle other rules under the name.
-        rules = bundled if bundled and bundled.source() == self.source else Rules.parse(self.name, self.source)
-        object.__setattr__(self, "compiled", rules)
-        return rules
+        return compiled(self.name, self.source, self.is_bundled)
 
     def asking(self, **fields: object) -> "Case":
-        return replace(self, request=self.request | fields, compiled=self.rules())
+        return replace(self, request=self.request | fields)
 
     def text(self) -> str:
         return json.dumps(self.request)
-
-    def __reduce__(self) -> tuple[type["Case"], tuple[str, str, bool, Json]]:
-        return Case, (self.name, self.source, self.is_bundled, self.request)

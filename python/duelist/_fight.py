@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from . import _results, _sweep
-from ._case import Case
+from ._case import Case, compiled
 from ._core import Error, Rules
 from ._plan import Plan
 from ._results import Advice, Answer, Found, Replay
@@ -26,13 +26,12 @@ def bundled() -> list[str]:
 def load(name_or_path: str | os.PathLike[str]) -> "Fight":
     """The bundled fight of this name, or else the fight in this file."""
     rules = Rules.open(name_or_path)
-    return Fight(Case(rules.name(), rules.source(), os.fspath(name_or_path) in bundled(), {}, rules))
+    return Fight(Case(rules.name(), rules.source(), os.fspath(name_or_path) in bundled(), {}))
 
 
 def parse(text: str, name: str = "<fight>") -> "Fight":
     """The fight in this text. Messages call it by `name`."""
-    rules = Rules.parse(name, text)
-    return Fight(Case(name, rules.source(), False, {}, rules))
+    return Fight(Case(name, compiled(name, text, False).source(), False, {}))
 
 
 @dataclass(frozen=True, repr=False)

@@ -57,7 +57,6 @@ class Answer:
     """Under a strategy, the answer without it."""
     _sentence: str = field(repr=False)
     _case: Case = field(repr=False, compare=False)
-    _solved: Solved | None = field(repr=False, compare=False)
 
     def svg(self) -> str:
         """A chart of the plan or the policy. An answer that was pickled solves its fight again for this.
@@ -65,7 +64,8 @@ class Answer:
         Raises `Error` if there is nothing to draw.
         """
         case = self._case.asking(brief=False)
-        return (self._solved or case.rules().solve(case.text())).svg()
+        solved: Solved = vars(self).get("_solved") or case.rules().solve(case.text())
+        return solved.svg()
 
     def __str__(self) -> str:
         return self._sentence
@@ -184,7 +184,7 @@ def outlook_of(report: Json) -> Outlook:
 
 
 def answer_of(report: Json, case: Case, solved: Solved | None = None) -> Answer:
-    return Answer(
+    answer = Answer(
         status=report["status"],
         value=figure(report, "value"),
         lower=figure(report, "lower"),
@@ -198,8 +198,10 @@ def answer_of(report: Json, case: Case, solved: Solved | None = None) -> Answer:
         best=answer_of(report["best"], case.asking(strategy=None)) if report["best"] else None,
         _sentence=report["sentence"],
         _case=case,
-        _solved=solved,
     )
+    # The native answer does not pickle, so it is no field: Dask walks those.
+    vars(answer)["_solved"] = solved
+    return answer
 
 
 def replay_of(report: Json, case: Case) -> Replay:

@@ -20,9 +20,10 @@ def sweep_on(client: Client, fight: duelist.Fight, chunk_size: int, /, **grid: A
     chunks = [values[start : start + chunk_size] for start in range(0, len(values), chunk_size)]
     # Dask already runs a task on each core.
     futures = client.map(solve_chunk, chunks, fight=fight.with_options(threads=1), name=name, others=others)
-    return pandas.concat(client.gather(futures), ignore_index=True)
+    frames: list[pandas.DataFrame] = client.gather(futures)
+    return pandas.concat(frames, ignore_index=True)
 
 
 if __name__ == "__main__":
-    with Client(n_workers=2, threads_per_worker=1, dashboard_address=None) as cluster:
+    with Client(n_workers=2, threads_per_worker=1) as cluster:
         print(sweep_on(cluster, duelist.load("knight"), 5, attack=range(40, 60), boss_attack=range(10, 30)))

@@ -13,6 +13,8 @@ const PATIENCE: Duration = Duration::from_secs(10);
 /// Only so many numbers are moved in pairs.
 const MOST_PAIRED: usize = 10;
 
+const TYPE_BITS: [u32; 5] = [15, 24, 31, 32, 53];
+
 /// A case of the run, a field, and an entry of it.
 type Cell = (usize, usize, usize);
 
@@ -52,6 +54,9 @@ pub(super) fn shrink(judge: &Judge, fault: Fault) -> Fault {
     loop {
         let before = shrinker.cases();
         shrinker.drop_entries();
+        if shrinker.fault.kind != Kind::TimeOut {
+            shrinker.lower_all();
+        }
         shrinker.cells().into_iter().for_each(|cell| _ = shrinker.accepts(&[(cell, shrinker.field(cell).plainest())]));
         // Each try of a slow case takes the whole limit, and a case just at the limit would fail only now and then.
         if shrinker.fault.kind != Kind::TimeOut {
@@ -130,6 +135,23 @@ impl Shrinker<'_> {
                     lists.iter().for_each(|&list| _ = cases[case][list].remove(row as usize));
                     self.still_fails(cases);
                 }
+            }
+        }
+    }
+
+    /// Tries each number alone just past the end of a number type, and then halves them all.
+    fn lower_all(&mut self) {
+        let cells = self.cells();
+        for edge in TYPE_BITS.map(|bits| (1 << bits) + 1) {
+            for &kept in cells.iter().take(MOST_PAIRED) {
+                let change = |&cell: &Cell| (cell, if cell == kept { edge } else { self.field(cell).plainest() });
+                self.accepts(&cells.iter().map(change).collect::<Vec<_>>());
+            }
+        }
+        loop {
+            let half = |cell: Cell| Some((cell, self.number(cell)?.midpoint(self.field(cell).plainest())));
+            if !self.accepts(&self.cells().into_iter().filter_map(half).collect::<Vec<_>>()) {
+                return;
             }
         }
     }
