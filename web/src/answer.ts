@@ -3,7 +3,7 @@
 import { Activity, progressText, whyEnded } from "./activity";
 import { lengthChart, policyChart } from "./charts/chance";
 import { courseChart } from "./charts/course";
-import { fill, make, note, type Child } from "./dom";
+import { fill, make, note, withCode, type Child } from "./dom";
 import { problemText } from "./editor";
 import type { Answer, Call, Problem, Progress } from "./protocol";
 import { Solver } from "./solver";
@@ -58,7 +58,7 @@ export class AnswerView implements View {
   private refuse(errors: Problem[]): void {
     this.onProblems(errors, "error");
     const item = (error: Problem): HTMLElement =>
-      make("li", {}, error.place && `Line ${error.line}: `, problemText(error));
+      make("li", {}, error.place && `Line ${error.line}: `, ...withCode(problemText(error)));
     const sentence = `The fight has ${errors.length > 1 ? `${errors.length} errors` : "an error"}.`;
     this.write({ status: "error" }, sentence, make("ul", { className: "errors" }, ...errors.map(item)));
   }
@@ -86,13 +86,16 @@ function sections(answer: Answer): Child[] {
     thumb &&
       section(
         "Rules of thumb",
-        make("pre", {}, thumb.lines.join("\n")),
+        make("ol", { className: "thumb" }, ...thumb.lines.map((line) => make("li", {}, line))),
         note(`Play the first that applies (${answer.thumbCost}).`),
       ),
     course && section("The fight, turn by turn", ...courseChart(course)),
     policy && section("The best action in each state", ...policyChart(policy)),
     outlook && section("How long it lasts", ...lengthChart(outlook)),
     explanation.length > 0 &&
-      section("Why", make("ul", { className: "why" }, ...explanation.map((sentence) => make("li", {}, sentence)))),
+      section(
+        "Why",
+        make("ul", { className: "why" }, ...explanation.map((sentence) => make("li", {}, ...withCode(sentence)))),
+      ),
   ];
 }

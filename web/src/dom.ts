@@ -26,6 +26,11 @@ export function note(text: string): HTMLElement {
   return make("p", { className: "note" }, text);
 }
 
+/** The solver's messages put code between backticks. */
+export function withCode(text: string): Child[] {
+  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? make("code", {}, part) : part));
+}
+
 function present(children: Child[]): (Node | string)[] {
   return children.filter((child): child is Node | string => Boolean(child));
 }

@@ -6,7 +6,7 @@ import { lintGutter, setDiagnostics, type Diagnostic } from "@codemirror/lint";
 import { EditorState } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
-import { fill, make } from "./dom";
+import { fill, make, withCode } from "./dom";
 import { fightLanguage } from "./language";
 import type { Problem } from "./protocol";
 
@@ -52,7 +52,7 @@ export class Editor {
         this.view.focus();
       };
       const link = problem.place && make("button", { className: "link", onclick: go }, `Line ${problem.line}`);
-      return make("li", { className: severity }, link, ` ${severity}: ${problemText(problem)}`);
+      return make("li", { className: severity }, link, ` ${severity}: `, ...withCode(problemText(problem)));
     };
     fill(this.list, ...problems.map(item));
   }

@@ -51,6 +51,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
     if let Some(path) = (1..=arguments.count).flat_map(paths).find(exists) {
         return Err(Failure::bad_input(format!("{} exists; take another folder, or add --force", path.display())));
     }
+    if arguments.out.is_file() {
+        return Err(Failure::bad_input(format!("--out needs a folder, and {} is a file", arguments.out.display())));
+    }
     fs::create_dir_all(&arguments.out).map_err(|error| unwritten(&arguments.out, &error))?;
 
     let size = if problem.layout.has_count { arguments.batch.into() } else { 1 };

@@ -21,10 +21,16 @@ function edge({ low, step, size }: Axis, bin: number): number {
 export function policyChart({ axes, actions, panels, notes }: PolicyMap): Child[] {
   const [across = NO_AXIS, up = NO_AXIS] = axes;
   const draw = (room: number): Child[] => {
-    const width = Math.floor(room / Math.max(1, Math.min(panels.length, 3, Math.floor(room / 220))));
+    const width = Math.floor(room / Math.max(1, Math.min(panels.length, 3, Math.floor(room / 190))));
     const scale = (axis: Axis, ticks: number): Plot.ScaleOptions => {
       const domain = [edge(axis, 0), edge(axis, axis.count)] as const;
-      const labels = { label: axis.name, labelAnchor: "center", labelArrow: false, tickFormat: brief } as const;
+      const labels = {
+        label: axis.name,
+        labelOffset: axis === up ? 46 : 34,
+        labelAnchor: "center",
+        labelArrow: false,
+        tickFormat: brief,
+      } as const;
       return axis === NO_AXIS ? { domain, axis: null } : { domain, ticks: wholeTicks(...domain, ticks), ...labels };
     };
     return panels.map(({ heading, cells }) => {
@@ -63,7 +69,8 @@ export function policyChart({ axes, actions, panels, notes }: PolicyMap): Child[
     });
   };
   const key = legend(actions.map((action, index) => [action, colour(index)]));
-  return [key, responsive("The best action in each state", draw), note(notes.join(" "))];
+  const blank = panels.some(({ cells }) => cells.includes(null)) ? " Play never reaches the blank ones." : "";
+  return [key, responsive("The best action in each state", draw), note(notes.join(" ") + blank)];
 }
 
 export function lengthChart({ lengths, win, loss, mean_turns, samples }: Outlook): Child[] {

@@ -25,17 +25,17 @@ export function courseChart({ columns, rows, sampled }: Course): Child[] {
     const shared = { width, marginLeft: 84, marginRight: 16, style: STYLE };
     const variable = (name: string, column: number): Child => {
       const y = rows.map((row) => approximate(row.values[column] ?? ""));
-      const [low, high] = [Math.min(...y.filter(Number.isFinite)), Math.max(...y.filter(Number.isFinite))];
+      const [low, high] = [Math.min(0, ...y.filter(Number.isFinite)), Math.max(0, ...y.filter(Number.isFinite))];
       const isTruth = typeof rows[0]?.values[column] === "boolean";
       const ticks = isTruth ? [0, 1] : wholeTicks(low, high, 3);
       const tickFormat = (value: number): string => (isTruth ? String(value > 0) : brief(value));
       return Plot.plot({
         ...shared,
-        height: isTruth ? 62 : 96,
+        height: isTruth ? 62 : 100,
         marginTop: 24,
         marginBottom: 6,
         x: { ...x, axis: null },
-        y: { ticks, tickFormat, label: name, labelArrow: false, grid: true, tickSize: 0 },
+        y: { domain: [low, high], ticks, tickFormat, label: name, labelArrow: false, grid: true, tickSize: 0 },
         marks: [
           // A line between samples would show a course that the fight does not take.
           sampled

@@ -14,6 +14,8 @@ use crate::testset::Skips;
 /// People see this much of a text.
 const LINES_SHOWN: usize = 20;
 const LETTERS_SHOWN: usize = 200;
+/// Passing fewer cases than this says little.
+const FEW_CASES: u64 = 500;
 /// JSON has this much of the program's output.
 const LONGEST_OUTPUT: usize = 1 << 16;
 
@@ -117,6 +119,9 @@ impl Report {
                 output::headline(out, format!("No mismatch in {count}, and there are no more."))?
             }
             None => output::headline(out, format!("No mismatch in {count}."))?,
+        }
+        if self.example.is_none() && !self.is_exhaustive && !self.is_stopped && self.passed < FEW_CASES {
+            writeln!(out, "That is few. Raise --time-limit, or read a count of cases so that one run takes many.")?;
         }
         writeln!(out, "Ranges: {}", self.ranges)?;
         self.skips.sentence().iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?;

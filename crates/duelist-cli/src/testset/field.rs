@@ -117,7 +117,13 @@ impl Field {
 
     pub(crate) fn describe(&self) -> String {
         let [low, high] = [self.low, self.high].map(|end| self.text(end));
-        if low == high { format!("{}={low}", self.name) } else { format!("{}={low}..{high}", self.name) }
+        let values = match self.high - self.low {
+            0 => low,
+            _ if self.spelled.is_none() => format!("{low}..{high}"),
+            ..=5 => (self.low..=self.high).map(|index| self.text(index)).collect::<Vec<_>>().join(","),
+            _ => format!("{low},{},...,{high}", self.text(self.low + 1)),
+        };
+        format!("{}={values}", self.name)
     }
 }
 

@@ -96,7 +96,10 @@ fn rewritten(file: &File, setup: &Setup, varied: &str, steps: &Steps) -> File {
         if let Declaration::Var { name, start } = &declaration
             && name.text != INDEX
         {
-            opening.push(assignment(name, None, start.clone()));
+            // As a definition it keeps the meaning of its names, which later declarations may hide.
+            let first = Name { text: format!("first value of {}", name.text), span: name.span };
+            opening.push(assignment(name, None, reading(&first)));
+            declarations.push(Declaration::Def { name: first, arguments: Vec::new(), value: start.clone() });
         }
         declarations.push(declaration);
     };

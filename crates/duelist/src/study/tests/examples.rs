@@ -94,6 +94,7 @@ fn what_follows_the_parameter_counts_against_its_direction() {
     for (fight, setup) in [
         (rules("param health = attack * attack\nvar foe = health"), plain.clone()),
         (rules("param health = 9\nvar foe = health"), plain.clone().parameter("health", "attack * attack")),
+        (rules("var foe = max(1, attack * attack)\ndef max(a, b) = 9"), plain.clone()),
         (rules("var foe = 9"), plain.clone().state("foe", "attack * attack")),
         (rules("var seed = attack\nvar foe = seed * seed"), plain.clone().state("seed", 0)),
     ] {
