@@ -17,6 +17,19 @@
 //! assert_eq!(answer.plan.unwrap().to_string(), "smash jab*2 smash");
 //! # Ok::<(), duelist::Error>(())
 //! ```
+//!
+//! A [`Fight`] holds the rules, a [`Setup`] what you change in them, and [`Options`] the engine and the limits.
+//!
+//! | Question | Call |
+//! | --- | --- |
+//! | What is the best play? | [`Fight::solve`] |
+//! | What does this plan reach? | [`Fight::replay`] |
+//! | Are the rules sound, and what do they imply? | [`Fight::check`] |
+//! | Which move is best from here? | [`Fight::advise`] |
+//! | How does the answer vary? | [`Fight::sweep`] |
+//! | Where does it cross a line? | [`Fight::find`] |
+//!
+//! The three contest fights also have plain functions, in [`classic`].
 
 mod analysis;
 mod answer;

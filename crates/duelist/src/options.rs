@@ -2,7 +2,6 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
 use crate::answer::Engine;
@@ -18,8 +17,6 @@ pub struct Options {
     pub(crate) luck: Option<Luck>,
     pub(crate) seed: Option<u64>,
     pub(crate) table_rows: usize,
-    /// Among many fights whose values alone are wanted: how many states to search before any analysis.
-    pub(crate) glance_states: Option<Arc<AtomicU64>>,
     threads: Option<usize>,
     time_limit: Option<Duration>,
     memory_limit: usize,
@@ -36,7 +33,6 @@ impl Default for Options {
             luck: None,
             seed: None,
             table_rows: 30,
-            glance_states: None,
             threads: None,
             time_limit: Some(Duration::from_secs(60)),
             memory_limit: Budget::ample().memory_limit,
@@ -100,11 +96,6 @@ impl Options {
     /// Keeps at most this many choices in a [`Table`](crate::Table). The default is 30.
     pub fn table_rows(self, table_rows: usize) -> Options {
         Options { table_rows, ..self }
-    }
-
-    /// For many like fights, of which only the values are wanted.
-    pub(crate) fn for_values(&self) -> Options {
-        Options { is_brief: true, table_rows: 0, glance_states: Some(Arc::default()), ..self.clone() }
     }
 
     /// Starts the clock.

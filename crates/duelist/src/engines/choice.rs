@@ -4,7 +4,6 @@
 //! the time is split among engines that are slow to finish. `docs/commands.md` lists the steps.
 
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use web_time::Instant;
@@ -27,8 +26,8 @@ use crate::rules::{Goal, Rules};
 /// A fight with no more states than this is solved sooner than it is analysed.
 const GLANCE_STATES: u64 = 2_000;
 
-/// About what a glance gets through. Among many fights it lasts at most a second.
-const STATES_IN_A_SECOND: f64 = 2e6;
+/// Where only the value is wanted, as in a sweep, so many states are tried before analysis, and again before bounds.
+const BRIEF_STATES: u64 = 20_000;
 
 /// A search of this many states takes some hundredths of a second.
 const SMALL_SEARCH: u64 = 200_000;
@@ -78,10 +77,7 @@ pub(super) fn best_play(
     log: &mut Vec<String>,
 ) -> Result<Claim, Error> {
     let (start, forced) = (Instant::now(), options.engine);
-    let glance = || match &options.glance_states {
-        Some(states) => search::glance(rules, &budget.share_of_limit(0.25), states.load(Relaxed).max(GLANCE_STATES)),
-        None => search::glance(rules, budget, GLANCE_STATES),
-    };
+    let glance = || search::glance(rules, budget, if options.is_brief { BRIEF_STATES } else { GLANCE_STATES });
     if let Some(searched) = (forced != Some(Engine::Leap)).then(glance).flatten() {
         log.push(format!(
             "search: chosen, since {} states settle the fight, too few to need analysis",
@@ -90,19 +86,14 @@ pub(super) fn best_play(
         let argument = explain::of_glance(&searched.outcome, searched.states);
         return Ok(Claim::new(searched.outcome, Engine::Search, argument));
     }
-    let glanced = Instant::now();
     let (analysis, known) = (Analysis::new(rules, budget), Known::new(rules, head.best));
     let mut chooser = Chooser { rules, budget, analysis, known, log, start };
     let (Break(claim) | Continue(claim)) = match forced {
         Some(Engine::Leap) => chooser.only_leap().map_continue(|it| it.map_err(|why| declined(Engine::Leap, &why))),
         Some(_) => chooser.only_search().map_continue(Ok),
-        None => chooser.auto().map_continue(Ok),
+        None => chooser.auto(options.is_brief).map_continue(Ok),
     }
     .map_break(|claim| Ok(*claim));
-    // The next fight is likely to be like this one, so its glance may take as long as the rest did here.
-    if let Some(states) = &options.glance_states {
-        states.store((glanced.elapsed().as_secs_f64().min(1.0) * STATES_IN_A_SECOND) as u64, Relaxed);
-    }
     claim
 }
 
@@ -126,7 +117,10 @@ impl<'a> Chooser<'a> {
         Continue(Ok(Claim { engine: Engine::Leap, ..self.known.claim(Engine::Leap, stop) }))
     }
 
-    fn auto(&mut self) -> Step<Claim> {
+    fn auto(&mut self, is_brief: bool) -> Step<Claim> {
+        if let Some(search) = is_brief.then(|| Search::without_bounds(self.rules, &self.analysis.facts)).flatten() {
+            self.search(&search, self.budget, BRIEF_STATES, "tried without bounds, which can take longer to derive")?;
+        }
         let (budget, search) = (self.budget, self.prepare()?);
         let counts_turns = self.rules.goal_is_turns() && !self.rules.goal.maximizes;
         let mut turns = if counts_turns { turns_bound(&search) } else { 0 };

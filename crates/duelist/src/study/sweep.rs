@@ -102,7 +102,7 @@ impl Fight {
             fight: self.clone(),
             setup: setup.clone(),
             grid: grid.clone(),
-            options: options.for_values(),
+            options: options.clone().brief(true).table_rows(0),
             deadline: None,
             rows: rows.ok_or_else(|| Error::new("the sweep has more than 1.8e19 fights"))?,
             warnings: Vec::new(),

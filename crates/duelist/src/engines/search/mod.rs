@@ -25,7 +25,7 @@ use std::sync::OnceLock;
 use dashu_ratio::RBig;
 
 use super::outcome::{Head, Outcome, Play};
-use crate::analysis::{Analysis, Facts, Order, Trait};
+use crate::analysis::{Analysis, Bounds, Facts, Order, Trait};
 use crate::budget::Budget;
 use crate::plan::Plan;
 use crate::rules::game::{Game, Plain};
@@ -65,6 +65,13 @@ impl<'r> Search<'r> {
         let scale = Scale::new(rules, (!is_endless).then(|| analysis.bounds()));
         let order = analysis.order().filter(|order| !order.phases.is_empty());
         Ok(Search { rules, traits: analysis.facts.traits.clone(), first_choice, order, scale })
+    }
+
+    /// With only the ranges and the directions, which are quick to prove. `None` where `new` may know better.
+    pub(crate) fn without_bounds(rules: &'r Rules, facts: &Facts) -> Option<Search<'r>> {
+        let first_choice = first_choice(rules).ok().filter(|_| !facts.is_hopeless)?;
+        let scale = Scale::new(rules, (!rules.rewards_endless_play()).then(Bounds::default));
+        Some(Search { rules, traits: facts.traits.clone(), first_choice, order: None, scale })
     }
 
     /// No qualifying play from this state scores less: see [`Scale`].

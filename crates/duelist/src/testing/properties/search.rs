@@ -45,6 +45,10 @@ fn the_search_agrees_with_the_naive_search() {
         if let Some(glanced) = &glanced {
             agrees(rules, glanced, &verdict).map_err(|complaint| format!("glance, {complaint}"))?;
         }
+        if let Some(plain) = search::Search::without_bounds(rules, &Analysis::new(rules, &Budget::ample()).facts) {
+            let outcome = plain.run(&Budget::ample().at_most(GLIMPSE), Head::default(), 2000).outcome;
+            agrees(rules, &outcome, &verdict).map_err(|complaint| format!("without bounds, {complaint}"))?;
+        }
         tally.note("decided, and known exactly", is_decided && verdict.is_exact);
         tally.note("stopped, though known exactly", !is_decided && verdict.is_exact);
         tally.note("stopped", !is_decided);
