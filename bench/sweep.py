@@ -16,7 +16,6 @@ class Row:
     # The same kind of fights, with a tenth of the rows or ten times as many.
     smaller: str
     larger: str
-    is_slow: bool
 
     def command(self, bench: Bench, ranges: str, threads: int) -> Command:
         fight = ROOT / "crates/duelist/fights" / self.fight if self.fight.endswith(".fight") else self.fight
@@ -26,25 +25,24 @@ class Row:
 DRAGON = "Hd=1000 Ad=10 B=1 D=1 Ak=1..1000"
 KNIGHT = "attack=21..120"
 ROWS = [
-    Row("dragon", f"{DRAGON} Hk=1..1000", f"{DRAGON} Hk=1..1000", f"{DRAGON} Hk=1..10000", False),
+    Row("dragon", f"{DRAGON} Hk=1..1000", f"{DRAGON} Hk=1..1000", f"{DRAGON} Hk=1..10000"),
     Row(
         "knight.fight",
         f"{KNIGHT} boss_health=301..400",
         f"{KNIGHT} boss_health=310..400:10",
         f"{KNIGHT} boss_health=301..400",
-        True,
     ),
 ]
 
 
 def run(bench: Bench) -> None:
     header = ["Sweep", "Cells", "1 thread, cells/s", "2 threads, cells/s", "Ratio", "MiB", "10x rows, MiB", "Targets"]
-    print_table(f"Sweeps: best of {bench.rounds} runs, the knight once", header, [cells(bench, row) for row in ROWS])
+    print_table(f"Sweeps: best of {bench.rounds} runs", header, [cells(bench, row) for row in ROWS])
 
 
 def cells(bench: Bench, row: Row) -> list[str]:
     commands = [row.command(bench, row.ranges, threads) for threads in (1, 2)]
-    one, two = bench.race(commands, 1 if row.is_slow else bench.rounds)
+    one, two = bench.race(commands, bench.rounds)
     require_same(row.fight, [one.output, two.output])
     lines = one.output.read_text().splitlines()[1:]
     if not all(",solved," in line or ",unwinnable," in line for line in lines):

@@ -12,10 +12,10 @@ use crate::budget::Cancel;
 
 /// A batch is closed after this long or this many jobs, so that results stream and slow jobs are shared out.
 const SLICE: Duration = Duration::from_millis(10);
-const LARGEST_BATCH: u64 = 4096;
+const LARGEST_BATCH: u64 = 2048;
 
 /// No new job is begun while this many batches wait for an earlier one, or for the reader.
-const MOST_WAITING: usize = 64;
+const MOST_WAITING: usize = 48;
 
 /// How soon a waiting thread notices that the work is cancelled.
 const NAP: Duration = Duration::from_millis(50);
