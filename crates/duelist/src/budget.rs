@@ -11,6 +11,9 @@ use crate::number::Number;
 /// What shares of the time are taken from when there is no limit.
 const NOMINAL_TIME: Duration = Duration::from_secs(240);
 
+/// For a thread that runs rules: as much as a main thread has.
+pub(crate) const STACK: usize = 8 << 20;
+
 /// A switch that stops a solve from another thread, or from a signal handler. Its clones are the same switch.
 #[derive(Clone, Debug, Default)]
 pub struct Cancel {

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use crate::budget::Cancel;
+use crate::budget::{Cancel, STACK};
 
 /// A batch is closed after this long or this many jobs, so that results stream and slow jobs are shared out.
 const SLICE: Duration = Duration::from_millis(10);
@@ -19,9 +19,6 @@ const MOST_WAITING: usize = 48;
 
 /// How soon a waiting thread notices that the work is cancelled.
 const NAP: Duration = Duration::from_millis(50);
-
-/// As much as a main thread has.
-const STACK: usize = 8 << 20;
 
 struct Board<B> {
     /// Starts and ends of the jobs that nobody has taken. The last run may be long.

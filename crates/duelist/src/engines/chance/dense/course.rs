@@ -1,11 +1,11 @@
 //! Pushes the chance of being in each state forwards, turn by turn, over the live part of each row.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::graph::{Edge, Phase, START};
 use super::kernel::{Move, Stage};
 use super::policy::Choices;
+use super::vector::Instructions;
 use crate::budget::Budget;
 use crate::engines::chance::Course;
 
@@ -55,8 +55,11 @@ impl Live {
 struct Pass<'c> {
     choices: &'c Choices,
     course: Course,
+    instructions: Instructions,
+    /// For each node.
+    lives: Vec<Live>,
     /// The nodes that play has come to, before a choice and before a reply.
-    waiting: [BTreeMap<u32, Live>; 2],
+    waiting: [Vec<u32>; 2],
     turn: usize,
     work: u64,
     bytes: usize,
@@ -64,23 +67,32 @@ struct Pass<'c> {
 
 pub(super) fn of(choices: &Choices, most_work: u64, budget: &Budget) -> Option<Course> {
     let graph = &choices.graph;
-    let mut pass = Pass { choices, course: Course::default(), waiting: Default::default(), turn: 0, work: 0, bytes: 0 };
-    pass.waiting[1].insert(START, Live { first: graph.lanes(START) - 1, chances: vec![1.0] });
+    let mut pass = Pass {
+        choices,
+        course: Course::default(),
+        instructions: Instructions::best(),
+        lives: graph.nodes.iter().map(|_| Live::default()).collect(),
+        waiting: [Vec::new(), vec![START]],
+        turn: 0,
+        work: 0,
+        bytes: 8,
+    };
+    pass.lives[START as usize] = Live { first: graph.lanes(START) - 1, chances: vec![1.0] };
     let room = budget.memory_limit.saturating_sub(graph.bytes()) / 4;
     loop {
         // Free actions lead to more choices in the same turn.
         let has_choices = !pass.waiting[0].is_empty();
-        let nodes = std::mem::take(&mut pass.waiting[usize::from(!has_choices)]);
-        pass.bytes = pass.waiting[1].values().map(|live| live.chances.len() * 8).sum();
-        for (node, live) in nodes {
+        for node in std::mem::take(&mut pass.waiting[usize::from(!has_choices)]) {
+            let live = std::mem::take(&mut pass.lives[node as usize]);
             pass.advance(node, &live);
+            pass.bytes -= live.chances.len() * 8;
             if pass.work > most_work || pass.bytes + pass.turn * 16 > room || budget.check().is_err() {
                 return None;
             }
         }
         if !has_choices {
             pass.turn += 1;
-            let playing: f64 = pass.waiting[0].values().map(|live| live.sum(live.lanes())).sum();
+            let playing: f64 = pass.waiting[0].iter().flat_map(|&node| &pass.lives[node as usize].chances).sum();
             if playing < OVER {
                 pass.course.rest += playing;
                 return (pass.course.rest < MOST_REST).then_some(pass.course);
@@ -126,11 +138,14 @@ impl Pass<'_> {
                 Move::To(lane) => (index(lane), 1),
             };
             let target = graph.target(edge, term);
-            let next = self.waiting[usize::from(graph.node(target).phase == Phase::Reply)].entry(target).or_default();
+            let next = &mut self.lives[target as usize];
             let length = next.chances.len();
+            if length == 0 {
+                self.waiting[usize::from(graph.node(target).phase == Phase::Reply)].push(target);
+            }
             match next.cover(first..first + count) {
                 [sum] => *sum += term.weight * live.sum(lanes),
-                sums => sums.iter_mut().zip(live.at(lanes)).for_each(|(sum, chance)| *sum += term.weight * chance),
+                sums => self.instructions.accumulate(sums, &[(live.at(lanes), term.weight)]),
             }
             self.bytes += (next.chances.len() - length) * 8;
         }

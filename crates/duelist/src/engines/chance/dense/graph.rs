@@ -1,14 +1,16 @@
 //! The rows that play can reach, each before a choice or before the reply, and the kernels that join them.
 
 use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
 use std::ops::{Range, RangeInclusive};
 
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::kernel::{Cells, Kernel, Move, Stage, Term};
+use super::kernel::{Cells, Intervals, Kernel, Move, Stage, Term};
 use super::layout::{FAR, Layout, Refusal, decline};
+use super::walk::Walk;
 use crate::budget::Budget;
 use crate::rules::Rules;
 
@@ -51,7 +53,8 @@ pub(super) struct Graph {
     edges: Vec<Edge>,
     links: Vec<u32>,
     kernels: Vec<Kernel>,
-    term_count: usize,
+    /// What the kernels and the shelves take.
+    shelf_bytes: usize,
 }
 
 impl Graph {
@@ -106,7 +109,7 @@ impl Graph {
     /// With room for its lists to double, and for the schedule.
     pub(super) fn bytes(&self) -> usize {
         let lists = self.rows.len() * 8 + self.edges.len() * size_of::<Edge>() + self.links.len() * 4;
-        2 * lists + 200 * (self.nodes.len() + self.term_count) + 400 * self.kernels.len()
+        2 * lists + 200 * self.nodes.len() + self.shelf_bytes
     }
 }
 
@@ -114,11 +117,15 @@ fn row_in(rows: &[i64], length: usize, node: u32) -> &[i64] {
     &rows[node as usize * length..][..length]
 }
 
-/// A stage, the places of the row that it touches, and its kernels by the cells there.
+/// What is known of a stage. Its guards are kept apart, or a strategy would need a kernel for every row.
 struct Shelf {
     stage: Stage,
+    /// The places of the row that decide where it runs, and those lanes by the cells there.
+    guards: Vec<usize>,
+    lanes: FxHashMap<Cells, Intervals>,
+    /// The places that it touches, and its kernels by the cells there and the lanes.
     places: Vec<usize>,
-    kernels: FxHashMap<Cells, u32>,
+    kernels: FxHashMap<(Cells, Intervals), u32>,
 }
 
 pub(super) struct Explorer<'a> {
@@ -138,8 +145,13 @@ pub(super) struct Explorer<'a> {
 impl<'a> Explorer<'a> {
     pub(super) fn new(rules: &'a Rules, layout: Layout, budget: &'a Budget) -> Explorer<'a> {
         let stages = [Stage::Start, Stage::Reply].into_iter().chain((0..rules.actions.len()).map(Stage::Action));
-        let shelf =
-            |stage: Stage| Shelf { stage, places: stage.touches(rules, &layout), kernels: FxHashMap::default() };
+        let shelf = |stage: Stage| Shelf {
+            stage,
+            guards: stage.guards(rules, &layout),
+            lanes: FxHashMap::default(),
+            places: stage.touches(rules, &layout),
+            kernels: FxHashMap::default(),
+        };
         let shelves = stages.map(shelf).collect();
         let state: Vec<i128> = rules.variables.iter().map(|it| it.start).collect();
         let (rows, lane) = layout.place(&state).expect("a layout is only for variables that start near zero");
@@ -153,7 +165,7 @@ impl<'a> Explorer<'a> {
             edges: Vec::new(),
             links: Vec::new(),
             kernels: Vec::new(),
-            term_count: 0,
+            shelf_bytes: 0,
         };
         let (queue, is_queued) = (VecDeque::from([START]), vec![true]);
         Explorer { rules, budget, graph, shelves, queue, is_queued, expanded: 0, visits: 0, steps: 0 }
@@ -201,24 +213,35 @@ impl<'a> Explorer<'a> {
             Phase::Choice => &mut self.shelves[2..],
         };
         let (first_edge, first_link) = (graph.edges.len() as u32, graph.links.len() as u32);
-        for Shelf { stage, places, kernels } in shelves {
-            let cells: Cells = places.iter().map(|&place| graph.row(node)[place]).collect();
-            let kernel = match kernels.get(&cells) {
-                Some(&kernel) => kernel,
-                None => {
-                    self.budget.check()?;
-                    let kernel = Kernel::derive(self.rules, &graph.layout, *stage, (places, &cells), self.budget)?;
-                    self.steps += kernel.steps;
-                    graph.term_count += kernel.terms.len();
-                    graph.kernels.push(kernel);
-                    *kernels.entry(cells).or_insert(graph.kernels.len() as u32 - 1)
+        for Shelf { stage, guards, lanes, places, kernels } in shelves {
+            let row = row_in(&graph.rows, graph.layout.row.len(), node);
+            let cells = |places: &[usize]| places.iter().map(|&place| row[place]).collect::<Cells>();
+            let mut walk =
+                Walk { rules: self.rules, layout: &graph.layout, budget: self.budget, steps: 0, ended: Vec::new() };
+            let usable = match lanes.entry(cells(guards)) {
+                Entry::Occupied(known) => known.get().clone(),
+                Entry::Vacant(new) => {
+                    let usable = stage.lanes(&mut walk, (guards, new.key()))?;
+                    graph.shelf_bytes += 200 + 8 * guards.len() + 16 * usable.len();
+                    new.insert(usable).clone()
                 }
             };
-            let Kernel { usable, effects, .. } = &graph.kernels[kernel as usize];
             if !usable.is_empty() {
+                let kernel = match kernels.entry((cells(places), usable)) {
+                    Entry::Occupied(known) => *known.get(),
+                    Entry::Vacant(new) => {
+                        self.budget.check()?;
+                        let (cells, usable) = new.key();
+                        let kernel = Kernel::derive(&mut walk, *stage, (places, cells), usable.clone())?;
+                        graph.shelf_bytes += 400 + 200 * kernel.terms.len();
+                        graph.kernels.push(kernel);
+                        *new.insert(graph.kernels.len() as u32 - 1)
+                    }
+                };
                 graph.edges.push(Edge { stage: *stage, kernel, first_link: graph.links.len() as u32 });
-                graph.links.resize(graph.links.len() + effects.len(), UNLINKED);
+                graph.links.resize(graph.links.len() + graph.kernels[kernel as usize].effects.len(), UNLINKED);
             }
+            self.steps += walk.steps;
         }
         let node = &mut graph.nodes[node as usize];
         (node.edges, node.links) = (first_edge..graph.edges.len() as u32, first_link..graph.links.len() as u32);

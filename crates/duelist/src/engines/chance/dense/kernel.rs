@@ -1,12 +1,11 @@
 //! What one stage of a turn does to a row: a list of terms, each for an interval of lanes.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::layout::{FAR, Gain, Layout, NEAR, Refusal, decline};
 use super::probability::Probability;
 use super::walk::{Walk, Worlds};
 use super::world::{Value, World};
-use crate::budget::Budget;
 use crate::rules::Rules;
 use crate::rules::code::{Expr, Formula, Slot, Statement, TURNS};
 
@@ -16,13 +15,16 @@ const FINEST_BITS: usize = 160;
 /// The values of the part of a row that a stage touches.
 pub(super) type Cells = SmallVec<[i64; 4]>;
 
+/// Disjoint intervals of lanes, ascending.
+pub(super) type Intervals = SmallVec<[(i64, i64); 2]>;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Stage {
     /// Up to the first choice.
     Start,
     /// `after`, and the next turn up to its first choice.
     Reply,
-    /// Its guard, or the strategy's reasons to take it, and its body.
+    /// Its body, where its guard or the strategy lets it run.
     Action(usize),
 }
 
@@ -50,15 +52,13 @@ pub(super) struct Term {
 
 #[derive(Debug)]
 pub(super) struct Kernel {
-    /// Disjoint intervals. On each of their lanes the terms' chances add up to 1.
-    pub(super) usable: Vec<(i64, i64)>,
+    /// On each of these lanes the terms' chances add up to 1.
+    pub(super) usable: Intervals,
     /// Those with equal intervals stand together.
     pub(super) terms: Vec<Term>,
     pub(super) effects: Vec<Cells>,
     /// The most additions that it takes for one lane.
     pub(super) additions: usize,
-    /// The work of deriving it.
-    pub(super) steps: u64,
 }
 
 impl Stage {
@@ -73,17 +73,59 @@ impl Stage {
                 marks.statements(&rules.after);
                 marks.statements(&rules.before);
             }
-            Stage::Action(action) => {
-                marks.statements(&rules.actions[action].body);
-                let lines = lines_up_to(rules, action);
-                lines.iter().for_each(|(_, condition)| marks.formula(condition));
-                for action in lines.iter().map(|line| line.0).chain([action]) {
-                    rules.actions[action].requirements.iter().for_each(|it| marks.formula(&it.holds));
-                }
+            Stage::Action(action) => marks.statements(&rules.actions[action].body),
+        }
+        marks.places(layout)
+    }
+
+    /// The places in the row that decide on which lanes it runs, ascending.
+    pub(super) fn guards(self, rules: &Rules, layout: &Layout) -> Vec<usize> {
+        let mut marks = Marks { rules, is_touched: vec![false; rules.slot_count] };
+        if let Stage::Action(action) = self {
+            let lines = lines_up_to(rules, action);
+            lines.iter().for_each(|(_, condition)| marks.formula(condition));
+            for action in lines.iter().map(|line| line.0).chain([action]) {
+                rules.actions[action].requirements.iter().for_each(|it| marks.formula(&it.holds));
             }
         }
-        (0..layout.row.len()).filter(|&place| marks.is_touched[layout.row[place]]).collect()
+        marks.places(layout)
     }
+
+    /// Where it runs, in every row that has these cells in the places that guard it.
+    pub(super) fn lanes(self, walk: &mut Walk<'_>, row: (&[usize], &[i64])) -> Result<Intervals, Refusal> {
+        let start = walk.rules.variables[walk.layout.lane].start as i64 * walk.layout.sign;
+        let mut pieces: Intervals = match self {
+            Stage::Start => smallvec![(start, start)],
+            Stage::Reply => smallvec![(-FAR, FAR)],
+            Stage::Action(action) => {
+                let all = vec![world_of(walk, row, (-FAR, FAR))];
+                taking(walk, action, all)?.iter().map(|world| (world.low, world.high)).collect()
+            }
+        };
+        pieces.sort_unstable();
+        pieces.dedup_by(|later, earlier| {
+            let is_adjacent = later.0 == earlier.1 + 1;
+            if is_adjacent {
+                earlier.1 = later.1;
+            }
+            is_adjacent
+        });
+        Ok(pieces)
+    }
+}
+
+/// A stage's beginning, in which the rest of the row is unknown.
+fn world_of(walk: &Walk<'_>, (places, cells): (&[usize], &[i64]), (low, high): (i64, i64)) -> World {
+    let layout = walk.layout;
+    let mut memory = vec![Value::Unknown; walk.rules.slot_count];
+    // Where `turns` is not in the row, its period is 1.
+    memory[TURNS] = Value::constant(0);
+    memory[layout.lane] = Value::Line { slope: layout.sign, offset: 0 };
+    places.iter().zip(cells).for_each(|(&place, &cell)| memory[layout.row[place]] = Value::constant(cell));
+    if let Gain::Tally(slot) = layout.gain {
+        memory[slot] = Value::Tally(0);
+    }
+    World { low, high, memory, chance: Probability::ONE, is_late: false }
 }
 
 /// The strategy's lines, up to the last that names the action.
@@ -98,6 +140,10 @@ struct Marks<'r> {
 }
 
 impl Marks<'_> {
+    fn places(&self, layout: &Layout) -> Vec<usize> {
+        (0..layout.row.len()).filter(|&place| self.is_touched[layout.row[place]]).collect()
+    }
+
     fn expression(&mut self, expr: &Expr, target: Option<std::ops::Range<Slot>>) {
         expr.visit_reads(&mut |slots| self.is_touched[slots].fill(true));
         self.is_touched[target.unwrap_or_default()].fill(true);
@@ -134,31 +180,15 @@ impl Marks<'_> {
 type Outcome = (i64, i64, Cells, Move, i64, bool);
 
 impl Kernel {
-    /// For every row that has these cells in the places that the stage touches.
+    /// For every row that has these cells in the places that the stage touches, and in which it runs on these lanes.
     pub(super) fn derive(
-        rules: &Rules,
-        layout: &Layout,
+        walk: &mut Walk<'_>,
         stage: Stage,
         (places, cells): (&[usize], &[i64]),
-        budget: &Budget,
+        usable: Intervals,
     ) -> Result<Kernel, Refusal> {
-        let mut memory = vec![Value::Unknown; rules.slot_count];
-        // Where `turns` is not in the row, its period is 1.
-        memory[TURNS] = Value::constant(0);
-        memory[layout.lane] = Value::Line { slope: layout.sign, offset: 0 };
-        places.iter().zip(cells).for_each(|(&place, &cell)| memory[layout.row[place]] = Value::constant(cell));
-        if let Gain::Tally(slot) = layout.gain {
-            memory[slot] = Value::Tally(0);
-        }
-        let start = rules.variables[layout.lane].start as i64 * layout.sign;
-        let (low, high) = if stage == Stage::Start { (start, start) } else { (-FAR, FAR) };
-        let mut worlds = vec![World { low, high, memory, chance: Probability::ONE, is_late: false }];
-
-        let mut walk = Walk { rules, layout, budget, steps: 0, ended: Vec::new() };
-        if let Stage::Action(action) = stage {
-            worlds = taking(&mut walk, action, worlds)?;
-        }
-        let usable = worlds.iter().map(|world| (world.low, world.high)).collect();
+        let (rules, layout) = (walk.rules, walk.layout);
+        let mut worlds = usable.iter().map(|&lanes| world_of(walk, (places, cells), lanes)).collect();
         worlds = match stage {
             Stage::Start if rules.is_resumed => worlds,
             Stage::Start => walk.check_those(|_| true, worlds).and_then(|worlds| walk.begin_turn(worlds))?,
@@ -166,15 +196,15 @@ impl Kernel {
             Stage::Action(action) => walk.block(&rules.actions[action].body, worlds)?,
         };
 
-        let ended = walk.ended.into_iter().map(|(world, ending)| (world, Some(rules.qualifies(ending))));
+        let ended = walk.ended.drain(..).map(|(world, ending)| (world, Some(rules.qualifies(ending))));
         let mut outcomes = Vec::with_capacity(worlds.len() + ended.len());
         for (world, qualifies) in worlds.into_iter().map(|world| (world, None)).chain(ended) {
             outcomes.push((outcome(layout, places, &world, qualifies)?, world.chance));
         }
-        Kernel::of(usable, outcomes, walk.steps)
+        Kernel::of(usable, outcomes)
     }
 
-    fn of(usable: Vec<(i64, i64)>, mut outcomes: Vec<(Outcome, Probability)>, steps: u64) -> Result<Kernel, Refusal> {
+    fn of(usable: Intervals, mut outcomes: Vec<(Outcome, Probability)>) -> Result<Kernel, Refusal> {
         outcomes.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         outcomes.dedup_by(|later, earlier| {
             let is_same = later.0 == earlier.0;
@@ -194,7 +224,7 @@ impl Kernel {
             additions += usize::from(goes_on(&moves)) + usize::from(gain > 0);
             terms.push(Term { low, high, moves, effect, chance, weight, gain: weight * gain as f64, is_late });
         }
-        Ok(Kernel { usable, terms, effects, additions, steps })
+        Ok(Kernel { usable, terms, effects, additions })
     }
 
     pub(super) fn is_usable(&self, lane: i64) -> bool {

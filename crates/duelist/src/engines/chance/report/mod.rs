@@ -7,14 +7,16 @@ mod sentences;
 mod thumb;
 
 use std::ops::ControlFlow;
+use std::panic::resume_unwind;
 use std::sync::Arc;
+use std::thread;
 
 use dashu_base::Abs;
 use dashu_ratio::RBig;
 
 use super::{Luck, Policy, Request, Verdict, luck};
 use crate::answer::{Answer, Comparison, Engine, RulesOfThumb, Status};
-use crate::budget::Budget;
+use crate::budget::{Budget, STACK};
 use crate::error::Error;
 use crate::number::Number;
 use crate::options::Options;
@@ -56,10 +58,11 @@ pub(crate) fn answer(
         add_best_chance(rules, &mut answer, budget);
     }
     if let Some(policy) = policy {
-        answer.outlook = outlook::of(rules, &*policy, &budget.share(SIDE_SHARE));
-        if rules.strategy.is_none() {
-            answer.rules_of_thumb = rules_of_thumb(rules, &*policy, &answer, &budget.share(SIDE_SHARE));
-        }
+        (answer.outlook, answer.rules_of_thumb) = side_by_side(
+            budget,
+            |budget| outlook::of(rules, &*policy, budget),
+            |budget| rules.strategy.is_none().then(|| rules_of_thumb(rules, &*policy, &answer, budget)).flatten(),
+        );
         answer.policy = Some(policy::Policy::new(rules, policy.columns(), Arc::new(policy.clone())));
     }
     if rules.strategy.is_some() {
@@ -68,6 +71,22 @@ pub(crate) fn answer(
             .map(|best| Box::new(Comparison { sentence: sentences::comparison(&free, &answer, &best), best }));
     }
     Ok(answer)
+}
+
+/// Answers two side questions, at once if there are threads. Each has half the memory either way.
+fn side_by_side<A: Send, B>(
+    budget: &Budget,
+    first: impl Fn(&Budget) -> A + Sync,
+    second: impl FnOnce(&Budget) -> B,
+) -> (A, B) {
+    let share = || Budget { memory_limit: budget.memory_limit / 2, ..budget.share(SIDE_SHARE) };
+    let first = || first(&share());
+    thread::scope(|scope| {
+        let hire = || thread::Builder::new().stack_size(STACK).spawn_scoped(scope, first).ok();
+        let Some(helper) = (budget.threads > 1).then(hire).flatten() else { return (first(), second(&share())) };
+        let second = second(&share());
+        (helper.join().unwrap_or_else(|panic| resume_unwind(panic)), second)
+    })
 }
 
 /// The answer's status and numbers, without its words.

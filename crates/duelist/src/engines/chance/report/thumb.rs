@@ -50,6 +50,9 @@ struct Example {
     weight: f64,
 }
 
+/// One column's values, ascending, each with the number of its example.
+type Order = Vec<(i128, usize)>;
+
 pub(super) struct Imitation<'a> {
     rules: &'a Rules,
     policy: &'a dyn Policy,
@@ -93,9 +96,10 @@ impl<'a> Imitation<'a> {
             examples.iter_mut().for_each(|it| it.played = choice(&imitation.lines, &it.values, it.usable));
         }
         imitation.plain = imitation.lines.len();
+        let orders: Vec<_> = (0..policy.columns().len()).map(|column| order_by(&examples, column)).collect();
         while imitation.lines.len() < imitation.plain + MOST_LINES && budget.check().is_ok() {
             let starts = (0..rules.actions.len()).flat_map(|action| [(action, 1.0), (action, 0.2)]);
-            let lines = starts.map(|(action, caution)| grow(&examples, action, caution));
+            let lines = starts.map(|(action, caution)| grow(&examples, &orders, action, caution));
             let Some((_, line)) = lines.filter(|line| line.0 > 1e-9).max_by(|a, b| a.0.total_cmp(&b.0)) else { break };
             examples
                 .iter_mut()
@@ -204,34 +208,41 @@ fn most_wanted(examples: &[Example], actions: &[usize]) -> Option<usize> {
 
 /// A line for the action, and the weight that it mends less the weight that it spoils. The first test counts what it
 /// spoils by `caution`, since later tests may take that back.
-fn grow(examples: &[Example], action: usize, mut caution: f64) -> (f64, Line) {
+fn grow(examples: &[Example], orders: &[Order], action: usize, mut caution: f64) -> (f64, Line) {
     let effect = |it: &Example| it.weight * (f64::from(it.wanted == action) - f64::from(it.played == Some(it.wanted)));
     let mut line = Line { action, tests: Vec::new() };
-    let mut open: Vec<_> =
-        examples.iter().filter(|it| line.applies(&it.values, it.usable) && effect(it) != 0.0).collect();
+    // Zero where the line does not apply.
+    let mut effects: Vec<_> =
+        examples.iter().map(|it| if line.applies(&it.values, it.usable) { effect(it) } else { 0.0 }).collect();
     for _ in 0..MOST_TESTS {
-        let worth = |it: &Example| if effect(it) < 0.0 { effect(it) * caution } else { effect(it) };
-        let total: f64 = open.iter().map(|it| worth(it)).sum();
+        let worth = |effect: f64| if effect < 0.0 { effect * caution } else { effect };
+        let total: f64 = effects.iter().copied().map(worth).sum();
         let mut best = (total + 1e-9, None);
-        for column in 0..open.first().map_or(0, |it| it.values.len()) {
-            open.sort_by_key(|it| it.values[column]);
-            let mut below = 0.0;
-            for pair in open.windows(2) {
-                below += worth(pair[0]);
-                let [low, high] = [0, 1].map(|side| pair[side].values[column]);
-                for (gain, is_at_most, limit) in [(below, true, low), (total - below, false, high)] {
-                    if low < high && gain > best.0 {
-                        best = (gain, Some(Test { column, is_at_most, limit }));
+        for (column, order) in orders.iter().enumerate() {
+            let (mut below, mut previous) = (0.0, None);
+            for &(high, example) in order.iter().filter(|it| effects[it.1] != 0.0) {
+                if let Some(low) = previous.replace(high).filter(|&low| low < high) {
+                    for (gain, is_at_most, limit) in [(below, true, low), (total - below, false, high)] {
+                        if gain > best.0 {
+                            best = (gain, Some(Test { column, is_at_most, limit }));
+                        }
                     }
                 }
+                below += worth(effects[example]);
             }
         }
         if let Some(test) = best.1 {
-            open.retain(|it| test.holds(&it.values));
+            effects.iter_mut().zip(examples).filter(|(_, it)| !test.holds(&it.values)).for_each(|it| *it.0 = 0.0);
             line.tests.retain(|old| (old.column, old.is_at_most) != (test.column, test.is_at_most));
             line.tests.push(test);
         }
         caution = 1.0;
     }
-    (open.iter().map(|it| effect(it)).sum(), line)
+    (effects.iter().sum(), line)
+}
+
+fn order_by(examples: &[Example], column: usize) -> Order {
+    let mut order: Order = examples.iter().map(|it| it.values[column]).zip(0..).collect();
+    order.sort_unstable();
+    order
 }

@@ -156,6 +156,14 @@ fn what_is_not_sure_is_declined() {
 }
 
 #[test]
+fn a_strategy_that_reads_the_whole_row_needs_no_kernel_for_each() {
+    let text = format!("{POTIONS}strategy picky {{ potion when hp <= 14; smash when boss_hp > 50; strike }}");
+    let rules = rules_of(&text, &potions(100, 300, 9).strategy("picky")).unwrap();
+    let small = Budget { memory_limit: 12 << 20, ..Budget::ample() };
+    assert!(Solved::with(&rules, Instructions::best(), &small).is_ok());
+}
+
+#[test]
 fn limits_are_kept() {
     let small = Budget { memory_limit: 1 << 20, ..Budget::ample() };
     assert!(objection(POTIONS, &potions(2000, 3300, 20), &small).contains("memory limit"));
