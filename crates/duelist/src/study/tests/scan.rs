@@ -15,7 +15,8 @@ fn with_parameter(seed: u64) -> Sample {
     let text = &sample.text;
     let stands_alone = |&(start, digits): &(usize, &str)| {
         let is_apart = |letter: Option<char>| letter.is_none_or(|it| !it.is_alphanumeric() && !"_.[]".contains(it));
-        is_apart(text[..start].chars().next_back()) && is_apart(text[start + digits.len()..].chars().next())
+        let (before, after) = (&text[..start], &text[start + digits.len()..]);
+        is_apart(before.chars().next_back()) && is_apart(after.chars().next()) && !before.ends_with("e-")
     };
     let runs = text.split(|letter: char| !letter.is_ascii_digit()).filter(|run| (1..=3).contains(&run.len()));
     let places: Vec<_> =
