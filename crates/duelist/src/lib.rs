@@ -32,39 +32,28 @@
 //! The three contest fights also have plain functions, in [`classic`].
 
 mod analysis;
-mod answer;
-mod budget;
-mod bundled;
+mod api;
+mod base;
 mod engines;
-mod error;
-mod fight;
-mod input;
-mod integer;
+mod fast_forward;
 mod language;
-mod number;
-mod options;
+mod model;
 mod plan;
-mod policy;
-mod review;
-mod rules;
-mod setup;
-mod source;
+mod report;
 mod study;
-mod summary;
 #[cfg(test)]
 mod testing;
-mod wording;
 
-pub use answer::{Answer, Comparison, Engine, Length, Outlook, RulesOfThumb, Status};
-pub use budget::{Cancel, Progress};
+pub use api::fight::{Check, Fight};
+pub use api::options::Options;
+pub use base::budget::{Cancel, Progress};
+pub use base::error::{Diagnostic, Error};
+pub use base::number::Number;
 pub use engines::chance::Luck;
 pub use engines::classic;
-pub use error::{Diagnostic, Error};
-pub use fight::{Check, Fight};
-pub use number::Number;
-pub use options::Options;
+pub use model::setup::{Parameter, Setup, Value};
 pub use plan::Plan;
 pub use plan::replay::{Event, Finish, Reading, Replay, Row, Table};
-pub use policy::Policy;
-pub use setup::{Parameter, Setup, Value};
+pub use report::answer::{Answer, Comparison, Engine, Length, Outlook, RulesOfThumb, Status};
+pub use report::policy::Policy;
 pub use study::{Advice, End, Found, Grid, Move, Question, Range, Side, Sweep, SweepRow, Worth};

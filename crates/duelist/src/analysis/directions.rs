@@ -4,12 +4,12 @@
 //! one must keep up, and their next states may differ only in ways that are better in turn. The directions are the
 //! largest set that supports itself so. Any larger difference is a chain of such strides inside the ranges.
 
-use super::execute::Step;
+use super::execute::Transition;
 use super::logic::{Claim, Context, Interval, Shape, Term};
-use super::model::Model;
-use super::{Better, Trait};
-use crate::integer::Int;
-use crate::rules::code::{Slot, TURNS};
+use super::symbolic::Symbolic;
+use super::{Better, VariableFacts};
+use crate::base::integer::Int;
+use crate::model::code::{Slot, TURNS};
 
 /// A longer period would split the states too finely for a direction to help.
 const LONGEST_STRIDE: i64 = 100_000;
@@ -27,7 +27,7 @@ struct Pair {
     slot: Slot,
     stride: i128,
     /// The steps from the lower state, and from the higher.
-    steps: [Vec<Step>; 2],
+    steps: [Vec<Transition>; 2],
     /// Both states are in range.
     fits: Claim,
     /// For less and for more: what it rests on, or `None` if it fails.
@@ -35,7 +35,7 @@ struct Pair {
 }
 
 /// Fills in everything but the ranges.
-pub(super) fn derive(model: &mut Model, ranges: &[Interval], traits: &mut [Trait]) {
+pub(super) fn derive(model: &mut Symbolic, ranges: &[Interval], variable_facts: &mut [VariableFacts]) {
     let mut pairs: Vec<_> = (0..ranges.len()).map(|slot| Pair::new(model, ranges, slot, 1)).collect();
     let mut holds = supported(&pairs);
     for slot in (0..ranges.len()).filter(|&slot| holds[slot] == [false; 2]) {
@@ -44,7 +44,7 @@ pub(super) fn derive(model: &mut Model, ranges: &[Interval], traits: &mut [Trait
         }
     }
     holds = supported(&pairs);
-    for ((pair, holds), found) in pairs.iter().zip(holds).zip(traits) {
+    for ((pair, holds), found) in pairs.iter().zip(holds).zip(variable_facts) {
         found.better = match holds {
             [true, true] => Better::Either,
             [true, false] => Better::Less,
@@ -62,11 +62,16 @@ pub(super) fn derive(model: &mut Model, ranges: &[Interval], traits: &mut [Trait
 }
 
 /// Whether the higher of two steps, or else the lower, does at least as well as the other by the proved directions.
-pub(super) fn is_no_worse(model: &mut Model, traits: &[Trait], steps: [Step; 2], is_higher: bool) -> bool {
+pub(super) fn is_no_worse(
+    model: &mut Symbolic,
+    variable_facts: &[VariableFacts],
+    steps: [Transition; 2],
+    is_higher: bool,
+) -> bool {
     let pair =
         Pair { slot: TURNS, stride: 1, steps: steps.map(|step| vec![step]), fits: Claim::TRUE, needs: [None, None] };
     let is_met = |need: &Need| {
-        let Trait { better, stride, .. } = traits[need.slot];
+        let VariableFacts { better, stride, .. } = variable_facts[need.slot];
         [Better::Either, if need.is_more { Better::More } else { Better::Less }].contains(&better)
             && need.divisor.div_mod(&stride.into()).1.is_zero()
     };
@@ -74,8 +79,8 @@ pub(super) fn is_no_worse(model: &mut Model, traits: &[Trait], steps: [Step; 2],
 }
 
 /// Whether no step that continues moves the variable up, or down.
-pub(super) fn never_moves(model: &mut Model, slot: Slot, is_upward: bool) -> bool {
-    let Model { logic, steps, state, .. } = model;
+pub(super) fn never_moves(model: &mut Symbolic, slot: Slot, is_upward: bool) -> bool {
+    let Symbolic { logic, steps, state, .. } = model;
     steps.iter().all(|step| {
         let change = &step.next[slot] - &state[slot];
         let stays = logic.not_negative(if is_upward { change.negated() } else { change });
@@ -100,7 +105,7 @@ fn supported(pairs: &[Pair]) -> Vec<[bool; 2]> {
 }
 
 /// The least common multiple of the constants that the variable is divided by, if there are any.
-fn period_of(model: &Model, slot: Slot) -> Option<i128> {
+fn period_of(model: &Symbolic, slot: Slot) -> Option<i128> {
     let unknown = model.state[slot].parts.first()?.0;
     let claims: Vec<_> = model.steps.iter().flat_map(|step| [step.continues, step.qualifies]).collect();
     let terms = model.steps.iter().flat_map(|step| step.next.iter().chain([&step.end.score]));
@@ -116,7 +121,7 @@ fn period_of(model: &Model, slot: Slot) -> Option<i128> {
 }
 
 impl Pair {
-    fn new(model: &mut Model, ranges: &[Interval], slot: Slot, stride: i128) -> Pair {
+    fn new(model: &mut Symbolic, ranges: &[Interval], slot: Slot, stride: i128) -> Pair {
         let mut pair = Pair { slot, stride, steps: Default::default(), fits: Claim::TRUE, needs: [None, None] };
         if model.state[slot].as_constant().is_some() {
             pair.needs = [Some(Vec::new()), Some(Vec::new())];
@@ -140,11 +145,11 @@ impl Pair {
     }
 
     /// Each step from the better state, with the same step from the worse.
-    fn sides(&self, is_more: bool) -> impl Iterator<Item = (&Step, &Step)> {
+    fn sides(&self, is_more: bool) -> impl Iterator<Item = (&Transition, &Transition)> {
         self.steps[usize::from(is_more)].iter().zip(&self.steps[usize::from(!is_more)])
     }
 
-    fn needs_of(&self, model: &mut Model, is_more: bool) -> Option<Vec<Need>> {
+    fn needs_of(&self, model: &mut Symbolic, is_more: bool) -> Option<Vec<Need>> {
         if !self.keeps_up(model, is_more, 0) {
             return None;
         }
@@ -164,23 +169,28 @@ impl Pair {
         Some(needs)
     }
 
-    fn keeps_up(&self, model: &mut Model, is_more: bool, margin: i128) -> bool {
+    fn keeps_up(&self, model: &mut Symbolic, is_more: bool, margin: i128) -> bool {
         let actions = model.rules.actions.len();
         self.sides(is_more).enumerate().all(|(action, (better, worse))| {
             if action == actions && model.going_on_is_safe {
                 // Where the worse state is stuck, the better one may have moves; none of them can hurt it.
-                return model.keeps_up(&Step { qualifies: Claim::TRUE, ..better.clone() }, worse, self.fits, margin);
+                return model.keeps_up(
+                    &Transition { qualifies: Claim::TRUE, ..better.clone() },
+                    worse,
+                    self.fits,
+                    margin,
+                );
             }
             model.keeps_up(better, worse, self.fits, margin)
         })
     }
 
-    fn is_never_negative(&self, model: &mut Model, term: Term, a: &Step, b: &Step) -> bool {
+    fn is_never_negative(&self, model: &mut Symbolic, term: Term, a: &Transition, b: &Transition) -> bool {
         let holds = model.logic.not_negative(term);
         model.logic.refutes([!holds, self.fits, a.continues, b.continues])
     }
 
-    fn is_lasting(&self, model: &mut Model, is_more: bool) -> bool {
+    fn is_lasting(&self, model: &mut Symbolic, is_more: bool) -> bool {
         let state = model.state.clone();
         model.tally(&state).denominator.as_constant().is_some()
             && self.sides(true).all(|(higher, lower)| {
@@ -190,7 +200,7 @@ impl Pair {
             && self.keeps_up(model, is_more, 1)
     }
 
-    fn only_adds_up(&self, model: &mut Model) -> bool {
+    fn only_adds_up(&self, model: &mut Symbolic) -> bool {
         let logic = &mut model.logic;
         let mut gain: Option<Interval> = None;
         for (higher, lower) in self.sides(true) {

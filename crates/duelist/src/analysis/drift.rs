@@ -1,9 +1,9 @@
 //! How each variable moves while one action is repeated, with heals where it would be fatal or unusable.
 
 use super::logic::{Context, Term};
-use super::model::Model;
-use super::{Better, Trait};
-use crate::integer::Int;
+use super::symbolic::Symbolic;
+use super::{Better, VariableFacts};
+use crate::base::integer::Int;
 
 /// Where a variable is at its best, between two states of one phase.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,14 +24,19 @@ pub(crate) struct Course {
     pub(crate) may_end: bool,
 }
 
-pub(super) fn of_phase(model: &mut Model, traits: &[Trait], action: usize, heal: Option<usize>) -> Course {
-    let Model { logic, steps, state, .. } = model;
+pub(super) fn of_phase(
+    model: &mut Symbolic,
+    variable_facts: &[VariableFacts],
+    action: usize,
+    heal: Option<usize>,
+) -> Course {
+    let Symbolic { logic, steps, state, .. } = model;
     let direct = &steps[action];
     let may_end = !logic.refutes([direct.qualifies]);
     let healed =
         heal.map(|heal| (&steps[heal], logic.all([steps[heal].continues, !direct.continues, !direct.qualifies])));
     let moves: Vec<_> = [(direct, direct.continues)].into_iter().chain(healed).collect();
-    let drift = |(slot, found): (usize, &Trait)| {
+    let drift = |(slot, found): (usize, &VariableFacts)| {
         let sign = Int::Small(if found.better == Better::Less { -1 } else { 1 });
         // How good a move leaves the variable, over all the moves that change it one way. `None` if there are none.
         let mut reach = |is_gain: bool| {
@@ -58,5 +63,5 @@ pub(super) fn of_phase(model: &mut Model, traits: &[Trait], action: usize, heal:
             _ => Drift::Unknown,
         }
     };
-    Course { drifts: traits.iter().enumerate().map(drift).collect(), may_end }
+    Course { drifts: variable_facts.iter().enumerate().map(drift).collect(), may_end }
 }

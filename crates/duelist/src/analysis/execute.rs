@@ -1,17 +1,17 @@
 //! Plays one action on a state of unknowns, with the branches merged into one formula.
 //!
-//! It mirrors [`Game`](crate::rules::game::Game). A mistake in the rules counts as a dead end. A draw is an unknown
+//! It mirrors [`Game`](crate::model::game::Game). A mistake in the rules counts as a dead end. A draw is an unknown
 //! that every run shares, so two runs that are compared see the same dice; two steps in a row must not draw.
 
 use super::logic::{Claim, Interval, Logic, Term};
-use crate::integer::Int;
-use crate::rules::code::{Draw, Element, Expr, Formula, Operator, Slot, Statement, TURNS};
-use crate::rules::{Ending, EndingRule, Rules};
-use crate::source::Span;
+use crate::base::integer::Int;
+use crate::base::source::Span;
+use crate::model::code::{Draw, Element, Expr, Formula, Operator, Slot, Statement, TURNS};
+use crate::model::{Ending, EndingRule, Rules};
 
 /// What comes of an action, or of several in a row. It fails where it neither continues nor qualifies.
 #[derive(Clone, Debug)]
-pub(super) struct Step {
+pub(super) struct Transition {
     /// The requirements of its first action hold.
     pub(super) usable: Claim,
     /// It reaches the next choice, in the state `next`.
@@ -40,7 +40,7 @@ impl Tally {
     }
 }
 
-pub(super) fn play(logic: &mut Logic, rules: &Rules, state: &[Term], action: usize) -> Step {
+pub(super) fn play(logic: &mut Logic, rules: &Rules, state: &[Term], action: usize) -> Transition {
     let mut run = Run::new(logic, rules, state);
     let action = &rules.actions[action];
     for requirement in &action.requirements {
@@ -57,7 +57,7 @@ pub(super) fn play(logic: &mut Logic, rules: &Rules, state: &[Term], action: usi
 }
 
 /// Sets the first values by `code` and then by `fixed`, and plays up to the first choice.
-pub(super) fn open(logic: &mut Logic, rules: &Rules, state: &[Term], code: &[Statement], fixed: &[Slot]) -> Step {
+pub(super) fn open(logic: &mut Logic, rules: &Rules, state: &[Term], code: &[Statement], fixed: &[Slot]) -> Transition {
     let mut run = Run::new(logic, rules, state);
     run.block(code);
     for &slot in fixed {
@@ -74,7 +74,7 @@ pub(super) fn tally(logic: &mut Logic, rules: &Rules, state: &[Term]) -> (Tally,
     let goal = &rules.goal;
     run.block(&goal.numerator.prelude);
     let (numerator, denominator) = (run.number(&goal.numerator.value), run.number(&goal.denominator));
-    let score = if goal.maximizes { numerator.negated() } else { numerator };
+    let score = goal.objective.cost(numerator);
     (Tally { score, denominator, turns: state[TURNS].clone() }, run.alive)
 }
 
@@ -110,13 +110,13 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn finish(self, usable: Claim) -> Step {
+    fn finish(self, usable: Claim) -> Transition {
         let Run { logic, rules, alive: continues, memory: mut next, exits, .. } = self;
         next.truncate(rules.variables.len());
         let qualifies = logic.any(exits.iter().map(|exit| exit.0));
         let end =
             exits.into_iter().rev().reduce(|rest, (claim, end)| (claim, Tally::choose(logic, claim, &end, &rest.1)));
-        Step { usable, continues, next, qualifies, end: end.map(|end| end.1).unwrap_or_default() }
+        Transition { usable, continues, next, qualifies, end: end.map(|end| end.1).unwrap_or_default() }
     }
 
     fn begin_turn(&mut self) {

@@ -1,29 +1,29 @@
 //! What was proved, in plain words.
 
-use super::{Better, Order, Trait};
-use crate::rules::{Rules, Variable, VariableKind};
+use super::{Better, Order, VariableFacts};
+use crate::model::{Rules, Variable, VariableKind};
 
 /// Past this, the variables are counted and not listed.
 const MOST_LISTED: usize = 40;
 
-pub(super) fn of_variables(rules: &Rules, traits: &[Trait]) -> Vec<String> {
-    let mut sentences: Vec<_> = rules.variables.iter().zip(traits).take(MOST_LISTED).map(of_variable).collect();
-    if traits.len() > MOST_LISTED {
-        sentences.push(format!("{} more variables are not listed", traits.len() - MOST_LISTED));
+pub(super) fn of_variables(rules: &Rules, variable_facts: &[VariableFacts]) -> Vec<String> {
+    let mut sentences: Vec<_> = rules.variables.iter().zip(variable_facts).take(MOST_LISTED).map(of_variable).collect();
+    if variable_facts.len() > MOST_LISTED {
+        sentences.push(format!("{} more variables are not listed", variable_facts.len() - MOST_LISTED));
     }
     sentences
 }
 
 /// The directions that a proof rests on, as one clause if there are any.
-pub(crate) fn of_directions(rules: &Rules, traits: &[Trait]) -> Vec<String> {
-    let directed = rules.variables.iter().zip(traits).filter(|(_, found)| found.better != Better::Either);
+pub(crate) fn of_directions(rules: &Rules, variable_facts: &[VariableFacts]) -> Vec<String> {
+    let directed = rules.variables.iter().zip(variable_facts).filter(|(_, found)| found.better != Better::Either);
     let clauses: Vec<_> =
         directed.filter_map(|(variable, found)| direction(variable, found)).take(MOST_LISTED).collect();
     if clauses.is_empty() { clauses } else { vec![clauses.join("; ")] }
 }
 
 /// Which way the variable is better, if that was proved.
-fn direction(variable: &Variable, found: &Trait) -> Option<String> {
+fn direction(variable: &Variable, found: &VariableFacts) -> Option<String> {
     let name = &variable.name;
     let is_counted = matches!(variable.kind, VariableKind::Turns | VariableKind::Charges);
     let clause = match (found.better, variable.kind) {
@@ -39,7 +39,7 @@ fn direction(variable: &Variable, found: &Trait) -> Option<String> {
     Some(if found.stride > 1 { format!("{clause}, in steps of {}", found.stride) } else { clause })
 }
 
-fn of_variable((variable, found): (&Variable, &Trait)) -> String {
+fn of_variable((variable, found): (&Variable, &VariableFacts)) -> String {
     let name = &variable.name;
     let range = match (found.least, found.greatest, variable.kind) {
         (Some(least), Some(greatest), kind) if least == greatest => {

@@ -9,9 +9,9 @@ mod drift;
 mod execute;
 pub(crate) mod findings;
 mod logic;
-mod model;
 mod order;
 mod ranges;
+mod symbolic;
 #[cfg(test)]
 mod tests;
 pub(crate) mod trend;
@@ -19,14 +19,14 @@ pub(crate) mod trend;
 pub(crate) use bounds::Bounds;
 pub(crate) use drift::{Course, Drift};
 
-use crate::budget::Budget;
-use crate::integer::Int;
-use crate::rules::Rules;
-use crate::rules::code::Expr;
-use crate::rules::game::{Game, Plain};
-use crate::rules::quantity::LARGEST;
+use crate::base::budget::Budget;
+use crate::base::integer::Int;
+use crate::model::Rules;
+use crate::model::code::Expr;
+use crate::model::game::{Game, Plain};
+use crate::model::quantity::LARGEST;
 use logic::Interval;
-use model::Model;
+use symbolic::Symbolic;
 
 /// The steps that each kind of proof may take: a few tenths of a second.
 const WORK: usize = 4_000_000;
@@ -36,7 +36,7 @@ const MOST_VARIABLES: usize = 1000;
 
 /// What was proved about one variable, at every choice that play can reach.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Trait {
+pub(crate) struct VariableFacts {
     pub(crate) least: Option<i128>,
     pub(crate) greatest: Option<i128>,
     pub(crate) better: Better,
@@ -67,7 +67,7 @@ pub(crate) enum Better {
 #[derive(Clone, Debug)]
 pub(crate) struct Facts {
     /// One for each variable.
-    pub(crate) traits: Vec<Trait>,
+    pub(crate) variable_facts: Vec<VariableFacts>,
     /// No play qualifies, whatever is chosen.
     pub(crate) is_hopeless: bool,
 }
@@ -104,7 +104,10 @@ struct Ground {
 impl Facts {
     /// What holds with no proof.
     pub(crate) fn none(rules: &Rules) -> Facts {
-        Facts { traits: vec![Trait { stride: 1, ..Trait::default() }; rules.variables.len()], is_hopeless: false }
+        Facts {
+            variable_facts: vec![VariableFacts { stride: 1, ..VariableFacts::default() }; rules.variables.len()],
+            is_hopeless: false,
+        }
     }
 }
 
@@ -124,13 +127,13 @@ impl<'r> Analysis<'r> {
         let (ground, mut facts) = (Ground::new(rules, budget), Facts::none(rules));
         if let Some(Ground { ranges, .. }) = &ground {
             let held = |end: &Option<Int>| end.as_ref()?.to_i128().filter(|end| end.abs() <= LARGEST);
-            for (found, range) in facts.traits.iter_mut().zip(ranges) {
+            for (found, range) in facts.variable_facts.iter_mut().zip(ranges) {
                 (found.least, found.greatest) = (held(&range.low), held(&range.high));
             }
-            if let Some(mut model) = Model::new(rules, ranges, WORK, budget) {
+            if let Some(mut model) = Symbolic::new(rules, ranges, WORK, budget) {
                 facts.is_hopeless =
                     !rules.rewards_endless_play() && model.steps.iter().all(|it| model.logic.refutes([it.qualifies]));
-                directions::derive(&mut model, ranges, &mut facts.traits);
+                directions::derive(&mut model, ranges, &mut facts.variable_facts);
             }
         }
         Analysis { rules, budget: budget.clone(), ground, order: None, facts }
@@ -140,13 +143,18 @@ impl<'r> Analysis<'r> {
         // Bounds speak of plays that end, and are in whole units of a fixed denominator.
         let applies = !self.rules.rewards_endless_play() && matches!(self.rules.goal.denominator, Expr::Constant(_));
         let Some((mut model, ground)) = applies.then(|| self.model()).flatten() else { return Bounds::default() };
-        Bounds::derive(&mut model, &ground.ranges, &self.facts.traits, &ground.start)
+        Bounds::derive(&mut model, &ground.ranges, &self.facts.variable_facts, &ground.start)
     }
 
     pub(crate) fn order(&mut self) -> Option<Order> {
         if self.order.is_none() {
             let order = self.model().and_then(|(mut model, ground)| {
-                order::Exchanges { model: &mut model, ranges: &ground.ranges, traits: &self.facts.traits }.order()
+                order::Exchanges {
+                    model: &mut model,
+                    ranges: &ground.ranges,
+                    variable_facts: &self.facts.variable_facts,
+                }
+                .order()
             });
             self.order = Some(order);
         }
@@ -155,10 +163,10 @@ impl<'r> Analysis<'r> {
 
     /// For each phase of the order, how each variable moves in it.
     pub(crate) fn courses(&self, order: &Order) -> Vec<Course> {
-        let (traits, mut model) = (&self.facts.traits, self.model());
+        let (variable_facts, mut model) = (&self.facts.variable_facts, self.model());
         let of_phase = |&action: &usize| match &mut model {
-            Some((model, _)) => drift::of_phase(model, traits, action, order.heal),
-            None => Course { drifts: vec![Drift::Unknown; traits.len()], may_end: true },
+            Some((model, _)) => drift::of_phase(model, variable_facts, action, order.heal),
+            None => Course { drifts: vec![Drift::Unknown; variable_facts.len()], may_end: true },
         };
         order.phases.iter().map(of_phase).collect()
     }
@@ -174,7 +182,7 @@ impl<'r> Analysis<'r> {
         if self.ground.is_none() {
             return Vec::new();
         }
-        let mut clauses = findings::of_variables(self.rules, &self.facts.traits);
+        let mut clauses = findings::of_variables(self.rules, &self.facts.variable_facts);
         if self.facts.is_hopeless {
             clauses.push("within these ranges, no action wins".into());
         } else if let Some(order) = self.order() {
@@ -183,8 +191,8 @@ impl<'r> Analysis<'r> {
         clauses
     }
 
-    fn model(&self) -> Option<(Model<'r>, &Ground)> {
+    fn model(&self) -> Option<(Symbolic<'r>, &Ground)> {
         let ground = self.ground.as_ref()?;
-        Some((Model::new(self.rules, &ground.ranges, WORK, &self.budget)?, ground))
+        Some((Symbolic::new(self.rules, &ground.ranges, WORK, &self.budget)?, ground))
     }
 }

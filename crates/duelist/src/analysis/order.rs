@@ -3,19 +3,19 @@
 //! Each rewrite turns a few actions of a play into others that are playable too and end at least as well. It makes
 //! the play shorter, or removes an inversion, or moves a heal later, so rewriting ends, in the form of [`Order`].
 
-use super::execute::Step;
+use super::execute::Transition;
 use super::logic::{Claim, Context, Interval, Logic, Term};
-use super::model::Model;
-use super::{Better, Order, Trait};
-use crate::integer::Int;
+use super::symbolic::Symbolic;
+use super::{Better, Order, VariableFacts};
+use crate::base::integer::Int;
 
 /// The pairs of more actions take long to try, and seldom all commute.
 const MOST_ACTIONS: usize = 12;
 
 pub(super) struct Exchanges<'a, 'r> {
-    pub(super) model: &'a mut Model<'r>,
+    pub(super) model: &'a mut Symbolic<'r>,
     pub(super) ranges: &'a [Interval],
-    pub(super) traits: &'a [Trait],
+    pub(super) variable_facts: &'a [VariableFacts],
 }
 
 /// What a heal has to do with a variable.
@@ -31,7 +31,7 @@ impl Exchanges<'_, '_> {
         let rules = self.model.rules;
         let is_survival = rules.wins.is_empty();
         let suits_goal = match is_survival {
-            true => rules.goal.maximizes && rules.goal_is_turns(),
+            true => rules.wants_most_turns(),
             false => self.model.score_never_improves,
         };
         if !suits_goal || rules.actions.len() > MOST_ACTIONS {
@@ -100,22 +100,22 @@ impl Exchanges<'_, '_> {
         let (works, works_healed) = (self.works(&direct), self.works(&early));
         // A heal that spoils the action could start a run of heals that the swap does not reach. It must be useless.
         let spoils = self.model.logic.all([works, !works_healed]);
-        let (nothing, healed) = (self.nothing(), Step { qualifies: Claim::FALSE, ..healed });
+        let (nothing, healed) = (self.nothing(), Transition { qualifies: Claim::FALSE, ..healed });
         // Where every ending counts, a heal is played even if the action is then fatal all the same.
-        let dies_at_once = Step { continues: Claim::FALSE, ..direct.clone() };
+        let dies_at_once = Transition { continues: Claim::FALSE, ..direct.clone() };
         (!self.model.rules.wins.is_empty() || self.model.keeps_up(&early, &dies_at_once, healed.continues, 0))
             && self.covers(&late, &early, works)
             && self.covers(&nothing, &healed, spoils)
     }
 
-    fn works(&mut self, step: &Step) -> Claim {
+    fn works(&mut self, step: &Transition) -> Claim {
         let wins = if self.model.rules.wins.is_empty() { Claim::FALSE } else { step.qualifies };
         self.model.logic.any([step.continues, wins])
     }
 
     /// Whether a play that ends on a heal can end on the last phase's action instead.
     fn is_never_the_last_word(&mut self, heal: usize, last: usize) -> bool {
-        let ending = Step { continues: Claim::FALSE, ..self.step(heal) };
+        let ending = Transition { continues: Claim::FALSE, ..self.step(heal) };
         self.covers(&self.step(last), &ending, Claim::TRUE)
     }
 
@@ -156,7 +156,8 @@ impl Exchanges<'_, '_> {
     fn swaps_across_any_heals(&mut self, first: usize, second: usize, heal: usize) -> bool {
         let Some(roles) = self.roles_in(heal) else { return false };
         let (mut better, mut worse) = (self.step(first), self.step(second));
-        let (mut at_first_heal, before_heals) = (better.clone(), Step { qualifies: Claim::FALSE, ..worse.clone() });
+        let (mut at_first_heal, before_heals) =
+            (better.clone(), Transition { qualifies: Claim::FALSE, ..worse.clone() });
         let mut in_range = vec![better.continues];
         for (slot, role) in roles.iter().enumerate() {
             if !role.is_compared {
@@ -196,7 +197,7 @@ impl Exchanges<'_, '_> {
 
     fn stays_ahead(&mut self, heal: usize, roles: &[Role]) -> bool {
         let (rules, mut other, mut leads) = (self.model.rules, self.model.state.clone(), Vec::new());
-        for (slot, (role, found)) in roles.iter().zip(self.traits).enumerate() {
+        for (slot, (role, found)) in roles.iter().zip(self.variable_facts).enumerate() {
             if !role.is_compared || found.better != Better::Unknown && found.stride == 1 {
                 other[slot] = self.model.logic.unknown(self.ranges[slot].clone());
             } else if found.better != Better::Unknown {
@@ -210,33 +211,33 @@ impl Exchanges<'_, '_> {
         let logic = &mut self.model.logic;
         let given = logic.all(leads.into_iter().chain([behind.continues]));
         // A play that wins during its heals has taken fewer turns, but may have paid more of anything else.
-        let is_race = rules.goal_is_turns() && !rules.goal.maximizes && rules.actions.iter().all(|it| !it.is_free);
+        let is_race = rules.wants_fewest_turns() && rules.actions.iter().all(|it| !it.is_free);
         let wins_early = logic.all([ahead.qualifies, is_race.into()]);
         logic.refutes([!ahead.continues, !wins_early, given])
             && (0..roles.len()).filter(|&slot| roles[slot].is_compared).all(|slot| {
-                let holds = is_ahead(logic, &self.traits[slot], &ahead.next[slot] - &behind.next[slot]);
+                let holds = is_ahead(logic, &self.variable_facts[slot], &ahead.next[slot] - &behind.next[slot]);
                 logic.refutes([!holds, given, ahead.continues])
             })
     }
 
     /// The step and then the action, for plays that do get as far as that action.
-    fn ending_with(&mut self, step: &Step, action: usize) -> Step {
-        self.model.then(&Step { qualifies: Claim::FALSE, ..step.clone() }, action)
+    fn ending_with(&mut self, step: &Transition, action: usize) -> Transition {
+        self.model.then(&Transition { qualifies: Claim::FALSE, ..step.clone() }, action)
     }
 
-    fn step(&self, action: usize) -> Step {
+    fn step(&self, action: usize) -> Transition {
         self.model.steps[action].clone()
     }
 
-    fn nothing(&self) -> Step {
+    fn nothing(&self) -> Transition {
         let (next, end) = (self.model.state.clone(), Default::default());
-        Step { usable: Claim::TRUE, continues: Claim::TRUE, next, qualifies: Claim::FALSE, end }
+        Transition { usable: Claim::TRUE, continues: Claim::TRUE, next, qualifies: Claim::FALSE, end }
     }
 
     /// Whether `better` can stand for `worse` in any play, where `given` holds.
-    fn covers(&mut self, better: &Step, worse: &Step, given: Claim) -> bool {
+    fn covers(&mut self, better: &Transition, worse: &Transition, given: Claim) -> bool {
         let logic = &mut self.model.logic;
-        let dominates = better.next.iter().zip(&worse.next).zip(self.traits).all(|((a, b), found)| {
+        let dominates = better.next.iter().zip(&worse.next).zip(self.variable_facts).all(|((a, b), found)| {
             let holds = is_ahead(logic, found, a - b);
             logic.refutes([!holds, given, better.continues, worse.continues])
         });
@@ -245,7 +246,7 @@ impl Exchanges<'_, '_> {
 }
 
 /// That a value which differs from another by `lead` is at least as good.
-fn is_ahead(logic: &mut Logic, found: &Trait, lead: Term) -> Claim {
+fn is_ahead(logic: &mut Logic, found: &VariableFacts, lead: Term) -> Claim {
     let is_comparable = lead.content().gcd(&lead.constant).div_mod(&Int::from(found.stride)).1.is_zero();
     match found.better {
         Better::More if is_comparable => logic.not_negative(lead),

@@ -2,12 +2,12 @@
 //!
 //! That is proved for every state in the ranges, reachable or not, so other proofs may pass through any of them.
 
-use super::execute::{Step, play};
+use super::execute::{Transition, play};
 use super::logic::{Context, Interval, Logic, Term};
-use crate::budget::Budget;
-use crate::integer::Int;
-use crate::rules::quantity::{Quantity, Side};
-use crate::rules::{Rules, VariableKind};
+use crate::base::budget::Budget;
+use crate::base::integer::Int;
+use crate::model::quantity::{Quantity, Side};
+use crate::model::{Rules, VariableKind};
 
 const WORK: usize = 4_000_000;
 
@@ -65,7 +65,7 @@ struct Growth {
 
 impl Growth {
     /// A new end for the range, if a step can cross the present one.
-    fn widened(&mut self, steps: &[Step], slot: usize, is_upward: bool) -> Option<Option<Int>> {
+    fn widened(&mut self, steps: &[Transition], slot: usize, is_upward: bool) -> Option<Option<Int>> {
         let present = end(&mut self.ranges[slot], is_upward).clone()?;
         let mut reached = self.reach(steps, slot, is_upward);
         if *end(&mut reached, is_upward) == Some(present.clone()) {
@@ -82,7 +82,7 @@ impl Growth {
     }
 
     /// Covers the variable's values after the steps that move it this way, and its range's present end if it has one.
-    fn reach(&mut self, steps: &[Step], slot: usize, is_upward: bool) -> Interval {
+    fn reach(&mut self, steps: &[Transition], slot: usize, is_upward: bool) -> Interval {
         let mut context = Context::default();
         self.logic.spend(self.state.len() * self.state.len() / 16 + steps.len());
         for (unknown, range) in self.state.iter().zip(&self.ranges) {

@@ -6,12 +6,12 @@
 
 use super::execute::open;
 use super::logic::{Context, Interval, Logic, Term};
-use super::model::Model;
+use super::symbolic::Symbolic;
 use super::{Facts, MOST_VARIABLES, WORK, directions, ranges};
-use crate::budget::Budget;
-use crate::integer::Int;
-use crate::rules::Rules;
-use crate::rules::code::{Slot, Statement, TURNS};
+use crate::base::budget::Budget;
+use crate::base::integer::Int;
+use crate::model::Rules;
+use crate::model::code::{Slot, Statement, TURNS};
 
 /// A fight for each value of one variable, from 0 to `last`.
 pub(crate) struct Family {
@@ -38,12 +38,13 @@ impl Family {
             return None;
         }
         let ranges = ranges::derive_from(rules, self.first_ranges(budget)?, budget);
-        let (mut model, mut traits) = (Model::new(rules, &ranges, WORK, budget)?, Facts::none(rules).traits);
-        directions::derive(&mut model, &ranges, &mut traits);
+        let (mut model, mut variable_facts) =
+            (Symbolic::new(rules, &ranges, WORK, budget)?, Facts::none(rules).variable_facts);
+        directions::derive(&mut model, &ranges, &mut variable_facts);
         let lower = model.logic.unknown(up_to(self.last - 1));
         let steps = [lower.clone(), lower.shifted(1)]
             .map(|index| open(&mut model.logic, rules, &self.state(index), &self.opening, &self.fixed));
-        let mut holds = |is_higher| directions::is_no_worse(&mut model, &traits, steps.clone(), is_higher);
+        let mut holds = |is_higher| directions::is_no_worse(&mut model, &variable_facts, steps.clone(), is_higher);
         let trend = if holds(true) { Some(Trend::NeverWorse) } else { holds(false).then_some(Trend::NeverBetter) };
         trend.filter(|_| !model.logic.is_spent())
     }

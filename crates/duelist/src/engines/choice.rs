@@ -15,13 +15,12 @@ use super::outcome::{Head, Outcome};
 use super::search::{self, Search};
 use super::{declined, explain, scout};
 use crate::analysis::Analysis;
-use crate::answer::Engine;
-use crate::budget::{Budget, Stop};
-use crate::error::Error;
-use crate::number::Number;
-use crate::options::Options;
-use crate::rules::code::{Expr, Formula, TURNS};
-use crate::rules::{Goal, Rules};
+use crate::api::options::Options;
+use crate::base::budget::{Budget, Stop};
+use crate::base::error::Error;
+use crate::base::number::Number;
+use crate::model::Rules;
+use crate::report::answer::Engine;
 
 /// A fight with no more states than this is solved sooner than it is analysed.
 const GLANCE_STATES: u64 = 2_000;
@@ -122,7 +121,7 @@ impl<'a> Chooser<'a> {
             self.search(&search, self.budget, BRIEF_STATES, "tried without bounds, which can take longer to derive")?;
         }
         let (budget, search) = (self.budget, self.prepare()?);
-        let counts_turns = self.rules.goal_is_turns() && !self.rules.goal.maximizes;
+        let counts_turns = self.rules.wants_fewest_turns();
         let mut turns = if counts_turns { turns_bound(&search) } else { 0 };
         let mut breadth = None;
         if turns >= LONG {
@@ -180,11 +179,7 @@ impl<'a> Chooser<'a> {
 
     /// No qualifying play takes fewer turns, whatever the goal.
     fn least_turns(&self) -> u128 {
-        let goal = &self.rules.goal;
-        let numerator = Formula { prelude: Vec::new(), value: Expr::Slot(TURNS), span: goal.numerator.span };
-        let denominator = Expr::Constant(true.into());
-        let goal = Goal { maximizes: false, is_chance: false, numerator, denominator, ..goal.clone() };
-        let rules = Rules { goal, ..self.rules.clone() };
+        let rules = self.rules.for_fewest_turns();
         Search::new(&rules, &mut Analysis::new(&rules, self.budget)).map_or(0, |search| turns_bound(&search))
     }
 

@@ -7,11 +7,11 @@ use web_time::Instant;
 use super::choice::best_play;
 use super::conclude::{Concluded, conclude, is_better};
 use super::outcome::{Head, Play};
-use crate::answer::{Comparison, Status};
-use crate::budget::Budget;
-use crate::options::Options;
-use crate::rules::{Ending, Rules};
-use crate::wording::{self, capitalized};
+use crate::api::options::Options;
+use crate::base::budget::Budget;
+use crate::model::{Ending, Rules};
+use crate::report::answer::{Comparison, Status};
+use crate::report::wording::{self, capitalized};
 
 /// The best play is a side question, so it gets one part in this many of the time left.
 const SHARE: u32 = 10;
@@ -57,7 +57,8 @@ fn sentence(rules: &Rules, played: &Concluded, best: &Concluded) -> String {
     }
     let found =
         if own == Some(value) { "No better plan was found".into() } else { format!("Another plan {achievement}{gap}") };
-    match if rules.goal.maximizes { &best.answer.upper } else { &best.answer.lower } {
+    let [_, bound] = rules.goal.objective.worst_first([&best.answer.lower, &best.answer.upper]);
+    match bound {
         Some(bound) => format!("{found}; {}.", wording::limit(rules, bound, true)),
         None => format!("{found}; the search for the best play was stopped."),
     }

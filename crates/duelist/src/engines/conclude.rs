@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use super::explain::sentence;
 use super::outcome::{Outcome, Play};
-use crate::answer::{Answer, Engine, Status};
-use crate::budget::{Budget, Stop};
-use crate::error::{Diagnostic, Error};
-use crate::number::Number;
-use crate::options::Options;
+use crate::api::options::Options;
+use crate::base::budget::{Budget, Stop};
+use crate::base::error::{Diagnostic, Error};
+use crate::base::number::Number;
+use crate::model::{Ending, Rules};
 use crate::plan::replay::{Finish, Replay, explain, replay};
-use crate::rules::{Ending, Rules};
-use crate::wording::{self, capitalized};
+use crate::report::answer::{Answer, Engine, Status};
+use crate::report::wording::{self, capitalized};
 
 /// How long a plan may be replayed after the budget has run out.
 const GRACE: Duration = Duration::from_millis(500);
@@ -113,7 +113,7 @@ fn word(
 }
 
 pub(super) fn is_better<T: Ord>(rules: &Rules, value: &T, other: &T) -> bool {
-    if rules.goal.maximizes { value > other } else { value < other }
+    rules.goal.objective.is_better(value, other)
 }
 
 /// A replay that reached the claimed value, or that was stopped.
@@ -168,10 +168,9 @@ fn stopped(rules: &Rules, engine: Engine, why: &str, best: Option<(&Number, &str
     };
     let sentence = format!("{found}{proved}. Stopped because {why}.");
     let value = best.map(|(value, _)| value.clone());
-    let (lower, upper) = match rules.goal.maximizes {
-        _ if rules.goal.is_chance => (Some(0.into()), Some(1.into())),
-        true => (value, bound),
-        false => (bound, value),
+    let [lower, upper] = match rules.goal.is_chance {
+        true => [Some(0.into()), Some(1.into())],
+        false => rules.goal.objective.worst_first([value, bound]),
     };
     Answer { lower, upper, reason: Some(why.into()), ..Answer::new(Status::Stopped, engine, sentence) }
 }

@@ -4,9 +4,9 @@ use super::classic::{Classic, Verdict};
 use super::conclude::Claim;
 use super::explain;
 use super::outcome::{Outcome, Play};
-use crate::answer::Engine;
-use crate::error::Error;
-use crate::setup::{Parameter, Value};
+use crate::base::error::Error;
+use crate::model::setup::{Parameter, Value};
+use crate::report::answer::Engine;
 
 /// One case of a contest fight.
 pub(crate) struct Contest {

@@ -3,10 +3,10 @@
 use super::outcome::Outcome;
 use super::search::Search;
 use crate::analysis::findings;
-use crate::number::Number;
+use crate::base::number::Number;
+use crate::model::Rules;
 use crate::plan::{Item, Plan, Step};
-use crate::rules::Rules;
-use crate::wording::{self, capitalized, count};
+use crate::report::wording::{self, capitalized, count};
 
 /// A longer cycle is measured and not quoted.
 const LONGEST_QUOTE: u128 = 200;
@@ -27,7 +27,7 @@ pub(super) fn of_glance(outcome: &Outcome, states: u64) -> Vec<String> {
 
 pub(super) fn of_search(search: &Search, outcome: &Outcome, states: u64) -> Vec<String> {
     let rules = search.rules;
-    let mut clauses = findings::of_directions(rules, &search.traits);
+    let mut clauses = findings::of_directions(rules, &search.variable_facts);
     clauses.extend(search.order.iter().flat_map(|order| findings::of_order(rules, order)));
     if let Some(bound) = search.first_bound().filter(|_| !rules.goal.is_chance) {
         clauses.push(format!("{RELAXATION} shows that {}", wording::limit(rules, &Number(bound), true)));

@@ -5,11 +5,11 @@ use dashu_ratio::RBig;
 use super::conclude::{Claim, is_better};
 use super::explain;
 use super::outcome::{Head, Outcome, Play};
-use crate::answer::Engine;
-use crate::budget::Stop;
-use crate::number::Number;
-use crate::rules::Rules;
-use crate::wording;
+use crate::base::budget::Stop;
+use crate::base::number::Number;
+use crate::model::Rules;
+use crate::report::answer::Engine;
+use crate::report::wording;
 
 pub(super) struct Known<'r> {
     rules: &'r Rules,

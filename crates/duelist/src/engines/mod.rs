@@ -14,11 +14,11 @@ mod scout;
 pub(crate) mod search;
 pub(crate) mod strategy;
 
-use crate::answer::{Answer, Engine};
-use crate::budget::Budget;
-use crate::error::Error;
-use crate::options::Options;
-use crate::rules::Rules;
+use crate::api::options::Options;
+use crate::base::budget::Budget;
+use crate::base::error::Error;
+use crate::model::Rules;
+use crate::report::answer::{Answer, Engine};
 use conclude::{Claim, conclude};
 pub(crate) use contest::Contest;
 use outcome::Head;

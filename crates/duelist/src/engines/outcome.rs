@@ -2,9 +2,9 @@
 
 use dashu_ratio::RBig;
 
-use crate::budget::Stop;
+use crate::base::budget::Stop;
+use crate::model::code::Fault;
 use crate::plan::Plan;
-use crate::rules::code::Fault;
 
 /// A plan that ends the fight and qualifies, with the value that the engine claims for it.
 #[derive(Clone, Debug)]

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::report::{Finding, Report};
 use super::token::{AFTER_VALUE, Kind, SIGNS, Token};
-use crate::source::characters::{described, is_space, name_length, number_length, plain_form};
+use crate::base::source::characters::{described, is_space, name_length, number_length, plain_form};
 
 const LONGEST_DESCRIPTION: usize = 500;
 const QUOTES: [char; 11] = ['"', '\'', '`', '“', '”', '‘', '’', '„', '«', '»', '´'];

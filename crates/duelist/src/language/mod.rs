@@ -12,8 +12,8 @@ mod token;
 use parser::{Failed, Parser};
 use report::Report;
 
-use crate::error::{Diagnostic, Error};
-use crate::source::Source;
+use crate::base::error::{Diagnostic, Error};
+use crate::base::source::Source;
 
 const LARGEST_FILE: usize = 1 << 20;
 

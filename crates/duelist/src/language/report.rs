@@ -1,7 +1,7 @@
 //! Collects the errors and warnings about one text.
 
-use crate::error::{Diagnostic, Error, MOST_SHOWN};
-use crate::source::{Source, Span};
+use crate::base::error::{Diagnostic, Error, MOST_SHOWN};
+use crate::base::source::{Source, Span};
 
 /// Findings stay cheap until the end, when only the first few become diagnostics.
 pub(super) struct Report<'a> {

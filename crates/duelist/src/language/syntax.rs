@@ -2,8 +2,8 @@
 //!
 //! Runs of operators and of `else if` are held flat, so the tree is only as deep as the text is nested.
 
-use crate::number::Number;
-use crate::source::Span;
+use crate::base::number::Number;
+use crate::base::source::Span;
 
 /// The declarations in the order written. A name means the visible declaration of that name, or else a [`BuiltIn`].
 #[derive(Clone, Debug, Default)]

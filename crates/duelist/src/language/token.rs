@@ -1,7 +1,7 @@
 //! The words and signs of the language, and what people write in their place.
 
 use super::syntax::Operator::{self, *};
-use crate::source::Span;
+use crate::base::source::Span;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token<'a> {

@@ -1,8 +1,8 @@
 //! Folds a play into a plan as it goes, so that a regular play takes little memory however long it is.
 
 use super::{Item, Plan, Step};
-use crate::budget::Stop;
-use crate::summary::Run;
+use crate::base::budget::Stop;
+use crate::fast_forward::Run;
 
 const LONGEST_BATCH: usize = 1 << 20;
 /// Generous figures for the memory that folding an action and keeping a step take, copies included.

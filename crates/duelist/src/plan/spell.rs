@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::{Item, Plan, Step};
-use crate::summary::{Block, Run, Word};
+use crate::fast_forward::{Block, Run, Word};
 
 /// A block that is used twice gets a name if it is longer than this, and any block does if it is nested deeper.
 const LONGEST_UNNAMED: usize = 6;

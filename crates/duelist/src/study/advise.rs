@@ -9,23 +9,23 @@ use dashu_base::Abs;
 use dashu_ratio::RBig;
 
 use super::worth::{Rank, Standing, Worth};
-use crate::answer::Status;
+use crate::api::fight::Fight;
+use crate::api::options::Options;
+use crate::base::error::{Diagnostic, Error};
+use crate::base::integer::Int;
+use crate::base::number::Number;
+use crate::base::source::Span;
 use crate::engines;
-use crate::error::{Diagnostic, Error};
-use crate::fight::Fight;
-use crate::integer::Int;
 use crate::language::syntax::{self, Declaration, ExprKind, Name};
-use crate::number::Number;
-use crate::options::Options;
+use crate::model::bind::{self, Bound};
+use crate::model::code::{Expr, Formula, Operator, Slot, Statement};
+use crate::model::game::{Game, Plain};
+use crate::model::quantity::Side;
+use crate::model::setup::Setup;
+use crate::model::{Requirement, RequirementKind, Rules};
 use crate::plan::replay::{Finish, Replay, explain};
 use crate::plan::{Plan, Step};
-use crate::rules::bind::{self, Bound};
-use crate::rules::code::{Expr, Formula, Operator, Slot, Statement};
-use crate::rules::game::{Game, Plain};
-use crate::rules::quantity::Side;
-use crate::rules::{Requirement, RequirementKind, Rules};
-use crate::setup::Setup;
-use crate::source::Span;
+use crate::report::answer::Status;
 
 /// No name of the user's has a space.
 const MARKER: &str = "at the first choice";

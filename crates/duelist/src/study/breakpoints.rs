@@ -2,7 +2,7 @@
 
 use super::family;
 use super::sweep::{Sweep, SweepRow};
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 
 impl Sweep {
     /// As [`try_for_each`](Self::try_for_each), for only the rows whose answers differ from the row before. Each run

@@ -4,12 +4,13 @@ use dashu_ratio::RBig;
 
 use super::spread::Spread;
 use super::worth::{Rank, Standing};
-use crate::error::Error;
+use crate::base::error::Error;
+use crate::base::source::{Source, Span};
 use crate::language::parse_expression;
 use crate::language::syntax::{BuiltIn, Expr, ExprKind, Name, Operator};
-use crate::rules::Goal;
-use crate::setup::{Parameter, Value};
-use crate::source::{Source, Span};
+use crate::model::Goal;
+use crate::model::Objective;
+use crate::model::setup::{Parameter, Value};
 
 /// An unbounded value counts as past 2 to this power, which no sensible condition reaches.
 const UNBOUNDED_BITS: usize = 4096;
@@ -78,7 +79,7 @@ fn cases(Standing { worst, best }: &Standing, goal: &Goal) -> impl Iterator<Item
     let score = |rank: &Rank| if let Rank::Score(score) = rank { Some(score.clone()) } else { None };
     let huge = (*worst == Rank::Unbounded).then(|| RBig::from(dashu_int::UBig::ONE << UNBOUNDED_BITS));
     let scores = Spread { low: score(worst).or(huge), high: score(best) };
-    let values = Known::Number(if goal.maximizes { scores } else { scores.negated() });
+    let values = Known::Number(if goal.objective == Objective::Maximize { scores } else { scores.negated() });
     [(*worst <= hopeless).then_some((value, false)), (*best > hopeless).then_some((values, true))].into_iter().flatten()
 }
 
@@ -166,7 +167,7 @@ impl Scope<'_> {
             (_, Some((_, known))) => Ok(known.clone()),
             (text, None) => {
                 let known = ["value", "wins"].into_iter().chain(self.names.iter().map(|(name, _)| name.as_str()));
-                let help = match crate::error::nearest(text, known) {
+                let help = match crate::base::error::nearest(text, known) {
                     Some(nearest) => format!("did you mean `{nearest}`?"),
                     None => "a condition may use `value`, `wins` and the fight's parameters".into(),
                 };

@@ -7,17 +7,17 @@ use dashu_ratio::RBig;
 
 use super::range::{Range, Steps};
 use crate::analysis::trend::{Family, Trend};
-use crate::budget::Budget;
-use crate::fight::Fight;
+use crate::api::fight::Fight;
+use crate::api::options::Options;
+use crate::base::budget::Budget;
+use crate::base::number::Number;
+use crate::base::source::{Source, Span};
 use crate::language::parse_expression;
 use crate::language::syntax::{
     Action, Declaration, Expr, ExprKind, File, Link, Name, Operator, Statement, StatementKind,
 };
-use crate::number::Number;
-use crate::options::Options;
-use crate::rules::{bind, code};
-use crate::setup::Setup;
-use crate::source::{Source, Span};
+use crate::model::setup::Setup;
+use crate::model::{bind, code};
 
 /// A shorter range is scanned sooner than anything is proved about it.
 const FEWEST_VALUES: u64 = 12;

@@ -12,15 +12,15 @@ use super::spread::Spread;
 use super::sweep::{Grid, Sweep};
 use super::worth::{Standing, Worth};
 use crate::analysis::trend::Trend;
-use crate::answer::{Answer, Status};
-use crate::budget::{Budget, Progress, Stop};
-use crate::error::{Diagnostic, Error};
-use crate::fight::Fight;
-use crate::number::Number;
-use crate::options::Options;
-use crate::rules::Goal;
-use crate::setup::Setup;
-use crate::wording::{count, one_line};
+use crate::api::fight::Fight;
+use crate::api::options::Options;
+use crate::base::budget::{Budget, Progress, Stop};
+use crate::base::error::{Diagnostic, Error};
+use crate::base::number::Number;
+use crate::model::Goal;
+use crate::model::setup::Setup;
+use crate::report::answer::{Answer, Status};
+use crate::report::wording::{count, one_line};
 
 /// Large fights are slow, so probes move out from the small end: twice as far each time, and from here on faster.
 const CAUTIOUS_PROBES: u64 = 4096;
@@ -90,7 +90,7 @@ impl fmt::Display for Found {
 }
 
 /// Why the search ends at an index. The condition fails at all that come before it.
-enum Halt {
+enum SearchEnd {
     Holds(u64),
     Undecided(u64),
     Failed(Error),
@@ -160,7 +160,7 @@ impl Finder<'_> {
         format!("{} = {}", self.question.name, value.map_or_else(|| self.range.value(index), |it| it.grouped()))
     }
 
-    fn scan(&mut self) -> Result<(), Halt> {
+    fn scan(&mut self) -> Result<(), SearchEnd> {
         let mut sweep = self.sweep.clone();
         if self.question.end == End::Greatest {
             sweep.grid.axes[0].1 = self.range.reversed();
@@ -169,13 +169,13 @@ impl Finder<'_> {
         sweep.try_for_each(|mut row| {
             let index = self.turned(next);
             if row.index != next || next > 0 && self.budget.check().is_err() {
-                return Err(Halt::Undecided(index));
+                return Err(SearchEnd::Undecided(index));
             }
             next += 1;
             self.count_solve();
             self.judge(index, row.worths.remove(0), Standing::unknown(&self.goal))
         })?;
-        if next < self.range.count() { Err(Halt::Undecided(self.turned(next))) } else { Ok(()) }
+        if next < self.range.count() { Err(SearchEnd::Undecided(self.turned(next))) } else { Ok(()) }
     }
 
     /// `ends` is what is known of the fights just below and just above the stretch.
@@ -184,7 +184,7 @@ impl Finder<'_> {
         known: (Trend, &Names),
         stretch: std::ops::Range<u64>,
         ends: [&Standing; 2],
-    ) -> Result<(), Halt> {
+    ) -> Result<(), SearchEnd> {
         let (trend, names) = known;
         let Some(last) = stretch.end.checked_sub(1).filter(|_| !stretch.is_empty()) else { return Ok(()) };
         let [worse, better] = if trend == Trend::NeverWorse { ends } else { [ends[1], ends[0]] };
@@ -193,8 +193,8 @@ impl Finder<'_> {
         let first = if is_least { stretch.start } else { last };
         match self.verdict_over(names, [stretch.start, last], &between) {
             Some(false) => return Ok(()),
-            Some(true) => return Err(Halt::Holds(first)),
-            None if self.budget.check().is_err() => return Err(Halt::Undecided(first)),
+            Some(true) => return Err(SearchEnd::Holds(first)),
+            None if self.budget.check().is_err() => return Err(SearchEnd::Undecided(first)),
             None => {}
         }
         let growth = if stretch.start < CAUTIOUS_PROBES { 2 } else { 8 };
@@ -230,7 +230,7 @@ impl Finder<'_> {
     }
 
     /// Goes on only if the condition fails here. Where a decimal is too near to tell, the fraction decides.
-    fn judge(&mut self, index: u64, worth: Result<Worth, Error>, known: Standing) -> Result<(), Halt> {
+    fn judge(&mut self, index: u64, worth: Result<Worth, Error>, known: Standing) -> Result<(), SearchEnd> {
         let decide = |finder: &Self, worth: &Worth| {
             let names = Known::names(&finder.sweep.fight.parameters(&finder.sweep.setup_at(index))?);
             finder.condition.verdict(&names, &Standing::of(worth, &finder.goal).meet(known.clone()), &finder.goal)
@@ -244,9 +244,9 @@ impl Finder<'_> {
         });
         match verdict {
             Ok(Some(false)) => Ok(()),
-            Ok(Some(true)) => Err(Halt::Holds(index)),
-            Ok(None) => Err(Halt::Undecided(index)),
-            Err(error) => Err(Halt::Failed(error.with_case(&self.setting(index)))),
+            Ok(Some(true)) => Err(SearchEnd::Holds(index)),
+            Ok(None) => Err(SearchEnd::Undecided(index)),
+            Err(error) => Err(SearchEnd::Failed(error.with_case(&self.setting(index)))),
         }
     }
 
@@ -270,18 +270,19 @@ impl Finder<'_> {
         Ok(Side { value: self.number(index)?, answer: answer.map_err(|error| error.with_case(&self.setting(index)))? })
     }
 
-    fn conclude(&self, halt: Option<Halt>, trend: Option<Trend>, options: &Options) -> Result<Found, Error> {
+    fn conclude(&self, halt: Option<SearchEnd>, trend: Option<Trend>, options: &Options) -> Result<Found, Error> {
         let (Question { name, end, .. }, count_all) = (self.question, self.range.count());
-        let (condition, is_stopped) = (one_line(&self.question.condition), matches!(halt, Some(Halt::Undecided(_))));
+        let (condition, is_stopped) =
+            (one_line(&self.question.condition), matches!(halt, Some(SearchEnd::Undecided(_))));
         let [first, last] = [0, count_all - 1].map(|index| self.range.value(index));
         let (found, passed, sentence) = match halt {
-            Some(Halt::Failed(error)) => return Err(error),
-            Some(Halt::Holds(index)) => {
+            Some(SearchEnd::Failed(error)) => return Err(error),
+            Some(SearchEnd::Holds(index)) => {
                 let end = if *end == End::Least { "least" } else { "greatest" };
                 let sentence = format!("{} is the {end} for which `{condition}` holds.", self.setting(index));
                 (Some(self.side(index, options)?), self.turned(index), sentence)
             }
-            Some(Halt::Undecided(index)) => {
+            Some(SearchEnd::Undecided(index)) => {
                 let why = self.budget.check().err().map_or("the fight there could not be settled", Stop::reason);
                 let rest = if *end == End::Least { "lesser" } else { "greater" };
                 let sentence = format!(

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use crate::budget::{Cancel, STACK};
+use crate::base::budget::{Cancel, STACK};
 
 /// A batch is closed after this long or this many jobs, so that results stream and slow jobs are shared out.
 const SLICE: Duration = Duration::from_millis(10);

@@ -5,8 +5,8 @@ use std::str::FromStr;
 use dashu_base::Abs;
 use dashu_ratio::RBig;
 
-use crate::error::{Error, shortened};
-use crate::number::Number;
+use crate::base::error::{Error, shortened};
+use crate::base::number::Number;
 
 const LARGEST: i64 = 10i64.pow(18);
 

@@ -7,14 +7,14 @@ use web_time::Instant;
 use super::ordered;
 use super::range::Range;
 use super::worth::Worth;
-use crate::answer::Status;
-use crate::budget::Budget;
+use crate::api::fight::Fight;
+use crate::api::options::Options;
+use crate::base::budget::Budget;
+use crate::base::error::{Diagnostic, Error};
+use crate::base::number::Number;
 use crate::engines::classic::Classic;
-use crate::error::{Diagnostic, Error};
-use crate::fight::Fight;
-use crate::number::Number;
-use crate::options::Options;
-use crate::setup::{Setup, Value};
+use crate::model::setup::{Setup, Value};
+use crate::report::answer::Status;
 
 type Case = Vec<(String, String)>;
 

@@ -4,9 +4,9 @@ use std::fmt;
 
 use dashu_ratio::RBig;
 
-use crate::answer::{Answer, Status};
-use crate::number::Number;
-use crate::rules::Goal;
+use crate::base::number::Number;
+use crate::model::Goal;
+use crate::report::answer::{Answer, Status};
 
 /// The status and the numbers of an [`Answer`]. It prints as the value, or else as what is known of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -93,9 +93,9 @@ impl Standing {
     }
 
     pub(super) fn of(worth: &Worth, goal: &Goal) -> Standing {
-        let rank = |value: &Number| Rank::Score(if goal.maximizes { value.0.clone() } else { -&value.0 });
+        let rank = |value: &Number| Rank::Score(goal.objective.reward(value.0.clone()));
         let [lower, upper] = worth.bounds().map(|bound| bound.map(rank));
-        let (worst, best) = if goal.maximizes { (lower, upper) } else { (upper, lower) };
+        let [worst, best] = goal.objective.worst_first([lower, upper]);
         let unknown = Standing::unknown(goal);
         match worth.status {
             Status::Unwinnable => Standing { worst: Rank::Unwinnable, best: Rank::Unwinnable },

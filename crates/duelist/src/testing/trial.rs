@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::fights::{self, Sample};
-use crate::rules::Rules;
+use crate::model::Rules;
 
 /// Returns the formatted complaint from a property unless the condition holds.
 macro_rules! require {

@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::execute::Step;
+use crate::analysis::execute::Transition;
 use crate::analysis::logic::{Claim, Context, Interval, Term};
-use crate::analysis::model::Model;
-use crate::analysis::{Better, Trait};
-use crate::integer::Int;
-use crate::rules::code::Slot;
+use crate::analysis::symbolic::Symbolic;
+use crate::analysis::{Better, VariableFacts};
+use crate::base::integer::Int;
+use crate::model::code::Slot;
 
 /// Caps on the size of the linear program.
 const MOST_NODES: usize = 300;
@@ -52,7 +52,7 @@ pub(super) fn key(digits: &[Digit], value: impl Fn(Slot) -> Option<i128>) -> Opt
 }
 
 /// A step, and the node where it continues.
-type Move = (Step, Option<usize>);
+type Move = (Transition, Option<usize>);
 
 /// A state for each node, and what each action does there.
 struct Skeleton {
@@ -61,11 +61,16 @@ struct Skeleton {
 }
 
 impl Graph {
-    pub(super) fn build(model: &mut Model, ranges: &[Interval], traits: &[Trait], start: &[i128]) -> Option<Graph> {
+    pub(super) fn build(
+        model: &mut Symbolic,
+        ranges: &[Interval],
+        variable_facts: &[VariableFacts],
+        start: &[i128],
+    ) -> Option<Graph> {
         let state = model.state.clone();
         let standing = model.tally(&state);
         standing.denominator.as_constant()?;
-        let mut digits = small_variables(traits);
+        let mut digits = small_variables(variable_facts);
         let skeleton = loop {
             match Skeleton::explore(model, ranges, &digits, start)? {
                 Ok(skeleton) => break skeleton,
@@ -103,7 +108,7 @@ impl Graph {
     /// Adds the edge unless it is impossible. `None` if its cost has no lower bound.
     fn add(
         &mut self,
-        model: &mut Model,
+        model: &mut Symbolic,
         from: usize,
         to: Option<usize>,
         happens: Claim,
@@ -124,13 +129,15 @@ impl Graph {
 }
 
 /// The smallest first, as many as a key can hold.
-fn small_variables(traits: &[Trait]) -> Vec<Digit> {
-    let digits = traits.iter().enumerate().filter(|(_, it)| it.better != Better::Either).filter_map(|(slot, it)| {
-        let whole = it.least.zip(it.greatest).map(|(least, greatest)| (least, greatest - least + 1, false));
-        let choices = whole.into_iter().chain([(0, it.stride, true)]);
-        let (least, size, is_remainder) = choices.into_iter().find(|it| (2..=MOST_NODES as i128).contains(&it.1))?;
-        Some(Digit { slot, least, size, is_remainder })
-    });
+fn small_variables(variable_facts: &[VariableFacts]) -> Vec<Digit> {
+    let digits =
+        variable_facts.iter().enumerate().filter(|(_, it)| it.better != Better::Either).filter_map(|(slot, it)| {
+            let whole = it.least.zip(it.greatest).map(|(least, greatest)| (least, greatest - least + 1, false));
+            let choices = whole.into_iter().chain([(0, it.stride, true)]);
+            let (least, size, is_remainder) =
+                choices.into_iter().find(|it| (2..=MOST_NODES as i128).contains(&it.1))?;
+            Some(Digit { slot, least, size, is_remainder })
+        });
     let mut digits: Vec<_> = digits.collect();
     digits.sort_by_key(|digit| digit.size);
     let mut room = i128::from(u32::MAX);
@@ -145,7 +152,7 @@ impl Skeleton {
     /// `Err` names a digit to do without: the largest if there are too many nodes, or one that the others do not
     /// determine.
     fn explore(
-        model: &mut Model,
+        model: &mut Symbolic,
         ranges: &[Interval],
         digits: &[Digit],
         start: &[i128],

@@ -5,17 +5,17 @@
 //! but any prices give a true bound: the distances that rest on them are computed in whole numbers.
 
 mod graph;
-mod prices;
+mod lagrangian;
 
 use rustc_hash::FxHashMap;
 
-use super::Trait;
+use super::VariableFacts;
 use super::logic::Interval;
-use super::model::Model;
-use crate::rules::code::Slot;
-use crate::rules::quantity::Side;
+use super::symbolic::Symbolic;
+use crate::model::code::Slot;
+use crate::model::quantity::Side;
 use graph::{Digit, Graph};
-use prices::Potential;
+use lagrangian::Potential;
 
 /// Each is evaluated for every state of a search.
 const MOST_POTENTIALS: usize = 4;
@@ -29,8 +29,13 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
-    pub(super) fn derive(model: &mut Model, ranges: &[Interval], traits: &[Trait], start: &[i128]) -> Bounds {
-        let Some(graph) = Graph::build(model, ranges, traits, start) else { return Bounds::default() };
+    pub(super) fn derive(
+        model: &mut Symbolic,
+        ranges: &[Interval],
+        variable_facts: &[VariableFacts],
+        start: &[i128],
+    ) -> Bounds {
+        let Some(graph) = Graph::build(model, ranges, variable_facts, start) else { return Bounds::default() };
         let mut potentials: Vec<_> = Potential::best(&graph, start, None).into_iter().collect();
         // The best prices at the start undervalue a state that is rich in something. Another set gives that away free.
         let priced = potentials.first().map(Potential::priced).unwrap_or_default();

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::interval::Interval;
 use super::store::{Claim, Form, Logic, Shape};
 use super::term::{Atom, Parts, Term};
-use crate::integer::Int;
+use crate::base::integer::Int;
 
 /// Ranges for sums without gates. Each sum is tightened, and its first factor is positive.
 #[derive(Clone, Debug, Default)]

@@ -4,7 +4,7 @@ use super::context::{Context, Simplifier};
 use super::interval::Interval;
 use super::store::{Logic, Shape};
 use super::term::{Atom, Term};
-use crate::integer::Int;
+use crate::base::integer::Int;
 
 /// Stands for the sum that is asked about. It sorts last.
 const TARGET: Atom = Atom::MAX;

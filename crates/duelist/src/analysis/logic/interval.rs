@@ -1,6 +1,6 @@
 //! Ranges of whole numbers.
 
-use crate::integer::Int;
+use crate::base::integer::Int;
 
 /// Both ends are included, and a missing end is infinite.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::interval::Interval;
 use super::term::{Atom, Term};
-use crate::budget::Budget;
-use crate::integer::Int;
-use crate::source::Span;
+use crate::base::budget::Budget;
+use crate::base::integer::Int;
+use crate::base::source::Span;
 
 /// Deeper expressions would overflow the stack of the functions that walk them.
 const DEEPEST: u32 = 120;

@@ -1,11 +1,11 @@
 //! Linear sums of atoms.
 
 use std::cmp::Ordering;
-use std::ops::{Add, Sub};
+use std::ops::{Add, Neg, Sub};
 
 use smallvec::SmallVec;
 
-use crate::integer::Int;
+use crate::base::integer::Int;
 
 /// An unknown or a non-linear expression: an index into a [`Logic`](super::Logic).
 pub(crate) type Atom = u32;
@@ -95,6 +95,14 @@ impl Term {
 impl From<Int> for Term {
     fn from(constant: Int) -> Term {
         Term { parts: Parts::new(), constant }
+    }
+}
+
+impl Neg for Term {
+    type Output = Term;
+
+    fn neg(self) -> Term {
+        self.negated()
     }
 }
 

@@ -4,8 +4,8 @@ use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use super::*;
-use crate::budget::Budget;
-use crate::integer::Int;
+use crate::base::budget::Budget;
+use crate::base::integer::Int;
 
 /// A term or a claim, with its value at each point of a small grid.
 type Sampled<T, V> = (T, Vec<V>);

@@ -6,12 +6,12 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use super::Policy;
 use super::turn::draw::Odds;
-use crate::budget::Budget;
-use crate::integer::Int;
-use crate::rules::code::{Draw, Fault, Mistake, Operator};
-use crate::rules::game::{Arithmetic, Game, Plain};
-use crate::rules::quantity::Quantity;
-use crate::rules::{Ending, Rules};
+use crate::base::budget::Budget;
+use crate::base::integer::Int;
+use crate::model::code::{Draw, Fault, Mistake, Operator};
+use crate::model::game::{Arithmetic, Game, Plain};
+use crate::model::quantity::Quantity;
+use crate::model::{Ending, Rules};
 
 /// One throw has at most this many dice.
 const MOST_DICE: i64 = 10_000_000;

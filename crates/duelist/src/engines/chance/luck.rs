@@ -9,11 +9,11 @@ use std::collections::VecDeque;
 use dashu_ratio::RBig;
 
 use super::Verdict;
-use super::process::{BAD, GOOD, Links, Process, components};
+use super::mdp::{BAD, GOOD, Links, Mdp, components};
 use super::table::{self, Bounds, Table};
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
+use crate::model::Rules;
 use crate::plan::Plan;
-use crate::rules::Rules;
 
 /// Whose side the dice are on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +50,7 @@ pub(crate) fn solve(rules: &Rules, luck: Luck, budget: &Budget, log: &mut Vec<St
     let verdict = match worth {
         Worth::Never if rules.goal.is_chance => solved(RBig::ZERO),
         Worth::Score(_) if rules.goal.is_chance => solved(RBig::ONE),
-        Worth::Score(score) => solved(if rules.goal.maximizes { score } else { -score }),
+        Worth::Score(score) => solved(rules.goal.objective.reward(score)),
         Worth::Endless => Verdict::Unbounded(table::why_unbounded(rules)),
         Worth::Never => {
             let aim = if rules.wins.is_empty() { "ends the fight" } else { "wins" };
@@ -71,7 +71,7 @@ fn judge(
     budget: &Budget,
     bounds: &mut Bounds,
 ) -> Result<Option<(Worth, Vec<usize>)>, Stop> {
-    let links = Links::new(&table.process);
+    let links = Links::new(&table.mdp);
     let play = |unexplored| Duel::play(rules, luck, table, &links, unexplored, budget);
     let wary = play(Worth::Never)?;
     let (worth, actions) = (wary.worths[0].clone(), wary.line());
@@ -98,7 +98,7 @@ struct Pick {
 /// The game between the player and the dice.
 struct Duel<'a> {
     table: &'a Table,
-    process: &'a Process,
+    mdp: &'a Mdp,
     links: &'a Links,
     luck: Luck,
     /// For `maximize chance` each action costs 1, which makes the line a shortest one.
@@ -121,19 +121,19 @@ impl<'a> Duel<'a> {
         unexplored: Worth,
         budget: &Budget,
     ) -> Result<Duel<'a>, Stop> {
-        let (process, nodes) = (&table.process, table.process.nodes() as usize);
+        let (mdp, nodes) = (&table.mdp, table.mdp.nodes() as usize);
         let (worths, picks, has_risen) = (vec![Worth::Never; nodes], vec![Pick::default(); nodes], vec![false; nodes]);
         let (counts_actions, zero) = (rules.goal.is_chance, Worth::Score(RBig::ZERO));
-        let mut duel = Duel { table, process, links, luck, counts_actions, worths, picks, has_risen, zero, unexplored };
+        let mut duel = Duel { table, mdp, links, luck, counts_actions, worths, picks, has_risen, zero, unexplored };
         if rules.rewards_endless_play() {
             duel.allow_endless_turns(budget)?;
         }
         let successors = |node| {
-            let edges = process.choices(node).flat_map(|choice| process.edges(choice));
-            edges.map(|edge| edge.to).filter(|&to| to < process.nodes())
+            let edges = mdp.choices(node).flat_map(|choice| mdp.edges(choice));
+            edges.map(|edge| edge.to).filter(|&to| to < mdp.nodes())
         };
         let mut is_idle = vec![false; nodes];
-        components::visit(process.nodes(), [0], successors, &process.spare(budget), |members| {
+        components::visit(mdp.nodes(), [0], successors, &mdp.spare(budget), |members| {
             duel.settle(members, &mut is_idle, budget)
         })?;
         Ok(duel)
@@ -148,7 +148,7 @@ impl<'a> Duel<'a> {
     }
 
     fn targets(&self, choice: u32) -> impl Iterator<Item = u32> {
-        self.process.edges(choice).iter().map(|edge| edge.to)
+        self.mdp.edges(choice).iter().map(|edge| edge.to)
     }
 
     /// The target that the dice take.
@@ -160,13 +160,13 @@ impl<'a> Duel<'a> {
     /// Says whether a choice raised the node's worth.
     fn improve(&mut self, node: u32) -> bool {
         let mut has_risen = false;
-        for choice in self.process.choices(node) {
+        for choice in self.mdp.choices(node) {
             let to = self.thrown(choice, |to| self.worth(to));
             let worth = match self.worth(to) {
                 Worth::Score(score) if self.counts_actions => {
                     Worth::Score(score - RBig::from(u8::from(self.table.action(choice).is_some())))
                 }
-                Worth::Score(score) => Worth::Score(score + self.process.reward(choice)),
+                Worth::Score(score) => Worth::Score(score + self.mdp.reward(choice)),
                 other => other.clone(),
             };
             if worth > self.worths[node as usize] {
@@ -224,17 +224,17 @@ impl<'a> Duel<'a> {
 
     /// Where endless turns qualify, a node is worth at least 0 if the player can always force an end or one more turn.
     fn allow_endless_turns(&mut self, budget: &Budget) -> Result<(), Stop> {
-        let (process, nodes) = (self.process, self.worths.len());
+        let (mdp, nodes) = (self.mdp, self.worths.len());
         let mut is_safe = vec![true; nodes];
         loop {
             let mut is_forced = vec![false; nodes];
-            let mut queue: VecDeque<_> = (0..process.nodes()).flat_map(|node| process.choices(node)).collect();
+            let mut queue: VecDeque<_> = (0..mdp.nodes()).flat_map(|node| mdp.choices(node)).collect();
             while let Some(choice) = queue.pop_front() {
                 if queue.len().is_multiple_of(1024) {
                     budget.check()?;
                 }
                 let node = self.links.owner(choice);
-                let region = if process.reward(choice).is_zero() { &is_forced } else { &is_safe };
+                let region = if mdp.reward(choice).is_zero() { &is_forced } else { &is_safe };
                 let is_inside = |to: u32| region.get(to as usize).copied().unwrap_or(*self.worth(to) != Worth::Never);
                 let to = self.thrown(choice, is_inside);
                 if !is_forced[node as usize] && is_inside(to) {

@@ -6,7 +6,7 @@
 mod dense;
 pub(crate) mod dice;
 pub(crate) mod luck;
-mod process;
+mod mdp;
 pub(crate) mod report;
 mod table;
 pub(crate) mod turn;
@@ -18,10 +18,10 @@ use dashu_ratio::RBig;
 
 pub use luck::Luck;
 
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
+use crate::model::Rules;
+use crate::model::code::{Fault, Slot};
 use crate::plan::Plan;
-use crate::rules::Rules;
-use crate::rules::code::{Fault, Slot};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Request {
@@ -55,7 +55,7 @@ pub(crate) trait Policy: Send + Sync {
     /// The variables that it looks at, ascending. With a period, only the remainder by that counts.
     fn columns(&self) -> &[(Slot, Option<i128>)];
 
-    /// The choice in a whole state of [`Game`](crate::rules::game::Game). It has one wherever its own play can lead.
+    /// The choice in a whole state of [`Game`](crate::model::game::Game). It has one wherever its own play can lead.
     fn action(&self, state: &[i128]) -> Option<usize>;
 
     /// Calls `visit` with the values of the columns and the choice, for each state that it covers, in a fixed order.

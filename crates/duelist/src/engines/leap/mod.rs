@@ -8,9 +8,9 @@ mod steady;
 
 use super::outcome::{Head, Outcome};
 use crate::analysis::Analysis;
-use crate::budget::{Budget, Stop};
-use crate::rules::Rules;
-use crate::rules::game::{Game, Plain};
+use crate::base::budget::{Budget, Stop};
+use crate::model::Rules;
+use crate::model::game::{Game, Plain};
 
 /// The work that phases get before a rotation is looked for: some hundredths of a second.
 const FIRST_ALLOWANCE: u64 = 20_000;

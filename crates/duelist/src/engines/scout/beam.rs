@@ -6,13 +6,13 @@
 use dashu_ratio::RBig;
 use rustc_hash::FxHashMap;
 
-use super::compass::Compass;
-use crate::budget::Budget;
+use super::heuristic::Heuristic;
+use crate::base::budget::Budget;
+use crate::base::integer::Int;
 use crate::engines::conclude::is_better;
 use crate::engines::search::Search;
-use crate::integer::Int;
-use crate::rules::Ending;
-use crate::rules::machine::{Machine, Moved, Program};
+use crate::model::Ending;
+use crate::model::machine::{Machine, Moved, Program};
 
 /// How many moves it looks ahead.
 pub(super) const HORIZON: usize = 320;
@@ -26,7 +26,7 @@ const MOST_CELLS: usize = 1 << 17;
 pub(super) struct Beam<'s> {
     pub(super) search: &'s Search<'s>,
     pub(super) budget: &'s Budget,
-    pub(super) compass: Compass,
+    pub(super) heuristic: Heuristic,
     machine: Machine<'s, i128>,
     width: usize,
     work_per_move: u64,
@@ -60,7 +60,7 @@ impl<'s> Beam<'s> {
         (width > 0).then(|| Beam {
             search,
             budget,
-            compass: Compass::new(rules, &search.traits, &search.first_choice),
+            heuristic: Heuristic::new(rules, &search.variable_facts, &search.first_choice),
             machine: Machine::new(rules, program),
             width,
             work_per_move: program.longest_move.saturating_add(8 * rules.variables.len() as u64),
@@ -143,16 +143,17 @@ impl<'s> Beam<'s> {
 
     /// The children to keep, the most promising first.
     fn select(&mut self, children: &[&[i128]]) -> Vec<usize> {
-        let (compass, size) = (&self.compass, self.compass.directions.len());
+        let (heuristic, size) = (&self.heuristic, self.heuristic.directions.len());
         let mut poverty = vec![0.0; children.len()];
         for slot in 0..size {
-            let lacks = || children.iter().map(|child| compass.lack(child, slot));
+            let lacks = || children.iter().map(|child| heuristic.lack(child, slot));
             let (least, most) = (lacks().min().unwrap_or(0), lacks().max().unwrap_or(0));
             for (sum, lack) in poverty.iter_mut().zip(lacks()).filter(|_| least < most) {
                 *sum += lack.abs_diff(least) as f64 / most.abs_diff(least) as f64;
             }
         }
-        let ranks: Vec<_> = children.iter().map(|child| (self.search.bound(child), compass.distance(child))).collect();
+        let ranks: Vec<_> =
+            children.iter().map(|child| (self.search.bound(child), heuristic.distance(child))).collect();
         let mut thrifty: Vec<_> = (0..children.len()).filter(|&child| ranks[child].0 < i128::MAX).collect();
         thrifty.sort_by(|&a, &b| poverty[a].total_cmp(&poverty[b]));
         let mut bold = thrifty.clone();
@@ -163,9 +164,9 @@ impl<'s> Beam<'s> {
         while kept.len() < self.width {
             let Some(child) = queues[kept.len() % 2].find(|&child| !is_seen[child]) else { break };
             is_seen[child] = true;
-            let front = fronts.entry(compass.key(children[child])).or_default();
+            let front = fronts.entry(heuristic.key(children[child])).or_default();
             compared += front.len();
-            if !front.iter().any(|&other| compass.is_no_worse(children[other], children[child])) {
+            if !front.iter().any(|&other| heuristic.is_no_worse(children[other], children[child])) {
                 front.push(child);
                 kept.push(child);
             }

@@ -6,13 +6,13 @@
 use dashu_ratio::RBig;
 
 use super::Trail;
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 use crate::engines::conclude::is_better;
 use crate::engines::outcome::Play;
+use crate::fast_forward::{Forward, Halt, Journey, Leaf, Meter, Point, Source};
+use crate::model::Rules;
+use crate::model::game::Game;
 use crate::plan::Step;
-use crate::rules::Rules;
-use crate::rules::game::Game;
-use crate::summary::{Forward, Halt, Journey, Leaf, Meter, Point, Source};
 
 /// The steps of fast-forwarding for all habits, for those with one main action and fallback, and for one run.
 const ALLOWANCE: u64 = 40_000;
@@ -65,7 +65,7 @@ pub(super) fn best(rules: &Rules, start: &Trail, budget: &Budget) -> Option<(Pla
         tuners.push(tuner);
     }
     let rank = |tuner: &Tuner| {
-        let score = tuner.best.as_ref().map(|(value, _)| if rules.goal.maximizes { -value } else { value.clone() });
+        let score = tuner.best.as_ref().map(|(value, _)| rules.goal.objective.cost(value.clone()));
         (score.is_none(), score)
     };
     tuners.sort_by_cached_key(rank);

@@ -6,16 +6,16 @@
 use dashu_ratio::RBig;
 
 use super::beam::{Beam, HORIZON};
-use super::compass::Compass;
+use super::heuristic::Heuristic;
 use super::{Trail, point_of, state_of};
 use crate::analysis::Better;
 use crate::engines::conclude::is_better;
 use crate::engines::outcome::Play;
+use crate::fast_forward::{Forward, Halt, Leaf, Meter, Point, Source};
+use crate::model::Rules;
+use crate::model::code::TURNS;
+use crate::model::game::Game;
 use crate::plan::{Plan, Step};
-use crate::rules::Rules;
-use crate::rules::code::TURNS;
-use crate::rules::game::Game;
-use crate::summary::{Forward, Halt, Leaf, Meter, Point, Source};
 
 const MOST_LOOKS: usize = 32;
 
@@ -44,7 +44,7 @@ struct Loop<'p> {
 /// Rounds of a loop, as the steps of a play.
 struct Rounds<'a> {
     rules: &'a Rules,
-    compass: &'a Compass,
+    heuristic: &'a Heuristic,
     actions: &'a [usize],
     is_choosy: bool,
     /// For each action, the most progress that it could make anywhere in the first round.
@@ -89,14 +89,14 @@ pub(super) fn follow(beam: &mut Beam, mut trail: Trail) -> Option<Play> {
 /// The start with little left of a stock that the path spends too fast, for each of the first two such stocks. A
 /// look from there has to husband it.
 fn lean_states(beam: &mut Beam, start: &[i128], path: &[usize]) -> Vec<Vec<i128>> {
-    let (states, compass) = (beam.walk(start, path), &beam.compass);
+    let (states, heuristic) = (beam.walk(start, path), &beam.heuristic);
     let last = &states[states.len() - 1];
     let lean = |slot: usize| {
         let mut state = start.to_vec();
         state[slot] = start[slot].saturating_sub(last[slot]) / 16 + 1;
         state
     };
-    let is_strained = |&slot: &usize| last[slot] > start[slot] / 2 && compass.strain(start, last, slot) > 1.0;
+    let is_strained = |&slot: &usize| last[slot] > start[slot] / 2 && heuristic.strain(start, last, slot) > 1.0;
     (0..start.len()).filter(is_strained).take(2).map(lean).collect()
 }
 
@@ -113,28 +113,28 @@ fn extended(beam: &mut Beam, trail: &Trail, actions: &[usize]) -> Trail {
 fn loops_in<'p>(beam: &mut Beam, start: &[i128], path: &'p [usize]) -> Vec<Loop<'p>> {
     let (rules, states) = (beam.search.rules, beam.walk(start, path));
     let values: Vec<_> = states.iter().map(|state| beam.value(state).unwrap_or(RBig::ZERO)).collect();
-    let sign = if rules.goal.maximizes { -1.0 } else { 1.0 };
+    let sign = rules.goal.objective.cost(1.0);
     let scores: Vec<_> = values.iter().map(|value| sign * (value - &values[0]).to_f64().value()).collect();
     beam.spend((HORIZON * HORIZON * start.len()) as u64);
-    let compass = &beam.compass;
-    let distances: Vec<_> = states.iter().map(|state| compass.distance(state)).collect();
+    let heuristic = &beam.heuristic;
+    let distances: Vec<_> = states.iter().map(|state| heuristic.distance(state)).collect();
     let is_timed = rules.wins.is_empty() || distances[0] == distances[distances.len() - 1];
     let counters: Vec<_> =
         (0..start.len()).map(|slot| is_counter(states.iter().map(|it| it[slot]).collect())).collect();
     let measure = |start: usize, end: usize| {
         let (first, last) = (&states[start], &states[end]);
-        let comes_back = |slot: usize| match compass.directions[slot] {
-            _ if !first[slot].abs_diff(last[slot]).is_multiple_of(compass.strides[slot] as u128) => false,
+        let comes_back = |slot: usize| match heuristic.directions[slot] {
+            _ if !first[slot].abs_diff(last[slot]).is_multiple_of(heuristic.strides[slot] as u128) => false,
             _ if counters[slot] || slot == TURNS => true,
             Better::Unknown => first[slot] == last[slot],
-            _ => compass.lack(last, slot) <= compass.lack(first, slot),
+            _ => heuristic.lack(last, slot) <= heuristic.lack(first, slot),
         };
         let progress =
             if is_timed { last[TURNS] - first[TURNS] } else { distances[start].saturating_sub(distances[end]) };
         if progress <= 0 || !(0..first.len()).all(comes_back) {
             return None;
         }
-        let strains = (0..first.len()).map(|slot| compass.strain(first, last, slot));
+        let strains = (0..first.len()).map(|slot| heuristic.strain(first, last, slot));
         let (strain, price) = (strains.fold(1.0, f64::max), (scores[end] - scores[start]) / progress as f64);
         Some(Loop { path, start, end, strain, price })
     };
@@ -155,7 +155,7 @@ fn is_counter(values: Vec<i128>) -> bool {
 fn pump(beam: &mut Beam, trail: &Trail, found: &Loop, is_choosy: bool) -> Option<Trail> {
     let actions = &found.path[found.start..found.end];
     let mut trail = extended(beam, trail, &found.path[..found.start]);
-    let mut rounds = Rounds { rules: beam.search.rules, compass: &beam.compass, actions, is_choosy, paces: None };
+    let mut rounds = Rounds { rules: beam.search.rules, heuristic: &beam.heuristic, actions, is_choosy, paces: None };
     let moves = (actions.len() * if is_choosy { 1 + rounds.rules.actions.len() } else { 1 }) as u64;
     let mut meter = Meter::new(beam.budget, ALLOWANCE / moves + 8);
     let whole = Forward::default().run(&mut rounds, &mut trail.point.clone(), None, &mut meter);
@@ -183,10 +183,10 @@ impl Source for Rounds<'_> {
         let mut paces = vec![None; if self.is_choosy { self.rules.actions.len() } else { 0 }];
         for &action in self.actions {
             // What the other actions test joins the guard, so no leap passes a change in them.
-            let (memory, distance) = (game.memory.clone(), self.compass.distance(&state_of(&game.point())));
+            let (memory, distance) = (game.memory.clone(), self.heuristic.distance(&state_of(&game.point())));
             for (other, pace) in paces.iter_mut().enumerate() {
                 if game.is_usable(other) == Ok(true) && game.play(other) == Ok(None) {
-                    let progress = distance.saturating_sub(self.compass.distance(&state_of(&game.point())));
+                    let progress = distance.saturating_sub(self.heuristic.distance(&state_of(&game.point())));
                     *pace = Some(progress).max(*pace);
                 }
                 game.memory.clone_from(&memory);

@@ -4,8 +4,8 @@
 //! is a guess, which can cost only the plan's quality: each plan is played by the rules, and replayed before it counts.
 
 mod beam;
-mod compass;
 mod habits;
+mod heuristic;
 mod loops;
 #[cfg(test)]
 mod tests;
@@ -15,13 +15,13 @@ use dashu_ratio::RBig;
 use super::conclude::is_better;
 use super::outcome::Play;
 use super::search::Search;
-use crate::budget::Budget;
+use crate::base::budget::Budget;
+use crate::fast_forward::{MOST_VARIABLES, Point};
+use crate::model::Rules;
+use crate::model::game::{Game, Plain};
+use crate::model::machine::Program;
 use crate::plan::Plan;
 use crate::plan::replay::{Finish, replay};
-use crate::rules::Rules;
-use crate::rules::game::{Game, Plain};
-use crate::rules::machine::Program;
-use crate::summary::{MOST_VARIABLES, Point};
 use beam::Beam;
 
 /// The beams, in the order tried. A wide one finds better loops, but may run out of work first.

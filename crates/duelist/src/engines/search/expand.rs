@@ -2,19 +2,19 @@
 
 use std::ops::Range;
 
+use super::context::{BudgetPoller, Context};
 use super::layout::{Layout, Place};
 use super::memory::Meter;
 use super::open::{Batch, Label};
 use super::route::{Leg, Link, Route, Tree};
 use super::score::Score;
-use super::space::{Pulse, Space};
+use super::statistics::Statistics;
 use super::store::Store;
-use super::tally::Tally;
 use crate::analysis::Order;
-use crate::budget::Stop;
-use crate::rules::Ending;
-use crate::rules::code::{Fault, TURNS};
-use crate::rules::machine::{Cell, Machine, Moved, Stretch, Trouble};
+use crate::base::budget::Stop;
+use crate::model::Ending;
+use crate::model::code::{Fault, TURNS};
+use crate::model::machine::{Cell, Machine, Moved, Stretch, Trouble};
 
 /// A chain goes back to the queue after this many moves, where dominance ends it if it gets nowhere.
 const LONGEST_CHAIN: u32 = 1 << 16;
@@ -26,7 +26,7 @@ const STEADY_RUN: u32 = 4;
 const LONGEST_LAP: u32 = 256;
 
 /// What ends a pass early.
-pub(super) enum Halt {
+pub(super) enum PassEnd {
     Stopped(Stop),
     /// A state needs wider cells.
     Outgrown,
@@ -51,10 +51,10 @@ pub(super) struct Round<'a, C> {
 
 /// Expands one share of a round, and holds the results until they are merged.
 pub(super) struct Worker<'s, C> {
-    space: &'s Space<'s, C>,
+    context: &'s Context<'s, C>,
     machine: Machine<'s, C>,
     place: Place<C>,
-    pulse: Pulse<'s>,
+    poller: BudgetPoller<'s>,
     cutoff: i128,
     /// The state being expanded, with its own node as `link.parent`.
     from: Label,
@@ -63,30 +63,30 @@ pub(super) struct Worker<'s, C> {
     struck: Vec<C>,
     pub(super) children: Batch<C>,
     pub(super) best: Option<(Score, Route)>,
-    pub(super) tally: Tally,
-    pub(super) halt: Option<Halt>,
+    pub(super) statistics: Statistics,
+    pub(super) halt: Option<PassEnd>,
 }
 
-impl From<Stop> for Halt {
-    fn from(stop: Stop) -> Halt {
-        Halt::Stopped(stop)
+impl From<Stop> for PassEnd {
+    fn from(stop: Stop) -> PassEnd {
+        PassEnd::Stopped(stop)
     }
 }
 
 impl<'s, C: Cell> Worker<'s, C> {
-    pub(super) fn new(space: &'s Space<'s, C>, layout: &Layout<C>, root: Label) -> Self {
+    pub(super) fn new(context: &'s Context<'s, C>, layout: &Layout<C>, root: Label) -> Self {
         Worker {
-            space,
-            machine: space.machine(),
+            context,
+            machine: context.machine(),
             place: layout.blank_place(),
-            pulse: space.pulse(),
+            poller: context.poller(),
             cutoff: i128::MAX,
             from: root,
-            healed: space.start.clone(),
-            struck: space.start.clone(),
-            children: Batch::new(space.start.len()),
+            healed: context.start.clone(),
+            struck: context.start.clone(),
+            children: Batch::new(context.start.len()),
             best: None,
-            tally: Tally::default(),
+            statistics: Statistics::default(),
             halt: None,
         }
     }
@@ -96,35 +96,35 @@ impl<'s, C: Cell> Worker<'s, C> {
         self.halt = share.try_for_each(|index| self.expand_state(round, index)).err();
     }
 
-    fn expand_state(&mut self, round: &Round<C>, index: usize) -> Result<(), Halt> {
-        let (space, state) = (self.space, round.batch.state(index));
+    fn expand_state(&mut self, round: &Round<C>, index: usize) -> Result<(), PassEnd> {
+        let (context, state) = (self.context, round.batch.state(index));
         self.from = round.batch.labels[index];
         self.from.link.parent = round.tree.len() - (round.batch.len() - index) as u32;
         if self.from.bound >= self.cutoff {
             return Ok(());
         }
-        self.tally.expanded += 1;
-        self.tally.reach(state[TURNS].into());
+        self.statistics.expanded += 1;
+        self.statistics.reach(state[TURNS].into());
         // Looking only at these depths keeps all the replays within the cost of the search itself.
-        if !space.gains.is_empty() && !self.from.is_pumped && self.from.depth.is_power_of_two() {
+        if !context.gains.is_empty() && !self.from.is_pumped && self.from.depth.is_power_of_two() {
             let path = round.tree.path(&self.route(&[]));
-            self.from.is_pumped = space.gaining_loop(&path, state, &mut self.machine, &mut self.pulse)?.is_some();
-            if self.from.is_pumped && space.problem.rules.rewards_endless_play() {
-                return Err(Halt::Unbounded(Box::new(self.route(&[]))));
+            self.from.is_pumped = context.gaining_loop(&path, state, &mut self.machine, &mut self.poller)?.is_some();
+            if self.from.is_pumped && context.problem.rules.rewards_endless_play() {
+                return Err(PassEnd::Unbounded(Box::new(self.route(&[]))));
             }
         }
         self.machine.stand_at(state);
-        if let Some(order) = &space.problem.order {
+        if let Some(order) = &context.problem.order {
             return self.expand_in_order(round, order);
         }
         let mut is_stuck = true;
-        for action in 0..space.problem.rules.actions.len() {
+        for action in 0..context.problem.rules.actions.len() {
             is_stuck &= self.try_action(round, action, 0)? == Moved::Unusable;
         }
         if is_stuck { self.end(round, Ending::Stuck, &[]) } else { Ok(()) }
     }
 
-    fn expand_in_order(&mut self, round: &Round<C>, order: &Order) -> Result<(), Halt> {
+    fn expand_in_order(&mut self, round: &Round<C>, order: &Order) -> Result<(), PassEnd> {
         let (phase, last) = (usize::from(self.from.phase), order.phases.len() - 1);
         let (mut is_threatened, mut has_move) = (false, false);
         let mut moved = Moved::Unusable;
@@ -148,11 +148,11 @@ impl<'s, C: Cell> Worker<'s, C> {
     }
 
     /// Goes on from the first move of the last phase, which has just been played, and stores nothing on the way.
-    fn chain(&mut self, round: &Round<C>, order: &Order) -> Result<(), Halt> {
+    fn chain(&mut self, round: &Round<C>, order: &Order) -> Result<(), PassEnd> {
         let last = order.phases.len() - 1;
         let strikes = |times| Stretch { action: order.phases[last], gives: Moved::On, times };
         // Laps pass over the endings that a heal avoids, so those must not count.
-        let skips_heals = !self.space.problem.rules.wins.is_empty();
+        let skips_heals = !self.context.problem.rules.wins.is_empty();
         let (mut moves, mut next_look, mut next_try) = (0, 1, 0);
         // What the move just played healed from, and the strikes before it since the last heal.
         let (mut threat, mut run, mut has_healed) = (None, 0, false);
@@ -187,8 +187,8 @@ impl<'s, C: Cell> Worker<'s, C> {
                 }
             }
             moves += skipped;
-            self.tally.chained += 1 + u64::from(skipped);
-            self.tally.reach(self.machine.here()[TURNS].into());
+            self.statistics.chained += 1 + u64::from(skipped);
+            self.statistics.reach(self.machine.here()[TURNS].into());
             let leg = Leg::chain(moves);
             if moves == LONGEST_CHAIN {
                 return self.requeue(round, leg, last);
@@ -205,14 +205,14 @@ impl<'s, C: Cell> Worker<'s, C> {
     }
 
     /// Hands the state where a chain stands back to the queue.
-    fn requeue(&mut self, round: &Round<C>, leg: Leg, phase: usize) -> Result<(), Halt> {
+    fn requeue(&mut self, round: &Round<C>, leg: Leg, phase: usize) -> Result<(), PassEnd> {
         self.machine.pass();
         self.keep_next(round, leg, phase)
     }
 
     /// Where an order has no move, the fight ends only if no other action is usable either.
-    fn end_if_stuck(&mut self, round: &Round<C>) -> Result<(), Halt> {
-        for action in 0..self.space.problem.rules.actions.len() {
+    fn end_if_stuck(&mut self, round: &Round<C>) -> Result<(), PassEnd> {
+        for action in 0..self.context.problem.rules.actions.len() {
             if self.play(round, None, action)? != Moved::Unusable {
                 return Ok(());
             }
@@ -221,7 +221,7 @@ impl<'s, C: Cell> Worker<'s, C> {
     }
 
     #[inline]
-    fn try_action(&mut self, round: &Round<C>, action: usize, phase: usize) -> Result<Moved, Halt> {
+    fn try_action(&mut self, round: &Round<C>, action: usize, phase: usize) -> Result<Moved, PassEnd> {
         let moved = self.play(round, None, action)?;
         if moved == Moved::On {
             self.keep_next(round, Leg::action(action), phase)?;
@@ -231,8 +231,8 @@ impl<'s, C: Cell> Worker<'s, C> {
 
     /// Plays from where the machine stands, which is `after` the state being expanded, and notes any ending.
     #[inline(always)]
-    fn play(&mut self, round: &Round<C>, after: Option<Leg>, action: usize) -> Result<Moved, Halt> {
-        self.pulse.beat()?;
+    fn play(&mut self, round: &Round<C>, after: Option<Leg>, action: usize) -> Result<Moved, PassEnd> {
+        self.poller.beat()?;
         let legs = || [after.unwrap_or(Leg::chain(0)), Leg::action(action)];
         let moved = self.machine.play(action).map_err(|trouble| self.halt_for(trouble, &legs()))?;
         if let Moved::Ended(ending) = moved {
@@ -242,16 +242,16 @@ impl<'s, C: Cell> Worker<'s, C> {
     }
 
     #[inline]
-    fn keep_next(&mut self, round: &Round<C>, leg: Leg, phase: usize) -> Result<(), Halt> {
+    fn keep_next(&mut self, round: &Round<C>, leg: Leg, phase: usize) -> Result<(), PassEnd> {
         let Some(bound) = self.bound_of_next() else { return Ok(()) };
         let link = Link { leg, ..self.from.link };
         let label = Label { bound, link, depth: self.from.depth + 1, phase: phase as u16, ..self.from };
         if round.sifts {
             round.layout.locate(self.machine.next(), &label, &mut self.place);
-            self.tally.sifted += 1;
+            self.statistics.sifted += 1;
             if round.store.dominates(&self.place) {
-                self.tally.sifted_out += 1;
-                self.tally.has_dominated = true;
+                self.statistics.sifted_out += 1;
+                self.statistics.has_dominated = true;
                 return Ok(());
             }
         }
@@ -261,23 +261,23 @@ impl<'s, C: Cell> Worker<'s, C> {
     /// `None` if the bound rules the state out. For a pumped state any qualifying play will do.
     #[inline]
     fn bound_of_next(&mut self) -> Option<i128> {
-        let bound = self.space.problem.scale.bound(self.machine.next());
-        self.tally.has_hopeless |= bound == i128::MAX;
+        let bound = self.context.problem.scale.bound(self.machine.next());
+        self.statistics.has_hopeless |= bound == i128::MAX;
         let bound = if self.from.is_pumped && bound != i128::MAX { i128::MIN } else { bound };
         (bound < self.cutoff).then_some(bound)
     }
 
     #[inline]
-    fn end(&mut self, round: &Round<C>, ending: Ending, legs: &[Leg]) -> Result<(), Halt> {
-        self.tally.end(ending);
-        if self.space.problem.rules.qualifies(ending) { self.qualify(round, ending, legs) } else { Ok(()) }
+    fn end(&mut self, round: &Round<C>, ending: Ending, legs: &[Leg]) -> Result<(), PassEnd> {
+        self.statistics.end(ending);
+        if self.context.problem.rules.qualifies(ending) { self.qualify(round, ending, legs) } else { Ok(()) }
     }
 
-    fn qualify(&mut self, round: &Round<C>, ending: Ending, legs: &[Leg]) -> Result<(), Halt> {
+    fn qualify(&mut self, round: &Round<C>, ending: Ending, legs: &[Leg]) -> Result<(), PassEnd> {
         if self.from.is_pumped {
-            return Err(Halt::Unbounded(Box::new(self.route(legs))));
+            return Err(PassEnd::Unbounded(Box::new(self.route(legs))));
         }
-        let scale = self.space.problem.scale;
+        let scale = self.context.problem.scale;
         let goal = if ending == Ending::Stuck { self.machine.goal_here() } else { self.machine.goal() };
         let score = scale.score(goal.map_err(|trouble| self.halt_for(trouble, legs))?);
         if score.beats(self.best.as_ref().map(|(best, _)| best).or(round.best)) {
@@ -292,10 +292,10 @@ impl<'s, C: Cell> Worker<'s, C> {
     }
 
     #[cold]
-    fn halt_for(&self, trouble: Trouble, legs: &[Leg]) -> Halt {
+    fn halt_for(&self, trouble: Trouble, legs: &[Leg]) -> PassEnd {
         match trouble {
-            Trouble::Outgrown => Halt::Outgrown,
-            Trouble::Fault(fault) => Halt::Faulty(Box::new((*fault, self.route(legs)))),
+            Trouble::Outgrown => PassEnd::Outgrown,
+            Trouble::Fault(fault) => PassEnd::Faulty(Box::new((*fault, self.route(legs)))),
         }
     }
 }

@@ -5,10 +5,10 @@ use std::hash::Hasher;
 use rustc_hash::FxHasher;
 
 use super::open::Label;
-use crate::analysis::{Better, Trait};
-use crate::rules::code::Slot;
-use crate::rules::machine::Cell;
-use crate::rules::quantity::{LARGEST, Side};
+use crate::analysis::{Better, VariableFacts};
+use crate::model::code::Slot;
+use crate::model::machine::Cell;
+use crate::model::quantity::{LARGEST, Side};
 
 pub(super) struct Layout<C> {
     fields: Vec<Field<C>>,
@@ -51,7 +51,7 @@ pub(super) struct Place<C> {
 }
 
 impl Axis {
-    pub(super) fn of(slot: Slot, variable: &Trait) -> Option<Axis> {
+    pub(super) fn of(slot: Slot, variable: &VariableFacts) -> Option<Axis> {
         let axis = Axis { slot, more_is_better: variable.better == Better::More, is_cost: variable.is_cost };
         matches!(variable.better, Better::More | Better::Less).then_some(axis)
     }
@@ -65,10 +65,10 @@ impl Axis {
 
 impl<C: Cell> Layout<C> {
     /// The phase takes the key's first bits. The variable `left_out` gets no axis.
-    pub(super) fn new(traits: &[Trait], phases: usize, left_out: Option<Slot>, has_mark: bool) -> Self {
+    pub(super) fn new(variable_facts: &[VariableFacts], phases: usize, left_out: Option<Slot>, has_mark: bool) -> Self {
         let (mut fields, mut axes) = (Vec::new(), Vec::new());
         let (mut word, mut shift) = (0, bits_of(phases as u128));
-        for (slot, variable) in traits.iter().enumerate() {
+        for (slot, variable) in variable_facts.iter().enumerate() {
             let mut add = |part, bits| {
                 if shift + bits > u64::BITS {
                     (word, shift) = (word + 1, 0);

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use crate::budget::Stop;
+use crate::base::budget::Stop;
 
 /// What the allocator adds to each block.
 const BLOCK_OVERHEAD: usize = 32;

@@ -4,19 +4,19 @@
 //! best plan. Beams find that plan early, and one complete pass proves it. The cost follows the number of states that
 //! nothing dominates. `docs/search.md` has the details.
 
+mod context;
 mod expand;
-mod front;
 mod layout;
 mod memory;
 mod open;
+mod pareto_front;
 mod pass;
 mod plans;
 mod route;
 mod schedule;
 mod score;
-mod space;
+mod statistics;
 mod store;
-mod tally;
 #[cfg(test)]
 mod tests;
 
@@ -25,14 +25,14 @@ use std::sync::OnceLock;
 use dashu_ratio::RBig;
 
 use super::outcome::{Head, Outcome, Play};
-use crate::analysis::{Analysis, Bounds, Facts, Order, Trait};
-use crate::budget::Budget;
+use crate::analysis::{Analysis, Bounds, Facts, Order, VariableFacts};
+use crate::base::budget::Budget;
+use crate::model::game::{Game, Plain};
+use crate::model::{Ending, Rules};
 use crate::plan::Plan;
-use crate::rules::game::{Game, Plain};
-use crate::rules::{Ending, Rules};
+use context::{Context, Problem};
 use schedule::{End, Standing, has_outgrown_numbers};
 use score::Scale;
-use space::{Problem, Space};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Searched {
@@ -46,7 +46,7 @@ pub(crate) struct Searched {
 /// What the analysis gives the search of a fight without chance, in which the player is free to choose.
 pub(crate) struct Search<'r> {
     pub(crate) rules: &'r Rules,
-    pub(crate) traits: Vec<Trait>,
+    pub(crate) variable_facts: Vec<VariableFacts>,
     pub(crate) first_choice: Vec<i128>,
     pub(crate) order: Option<Order>,
     scale: Scale,
@@ -64,14 +64,14 @@ impl<'r> Search<'r> {
         }
         let scale = Scale::new(rules, (!is_endless).then(|| analysis.bounds()));
         let order = analysis.order().filter(|order| !order.phases.is_empty());
-        Ok(Search { rules, traits: analysis.facts.traits.clone(), first_choice, order, scale })
+        Ok(Search { rules, variable_facts: analysis.facts.variable_facts.clone(), first_choice, order, scale })
     }
 
     /// With only the ranges and the directions, which are quick to prove. `None` where `new` may know better.
     pub(crate) fn without_bounds(rules: &'r Rules, facts: &Facts) -> Option<Search<'r>> {
         let first_choice = first_choice(rules).ok().filter(|_| !facts.is_hopeless)?;
         let scale = Scale::new(rules, (!rules.rewards_endless_play()).then(Bounds::default));
-        Some(Search { rules, traits: facts.traits.clone(), first_choice, order: None, scale })
+        Some(Search { rules, variable_facts: facts.variable_facts.clone(), first_choice, order: None, scale })
     }
 
     /// No qualifying play from this state scores less: see [`Scale`].
@@ -86,12 +86,14 @@ impl<'r> Search<'r> {
 
     /// Stops as if out of time after about `most_states`.
     pub(crate) fn run(&self, budget: &Budget, head: Head, most_states: u64) -> Searched {
-        let Search { rules, traits, first_choice, order, scale } = self;
-        let problem = &Problem { rules, traits, order: order.clone(), scale, budget, pool: OnceLock::new() };
+        let Search { rules, variable_facts, first_choice, order, scale } = self;
+        let problem = &Problem { rules, variable_facts, order: order.clone(), scale, budget, pool: OnceLock::new() };
         let mut standing = Standing::new(head, scale, most_states);
-        let mut end = Space::<i64>::new(problem, first_choice).map_or(End::Outgrown, |space| standing.search(&space));
+        let mut end =
+            Context::<i64>::new(problem, first_choice).map_or(End::Outgrown, |context| standing.search(&context));
         if let End::Outgrown = end {
-            end = Space::<i128>::new(problem, first_choice).map_or(End::Outgrown, |space| standing.search(&space));
+            end =
+                Context::<i128>::new(problem, first_choice).map_or(End::Outgrown, |context| standing.search(&context));
         }
         let (states, breadth) = (standing.states, standing.breadth);
         let outcome = match end {
@@ -123,9 +125,10 @@ pub(crate) fn glance(rules: &Rules, budget: &Budget, most_states: u64) -> Option
     };
     let (facts, budget) = (Facts::none(rules), &Budget { threads: 1, listener: None, ..budget.clone() });
     let scale = &Scale::new(rules, None);
-    let problem = Problem { rules, traits: &facts.traits, order: None, scale, budget, pool: OnceLock::new() };
+    let problem =
+        Problem { rules, variable_facts: &facts.variable_facts, order: None, scale, budget, pool: OnceLock::new() };
     let mut standing = Standing::new(Head::default(), scale, u64::MAX);
-    match standing.sweep(&Space::<i64>::new(&problem, &first_choice)?, most_states) {
+    match standing.sweep(&Context::<i64>::new(&problem, &first_choice)?, most_states) {
         Err(End::Settled(outcome)) if !has_outgrown_numbers(&outcome) => {
             Some(Searched { outcome: *outcome, states: standing.states, breadth: standing.breadth })
         }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::memory::Meter;
 use super::route::Link;
-use crate::budget::Stop;
-use crate::rules::machine::Cell;
+use crate::base::budget::Stop;
+use crate::model::machine::Cell;
 
 /// What a bucket takes in the map.
 const BUCKET_BYTES: usize = 256;

@@ -4,17 +4,17 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::expand::{Halt, Round, Worker};
+use super::context::Context;
+use super::expand::{PassEnd, Round, Worker};
 use super::layout::{Axis, Layout, Place};
 use super::memory::Meter;
 use super::open::{Batch, Label, Queue};
 use super::route::{Leg, Link, Route, Tree};
 use super::score::Score;
-use super::space::Space;
+use super::statistics::Statistics;
 use super::store::Store;
-use super::tally::Tally;
-use crate::budget::Stop;
-use crate::rules::machine::Cell;
+use crate::base::budget::Stop;
+use crate::model::machine::Cell;
 
 /// A round is cut into at most this many shares, whatever the number of threads.
 const SHARES: usize = 32;
@@ -27,7 +27,7 @@ const LEAST_SHARED_EFFORT: u64 = 256;
 
 /// It can be left between any two steps, and taken up again.
 pub(super) struct Pass<'s, C> {
-    space: &'s Space<'s, C>,
+    context: &'s Context<'s, C>,
     beam_width: Option<usize>,
     /// States are taken in order of this, or else by depth.
     cost: Option<Axis>,
@@ -45,7 +45,7 @@ pub(super) struct Pass<'s, C> {
     dropped: Option<i128>,
     pub(super) tree: Tree,
     pub(super) meter: Meter,
-    pub(super) tally: Tally,
+    pub(super) statistics: Statistics,
     /// The way to the best score, if this pass has improved it.
     pub(super) found: Option<Route>,
 }
@@ -60,24 +60,24 @@ struct Ranked {
 }
 
 impl<'s, C: Cell> Pass<'s, C> {
-    pub(super) fn new(space: &'s Space<'s, C>, beam_width: Option<usize>, memory: usize) -> Result<Self, Stop> {
-        let problem = space.problem;
+    pub(super) fn new(context: &'s Context<'s, C>, beam_width: Option<usize>, memory: usize) -> Result<Self, Stop> {
+        let problem = context.problem;
         let cost = problem.path_cost().filter(|_| beam_width.is_none());
         let phases = problem.order.as_ref().map_or(0, |order| order.phases.len());
-        let layout = Layout::new(problem.traits, phases, cost.map(|axis| axis.slot), !space.gains.is_empty());
+        let layout = Layout::new(problem.variable_facts, phases, cost.map(|axis| axis.slot), !context.gains.is_empty());
         let link = Link { parent: 0, leg: Leg::chain(0) };
-        let root = Label { bound: problem.scale.bound(&space.start), link, depth: 0, phase: 0, is_pumped: false };
+        let root = Label { bound: problem.scale.bound(&context.start), link, depth: 0, phase: 0, is_pumped: false };
         let (meter, mut queue) = (Meter::new(memory), Queue::new());
-        queue.push(rank(cost, &space.start, &root), &space.start, root, &meter)?;
+        queue.push(rank(cost, &context.start, &root), &context.start, root, &meter)?;
         Ok(Pass {
-            space,
+            context,
             beam_width,
             cost,
             place: layout.blank_place(),
             layout,
             store: Store::new(),
             queue,
-            batch: Batch::new(space.start.len()),
+            batch: Batch::new(context.start.len()),
             done: 0,
             ranking: Vec::new(),
             workers: Vec::new(),
@@ -85,7 +85,7 @@ impl<'s, C: Cell> Pass<'s, C> {
             dropped: None,
             tree: Tree::default(),
             meter,
-            tally: Tally::default(),
+            statistics: Statistics::default(),
             found: None,
         })
     }
@@ -106,7 +106,7 @@ impl<'s, C: Cell> Pass<'s, C> {
 
     /// Whether it has dropped nothing that could beat `best`.
     pub(super) fn is_complete(&self, best: Option<&Score>) -> bool {
-        self.dropped.is_none_or(|bound| bound >= self.space.problem.scale.cutoff(best))
+        self.dropped.is_none_or(|bound| bound >= self.context.problem.scale.cutoff(best))
     }
 
     /// About how long it takes to free.
@@ -115,8 +115,8 @@ impl<'s, C: Cell> Pass<'s, C> {
     }
 
     /// Admits the next batch if need be, and expands at most `most` of its states.
-    pub(super) fn step(&mut self, best: &mut Option<Score>, most: usize) -> Result<(), Halt> {
-        let cutoff = self.space.problem.scale.cutoff(best.as_ref());
+    pub(super) fn step(&mut self, best: &mut Option<Score>, most: usize) -> Result<(), PassEnd> {
+        let cutoff = self.context.problem.scale.cutoff(best.as_ref());
         if self.done == self.batch.len() {
             self.admit(cutoff)?;
         }
@@ -129,9 +129,9 @@ impl<'s, C: Cell> Pass<'s, C> {
         self.done = 0;
         let kept = self.rank_first_bucket(cutoff)?;
         let Some(bucket) = self.queue.first() else { return Ok(()) };
-        let mut pulse = self.space.pulse();
+        let mut poller = self.context.poller();
         for ranked in &self.ranking {
-            pulse.beat()?;
+            poller.beat()?;
             let (state, label) = (bucket.state(ranked.index as usize), bucket.labels[ranked.index as usize]);
             self.layout.locate(state, &label, &mut self.place);
             if Some(self.batch.len()) == self.beam_width {
@@ -142,7 +142,7 @@ impl<'s, C: Cell> Pass<'s, C> {
                 self.tree.push(label.link, &self.meter)?;
                 self.batch.push(state, label, &self.meter)?;
             } else {
-                self.tally.has_dominated = true;
+                self.statistics.has_dominated = true;
             }
         }
         self.queue.truncate_first(kept, &self.meter);
@@ -185,16 +185,16 @@ impl<'s, C: Cell> Pass<'s, C> {
     }
 
     /// Shares are fixed in size, see nothing of each other and are merged in order: so threads change nothing.
-    fn expand(&mut self, best: &mut Option<Score>, cutoff: i128, most: usize) -> Result<(), Halt> {
-        let (space, problem) = (self.space, self.space.problem);
-        let family_bytes = problem.rules.actions.len().max(1) * (size_of_val(&*space.start) + size_of::<Label>());
+    fn expand(&mut self, best: &mut Option<Score>, cutoff: i128, most: usize) -> Result<(), PassEnd> {
+        let (context, problem) = (self.context, self.context.problem);
+        let family_bytes = problem.rules.actions.len().max(1) * (size_of_val(&*context.start) + size_of::<Label>());
         let share = ((1 << 16) / family_bytes).clamp(1, if problem.order.is_some() { 16 } else { 64 });
-        let shares = ((1 << 22) / (space.program.machine_bytes() + family_bytes)).clamp(1, SHARES);
+        let shares = ((1 << 22) / (context.program.machine_bytes() + family_bytes)).clamp(1, SHARES);
         let (start, count) = (self.done, (self.batch.len() - self.done).min(most).min(share * shares));
         let shares = count.div_ceil(share);
         while self.workers.len() < shares {
-            self.meter.take(space.program.machine_bytes())?;
-            self.workers.push(Worker::new(space, &self.layout, self.root));
+            self.meter.take(context.program.machine_bytes())?;
+            self.workers.push(Worker::new(context, &self.layout, self.root));
         }
         let (layout, store, tree, meter, batch) = (&self.layout, &self.store, &self.tree, &self.meter, &self.batch);
         let round = Round {
@@ -205,19 +205,19 @@ impl<'s, C: Cell> Pass<'s, C> {
             batch,
             best: best.as_ref(),
             cutoff,
-            sifts: self.tally.is_worth_sifting(),
+            sifts: self.statistics.is_worth_sifting(),
         };
         let work = |(index, worker): (usize, &mut Worker<C>)| {
             worker.expand(&round, start + index * share..start + count.min((index + 1) * share));
         };
-        let effort = count as u64 * self.tally.effort() / self.tally.expanded.max(1);
+        let effort = count as u64 * self.statistics.effort() / self.statistics.expanded.max(1);
         let workers = &mut self.workers[..shares];
         match (shares > 1 && effort >= LEAST_SHARED_EFFORT).then(|| problem.pool()).flatten() {
             Some(pool) => pool.install(|| workers.par_iter_mut().enumerate().for_each(work)),
             None => workers.iter_mut().enumerate().for_each(work),
         }
         for worker in workers.iter_mut() {
-            self.tally.absorb(std::mem::take(&mut worker.tally));
+            self.statistics.absorb(std::mem::take(&mut worker.statistics));
             if let Some((score, route)) = worker.best.take().filter(|(score, _)| score.beats(best.as_ref())) {
                 (*best, self.found) = (Some(score), Some(route));
             }

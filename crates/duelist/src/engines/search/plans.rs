@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
+use super::context::Context;
 use super::route::{Leg, Loop};
-use super::space::Space;
-use crate::budget::Stop;
+use crate::base::budget::Stop;
+use crate::model::machine::Cell;
 use crate::plan::{Item, Plan, Step};
-use crate::rules::machine::Cell;
 
 /// A path of up to this many moves is made a plan even after a limit was reached.
 const QUICK_PATH: u64 = 1 << 21;
 
-impl<C: Cell> Space<'_, C> {
+impl<C: Cell> Context<'_, C> {
     pub(super) fn plan(&self, path: &[Leg]) -> Result<Plan, Stop> {
         self.plan_of_moves(path, 0..u64::MAX)
     }
@@ -19,12 +19,12 @@ impl<C: Cell> Space<'_, C> {
     /// For a path that was found to pass through a gaining loop.
     pub(super) fn unbounded_reason(&self, path: &[Leg]) -> Result<String, Stop> {
         let rules = self.problem.rules;
-        let (mut machine, mut pulse) = (self.machine(), self.pulse());
+        let (mut machine, mut poller) = (self.machine(), self.poller());
         let mut depth = 1;
         let Loop { start, end, gain } = loop {
-            self.walk(&path[..depth], &mut machine, |_, _| pulse.beat())?;
+            self.walk(&path[..depth], &mut machine, |_, _| poller.beat())?;
             let state = machine.here().to_vec();
-            match self.gaining_loop(&path[..depth], &state, &mut machine, &mut pulse)? {
+            match self.gaining_loop(&path[..depth], &state, &mut machine, &mut poller)? {
                 Some(found) => break found,
                 None => depth *= 2,
             }
@@ -57,7 +57,7 @@ impl<C: Cell> Space<'_, C> {
             steps.into_iter().for_each(|step| plan.push(step));
             if bytes > memory_limit / 8 { Err(Stop::Memory) } else { Ok(()) }
         };
-        let (mut actions, mut moves, mut pulse) = (Vec::new(), 0, self.pulse());
+        let (mut actions, mut moves, mut poller) = (Vec::new(), 0, self.poller());
         self.walk(path, &mut self.machine(), |_, action| {
             if wanted.contains(&moves) {
                 actions.push(action);
@@ -66,7 +66,7 @@ impl<C: Cell> Space<'_, C> {
             if actions.len() == piece {
                 fold(&mut actions)?;
             }
-            if is_quick { Ok(()) } else { pulse.beat() }
+            if is_quick { Ok(()) } else { poller.beat() }
         })?;
         fold(&mut actions)?;
         Ok(plan)

@@ -2,13 +2,13 @@
 
 use smallvec::SmallVec;
 
+use super::context::{BudgetPoller, Context};
 use super::layout::Axis;
 use super::memory::Meter;
-use super::space::{Pulse, Space};
 use crate::analysis::Order;
-use crate::budget::Stop;
-use crate::rules::Ending;
-use crate::rules::machine::{Cell, Machine, Moved};
+use crate::base::budget::Stop;
+use crate::model::Ending;
+use crate::model::machine::{Cell, Machine, Moved};
 
 /// One action, or a chain: some moves of an order's last phase, which leaves no choice.
 #[derive(Clone, Copy, Debug)]
@@ -79,7 +79,7 @@ impl Tree {
     }
 }
 
-impl<C: Cell> Space<'_, C> {
+impl<C: Cell> Context<'_, C> {
     /// Plays a path from the start, showing each choice and the action taken there. The machine ends at the last
     /// choice. Only the last move of a path can end the fight or go wrong.
     pub(super) fn walk(
@@ -110,13 +110,13 @@ impl<C: Cell> Space<'_, C> {
         path: &[Leg],
         state: &[C],
         machine: &mut Machine<C>,
-        pulse: &mut Pulse,
+        poller: &mut BudgetPoller,
     ) -> Result<Option<Loop>, Stop> {
         let (mut moves, mut latest) = (0, None);
         self.walk(path, machine, |earlier, _| {
             latest = self.gain(state, earlier).map(|gain| (moves, gain)).or(latest);
             moves += 1;
-            pulse.beat()
+            poller.beat()
         })?;
         Ok(latest.map(|(start, gain)| Loop { start, end: moves, gain }))
     }

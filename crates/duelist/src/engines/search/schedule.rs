@@ -5,17 +5,17 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::expand::Halt;
+use super::context::Context;
+use super::expand::PassEnd;
 use super::memory::share_of;
 use super::pass::Pass;
 use super::score::{Scale, Score};
-use super::space::Space;
-use crate::budget::{Progress, Stop};
+use crate::base::budget::{Progress, Stop};
+use crate::base::number::Number;
 use crate::engines::outcome::Head;
 use crate::engines::outcome::{Outcome, Play};
-use crate::number::Number;
-use crate::rules::code::Mistake;
-use crate::rules::machine::Cell;
+use crate::model::code::Mistake;
+use crate::model::machine::Cell;
 
 const FIRST_BEAM: Beam = Beam { width: 1, effort: 1 << 12 };
 const NARROW: usize = 32;
@@ -72,30 +72,32 @@ impl Standing {
     }
 
     /// The complete pass alone, for at most this many states.
-    pub(super) fn sweep<C: Cell>(&mut self, space: &Space<C>, most_states: u64) -> Result<(), End> {
-        self.advance(space, &mut Pass::new(space, None, memory_for(space))?, most_states)
+    pub(super) fn sweep<C: Cell>(&mut self, context: &Context<C>, most_states: u64) -> Result<(), End> {
+        self.advance(context, &mut Pass::new(context, None, memory_for(context))?, most_states)
     }
 
-    pub(super) fn search<C: Cell>(&mut self, space: &Space<C>) -> End {
-        let Err(end) = self.alternate(space);
+    pub(super) fn search<C: Cell>(&mut self, context: &Context<C>) -> End {
+        let Err(end) = self.alternate(context);
         end
     }
 
-    fn alternate<C: Cell>(&mut self, space: &Space<C>) -> Result<Infallible, End> {
-        let memory = memory_for(space);
-        let mut complete = Pass::new(space, None, memory)?;
+    fn alternate<C: Cell>(&mut self, context: &Context<C>) -> Result<Infallible, End> {
+        let memory = memory_for(context);
+        let mut complete = Pass::new(context, None, memory)?;
         // Each beam has at most about a million children to sort at a time.
-        let widest = WIDEST_BEAM.min((1 << 20) / space.problem.rules.actions.len().max(1)).max(1);
+        let widest = WIDEST_BEAM.min((1 << 20) / context.problem.rules.actions.len().max(1)).max(1);
         let (mut beam, mut was_cut_short) = (FIRST_BEAM, false);
-        self.advance(space, &mut complete, 0)?;
+        self.advance(context, &mut complete, 0)?;
         while beam.width <= widest {
             let before = self.score.clone();
-            let Some((effort, has_ended)) = self.try_beam(space, beam, memory - complete.meter.used())? else { break };
+            let Some((effort, has_ended)) = self.try_beam(context, beam, memory - complete.meter.used())? else {
+                break;
+            };
             let has_paid = self.score.as_ref().is_some_and(|score| score.beats(before.as_ref()));
             // A narrow beam costs little, and one that misses says little about a wider one.
             let is_urgent = self.score.is_none() || beam.width < NARROW;
             let patience = if is_urgent { u64::from(!has_paid) } else { PATIENCE << u32::from(!has_paid) };
-            self.advance(space, &mut complete, patience * effort)?;
+            self.advance(context, &mut complete, patience * effort)?;
             // A beam that was cut short was too shallow for a long fight, or too narrow to leave an endless one.
             was_cut_short = !has_ended && !was_cut_short;
             beam = match (has_ended, was_cut_short) {
@@ -105,14 +107,19 @@ impl Standing {
             };
         }
         loop {
-            self.advance(space, &mut complete, u64::MAX)?;
+            self.advance(context, &mut complete, u64::MAX)?;
         }
     }
 
     /// The beam's effort and whether it came to its end, or `None` if it met a limit that the complete pass may not.
-    fn try_beam<C: Cell>(&mut self, space: &Space<C>, beam: Beam, memory: usize) -> Result<Option<(u64, bool)>, End> {
-        let result = Pass::new(space, Some(beam.width), memory).map_err(End::from).and_then(|mut pass| {
-            self.advance(space, &mut pass, beam.effort).map(|()| (pass.tally.effort(), pass.is_exhausted()))
+    fn try_beam<C: Cell>(
+        &mut self,
+        context: &Context<C>,
+        beam: Beam,
+        memory: usize,
+    ) -> Result<Option<(u64, bool)>, End> {
+        let result = Pass::new(context, Some(beam.width), memory).map_err(End::from).and_then(|mut pass| {
+            self.advance(context, &mut pass, beam.effort).map(|()| (pass.statistics.effort(), pass.is_exhausted()))
         });
         match result {
             Err(End::Stopped(Stop::Memory)) => Ok(None),
@@ -122,21 +129,22 @@ impl Standing {
     }
 
     /// Runs a pass for some more effort, or to its end, and takes in what it has found and proved.
-    fn advance<C: Cell>(&mut self, space: &Space<C>, pass: &mut Pass<C>, effort: u64) -> Result<(), End> {
-        let scale = space.problem.scale;
-        let (earlier_states, goal) = (self.states - pass.tally.states(), pass.tally.effort().saturating_add(effort));
+    fn advance<C: Cell>(&mut self, context: &Context<C>, pass: &mut Pass<C>, effort: u64) -> Result<(), End> {
+        let scale = context.problem.scale;
+        let (earlier_states, goal) =
+            (self.states - pass.statistics.states(), pass.statistics.effort().saturating_add(effort));
         let mut result = Ok(());
-        while result.is_ok() && pass.tally.effort() < goal && !pass.is_exhausted() && !self.is_proved() {
-            let most = usize::try_from(goal - pass.tally.effort()).unwrap_or(usize::MAX);
-            result = self.watch(space, pass).map_err(Halt::from).and_then(|()| pass.step(&mut self.score, most));
-            self.states = earlier_states + pass.tally.states();
+        while result.is_ok() && pass.statistics.effort() < goal && !pass.is_exhausted() && !self.is_proved() {
+            let most = usize::try_from(goal - pass.statistics.effort()).unwrap_or(usize::MAX);
+            result = self.watch(context, pass).map_err(PassEnd::from).and_then(|()| pass.step(&mut self.score, most));
+            self.states = earlier_states + pass.statistics.states();
         }
         self.floor = self.floor_with(scale, pass.bound());
         if !pass.is_beam() {
-            self.breadth = pass.tally.breadth();
+            self.breadth = pass.statistics.breadth();
         }
         if let Some((route, score)) = pass.found.take().zip(self.score.as_ref()) {
-            match space.plan(&pass.tree.path(&route)) {
+            match context.plan(&pass.tree.path(&route)) {
                 Ok(plan) => self.best = Some(Play { plan, value: scale.value(score) }),
                 Err(stop) => {
                     self.score = self.best.as_ref().map(|play| scale.score_of_value(&play.value));
@@ -146,15 +154,15 @@ impl Standing {
         }
         let is_over = result.is_ok() && pass.is_exhausted() && pass.is_complete(self.score.as_ref());
         if is_over || self.is_proved() {
-            let unwinnable = || Outcome::Unwinnable(pass.tally.reason());
+            let unwinnable = || Outcome::Unwinnable(pass.statistics.reason());
             return Err(End::Settled(Box::new(self.best.take().map_or_else(unwinnable, Outcome::Solved))));
         }
         let outcome = match result {
             Ok(()) => return Ok(()),
-            Err(Halt::Stopped(stop)) => return Err(stop.into()),
-            Err(Halt::Outgrown) => return Err(End::Outgrown),
-            Err(Halt::Faulty(found)) => Outcome::Faulty(found.0, space.plan(&pass.tree.path(&found.1))?),
-            Err(Halt::Unbounded(route)) => Outcome::Unbounded(space.unbounded_reason(&pass.tree.path(&route))?),
+            Err(PassEnd::Stopped(stop)) => return Err(stop.into()),
+            Err(PassEnd::Outgrown) => return Err(End::Outgrown),
+            Err(PassEnd::Faulty(found)) => Outcome::Faulty(found.0, context.plan(&pass.tree.path(&found.1))?),
+            Err(PassEnd::Unbounded(route)) => Outcome::Unbounded(context.unbounded_reason(&pass.tree.path(&route))?),
         };
         Err(End::Settled(Box::new(outcome)))
     }
@@ -173,8 +181,8 @@ impl Standing {
     }
 
     /// Checks the limits, leaving time to free the pass, and reports progress.
-    fn watch<C: Cell>(&mut self, space: &Space<C>, pass: &Pass<C>) -> Result<(), Stop> {
-        let (budget, scale) = (space.problem.budget, space.problem.scale);
+    fn watch<C: Cell>(&mut self, context: &Context<C>, pass: &Pass<C>) -> Result<(), Stop> {
+        let (budget, scale) = (context.problem.budget, context.problem.scale);
         if budget.cancel.is_cancelled() {
             return Err(Stop::Cancelled);
         }
@@ -200,8 +208,8 @@ impl Standing {
     }
 }
 
-fn memory_for<C: Cell>(space: &Space<C>) -> usize {
-    share_of(space.problem.budget.memory_limit, space.program.bytes())
+fn memory_for<C: Cell>(context: &Context<C>) -> usize {
+    share_of(context.problem.budget.memory_limit, context.program.bytes())
 }
 
 /// Whether a number grew too large, on a path that a search with more pruning may never take.

@@ -6,11 +6,12 @@ use dashu_int::IBig;
 use dashu_ratio::RBig;
 
 use crate::analysis::Bounds;
-use crate::integer::Int;
-use crate::rules::Rules;
-use crate::rules::code::{Expr, TURNS};
-use crate::rules::machine::Cell;
-use crate::rules::quantity::LARGEST;
+use crate::base::integer::Int;
+use crate::model::Objective;
+use crate::model::Rules;
+use crate::model::code::{Expr, TURNS};
+use crate::model::machine::Cell;
+use crate::model::quantity::LARGEST;
 
 /// The goal's value, negated if it is maximised. The denominator is positive.
 #[derive(Clone, Debug)]
@@ -22,7 +23,7 @@ pub(super) struct Score {
 /// Converts between values, scores and *bounds*, which are numerators of scores over the goal's constant denominator.
 /// The bound `i128::MIN` says nothing, and `i128::MAX` says that no play qualifies.
 pub(super) struct Scale {
-    maximizes: bool,
+    objective: Objective,
     denominator: Option<Int>,
     bounds: Option<Bounds>,
     counts_turns: bool,
@@ -46,13 +47,13 @@ impl Scale {
         let constant = |expr: &Expr| if let Expr::Constant(value) = expr { Some(value.clone()) } else { None };
         let denominator = constant(&goal.denominator);
         let least = constant(&goal.numerator.value).filter(|_| denominator.is_some()).and_then(|value| {
-            (if goal.maximizes { -value } else { value }).to_i128().filter(|value| (-LARGEST..LARGEST).contains(value))
+            (goal.objective.cost(value)).to_i128().filter(|value| (-LARGEST..LARGEST).contains(value))
         });
         Scale {
-            maximizes: goal.maximizes,
+            objective: goal.objective,
             bounds: bounds.filter(|_| denominator.is_some()),
             denominator,
-            counts_turns: !goal.maximizes && rules.goal_is_turns(),
+            counts_turns: rules.wants_fewest_turns(),
             least: least.unwrap_or(i128::MIN),
         }
     }
@@ -81,7 +82,7 @@ impl Scale {
     }
 
     pub(super) fn score(&self, [numerator, denominator]: [Int; 2]) -> Score {
-        Score { numerator: if self.maximizes { -numerator } else { numerator }, denominator }
+        Score { numerator: self.objective.cost(numerator), denominator }
     }
 
     pub(super) fn score_of_value(&self, value: &RBig) -> Score {
@@ -90,6 +91,6 @@ impl Scale {
 
     pub(super) fn value(&self, score: &Score) -> RBig {
         let value = RBig::from_parts_signed(score.numerator.to_big(), score.denominator.to_big());
-        if self.maximizes { -value } else { value }
+        self.objective.cost(value)
     }
 }

@@ -2,11 +2,11 @@
 
 use hashbrown::HashTable;
 
-use super::front::{Forest, Front};
 use super::layout::{Layout, Place, hash_of};
 use super::memory::Meter;
-use crate::budget::Stop;
-use crate::rules::machine::Cell;
+use super::pareto_front::{Forest, ParetoFront};
+use crate::base::budget::Stop;
+use crate::model::machine::Cell;
 
 /// With this many, one table's doubling is a short pause and a small share of the memory.
 const SHARDS: usize = 64;
@@ -20,7 +20,7 @@ struct Shard<C> {
     table: HashTable<u32>,
     keys: Vec<u64>,
     /// Empty when points have no coordinates.
-    fronts: Vec<Front>,
+    fronts: Vec<ParetoFront>,
     forest: Forest<C>,
 }
 

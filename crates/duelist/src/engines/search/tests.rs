@@ -6,11 +6,11 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::*;
-use crate::analysis::{Better, Order, Trait};
-use crate::budget::Stop;
-use crate::rules::bind::rules_of;
-use crate::rules::code::Mistake;
-use crate::setup::Setup;
+use crate::analysis::{Better, Order, VariableFacts};
+use crate::base::budget::Stop;
+use crate::model::bind::rules_of;
+use crate::model::code::Mistake;
+use crate::model::setup::Setup;
 
 const DRAGON: &str = "
     param Hd = 100; param Hk = 300; param Ak = 40; param B = 1; param D = 1
@@ -44,13 +44,17 @@ fn solved(rules: &Rules, budget: &Budget) -> Searched {
 /// Searches the dragon with its facts stated here, so that counts do not move with the analysis.
 fn dragon(setup: Setup, is_ordered: bool, threads: usize) -> Searched {
     let rules = &rules(DRAGON, setup);
-    let directed = |better| Trait { better, stride: 1, ..Trait::default() };
-    let mut traits = [Better::Less, Better::More, Better::More, Better::Less, Better::Less].map(directed);
-    traits[0] = Trait { is_cost: true, is_lasting: true, never_improves: true, ..traits[0] };
+    let directed = |better| VariableFacts { better, stride: 1, ..VariableFacts::default() };
+    let mut variable_facts = [Better::Less, Better::More, Better::More, Better::Less, Better::Less].map(directed);
+    variable_facts[0] = VariableFacts { is_cost: true, is_lasting: true, never_improves: true, ..variable_facts[0] };
     let order = is_ordered.then(|| Order { phases: vec![0, 1, 2], heal: Some(3), needless: Vec::new() });
     let (scale, budget) = (Scale::new(rules, None), &Budget { threads, ..Budget::ample() });
     let first_choice = first_choice(rules).unwrap();
-    Search { rules, traits: traits.into(), first_choice, order, scale }.run(budget, Head::default(), u64::MAX)
+    Search { rules, variable_facts: variable_facts.into(), first_choice, order, scale }.run(
+        budget,
+        Head::default(),
+        u64::MAX,
+    )
 }
 
 /// The value, after checking that the plan reaches it.

@@ -9,16 +9,16 @@
 pub(crate) mod steering;
 
 use super::outcome::{Outcome, Play};
-use crate::budget::{Budget, Progress, Stop};
-use crate::integer::Int;
-use crate::number::Number;
+use crate::base::budget::{Budget, Progress, Stop};
+use crate::base::integer::Int;
+use crate::base::number::Number;
+use crate::fast_forward::{Forward, Halt, Journey, Leaf, MOST_VARIABLES, Meter, Point, Source};
+use crate::model::code::{Fault, Mistake, TURNS};
+use crate::model::game::{Game, Plain};
+use crate::model::{Ending, Rules};
 use crate::plan::journal::Journal;
 use crate::plan::replay::explain;
-use crate::rules::code::{Fault, Mistake, TURNS};
-use crate::rules::game::{Game, Plain};
-use crate::rules::{Ending, Rules};
-use crate::summary::{Forward, Halt, Journey, Leaf, MOST_VARIABLES, Meter, Point, Source};
-use crate::wording::count;
+use crate::report::wording::count;
 use steering::Steering;
 
 /// The reason for a loss quotes a plan of up to this many bytes.

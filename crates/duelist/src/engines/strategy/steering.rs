@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use crate::integer::Int;
-use crate::rules::Rules;
-use crate::rules::code::{Expr, Operator, Slot, TURNS};
-use crate::rules::quantity::Quantity;
+use crate::base::integer::Int;
+use crate::model::Rules;
+use crate::model::code::{Expr, Operator, Slot, TURNS};
+use crate::model::quantity::Quantity;
 
 /// The part of a state that decides what is played next, whether the fight ends, and whether the rules go wrong.
 pub(crate) struct Steering {

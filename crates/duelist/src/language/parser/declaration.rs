@@ -12,7 +12,7 @@
 //! ```
 
 use super::{Failed, Parse, Parser, name_of};
-use crate::error::{nearest, shortened};
+use crate::base::error::{nearest, shortened};
 use crate::language::syntax::{Action, Aim, Declaration, Expr, ExprKind, File, Goal, Name, Strategy, StrategyLine};
 use crate::language::token::Kind;
 

@@ -1,10 +1,10 @@
 //! Numbers and dice.
 
 use super::{Parse, Parser};
-use crate::error::shortened;
+use crate::base::error::shortened;
+use crate::base::number::Number;
 use crate::language::syntax::{ExprKind, Operator};
 use crate::language::token::{Kind, Token};
-use crate::number::Number;
 
 const LARGEST_LITERAL: i128 = 10i128.pow(18);
 

@@ -14,7 +14,7 @@ use super::lexer::Lexed;
 use super::report::Report;
 use super::syntax::Name;
 use super::token::{Kind, RESERVED, Token};
-use crate::source::{DEEPEST_NESTING, Span};
+use crate::base::source::{DEEPEST_NESTING, Span};
 
 /// An error that has been reported.
 pub(super) struct Failed;

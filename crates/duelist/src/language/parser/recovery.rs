@@ -2,10 +2,10 @@
 
 use super::declaration::DECLARATIONS;
 use super::{Failed, Parser};
-use crate::error::shortened;
+use crate::base::error::shortened;
+use crate::base::source::Span;
 use crate::language::syntax::Operator;
 use crate::language::token::{AFTER_VALUE, Kind, Token};
-use crate::source::Span;
 
 impl Parser<'_> {
     pub(super) fn fail(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) -> Failed {

@@ -12,7 +12,7 @@
 
 use super::declaration::{DECLARATIONS, OPTIONS};
 use super::{Failed, Parse, Parser, name_of};
-use crate::error::{nearest, shortened};
+use crate::base::error::{nearest, shortened};
 use crate::language::syntax::{Block, Name, Operator, Range, Statement, StatementKind};
 use crate::language::token::Kind;
 

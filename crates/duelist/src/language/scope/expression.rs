@@ -2,9 +2,9 @@
 
 use super::names::Meaning;
 use super::{ARGUMENTS, Checker};
-use crate::error::shortened;
+use crate::base::error::shortened;
+use crate::base::source::Span;
 use crate::language::syntax::{BuiltIn, Expr, ExprKind, Name};
-use crate::source::Span;
 
 impl Checker<'_, '_, '_> {
     pub(super) fn expression(&mut self, expression: &Expr) {

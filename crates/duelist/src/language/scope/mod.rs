@@ -8,8 +8,8 @@ use names::{Meaning, Names};
 use super::parser::Damage;
 use super::report::Report;
 use super::syntax::{Action, Aim, Block, Declaration, Expr, ExprKind, File, Name, Statement, StatementKind, Strategy};
-use crate::error::shortened;
-use crate::source::Span;
+use crate::base::error::shortened;
+use crate::base::source::Span;
 
 pub(super) fn check<'a>(file: &mut File, damage: &Damage<'a>, report: &mut Report<'a>) {
     let_users_hide_chance(file);

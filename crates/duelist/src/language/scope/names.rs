@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::error::{MOST_SHOWN, nearest, shortened};
+use crate::base::error::{MOST_SHOWN, nearest, shortened};
+use crate::base::source::Span;
 use crate::language::parser::Damage;
 use crate::language::report::Report;
 use crate::language::syntax::{BuiltIn, Name};
-use crate::source::Span;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Meaning {

@@ -1,9 +1,9 @@
 //! Legal text has the right tree.
 
 use super::parsed;
+use crate::base::source::Source;
 use crate::language::syntax::{Aim, Declaration, Expr, ExprKind, Operator, StatementKind};
 use crate::language::{parse_expression, parse_goal};
-use crate::source::Source;
 
 fn sign(operator: Operator) -> &'static str {
     "or and < <= > >= == != + - * / // %".split(' ').nth(operator as usize).unwrap()

@@ -5,8 +5,8 @@ use std::fs;
 use std::path::Path;
 
 use super::{Parsed, parse};
-use crate::error::Error;
-use crate::source::Source;
+use crate::base::error::Error;
+use crate::base::source::Source;
 
 fn parsed(text: &str) -> Result<Parsed, Error> {
     parse(&[Source::new("test.fight", text)], 0)

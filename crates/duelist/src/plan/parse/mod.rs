@@ -13,10 +13,10 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 
 use super::{Item, Plan, Step};
-use crate::error::{Error, closest, shortened};
-use crate::number::Number;
-use crate::source::characters::{described, is_space, name_length, number_length, plain_form};
-use crate::source::{DEEPEST_NESTING, Source, Span};
+use crate::base::error::{Error, closest, shortened};
+use crate::base::number::Number;
+use crate::base::source::characters::{described, is_space, name_length, number_length, plain_form};
+use crate::base::source::{DEEPEST_NESTING, Source, Span};
 
 /// Parses the plan in `sources[index]`, over these actions. The steps are kept as they are written.
 pub(crate) fn parse(sources: &[Source], index: u32, actions: &[String]) -> Result<Plan, Error> {

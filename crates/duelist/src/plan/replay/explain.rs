@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use super::reading::{self, Reading};
 use super::walk::Refusal;
-use crate::error::{Diagnostic, Error};
-use crate::number::Number;
+use crate::base::error::{Diagnostic, Error};
+use crate::base::number::Number;
+use crate::model::code::{Fault, Formula, Mistake, TURNS};
+use crate::model::quantity::Quantity;
+use crate::model::{Ending, RequirementKind, Rules};
 use crate::plan::Plan;
-use crate::rules::code::{Fault, Formula, Mistake, TURNS};
-use crate::rules::quantity::Quantity;
-use crate::rules::{Ending, RequirementKind, Rules};
-use crate::wording::{count, one_line};
+use crate::report::wording::{count, one_line};
 
 const MOST_VALUES: usize = 12;
 const STEPS_SHOWN: usize = 30;

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use crate::number::Number;
-use crate::rules::code::Slot;
-use crate::rules::quantity::{Quantity, Side};
-use crate::rules::{Rules, VariableKind};
+use crate::base::number::Number;
+use crate::model::code::Slot;
+use crate::model::quantity::{Quantity, Side};
+use crate::model::{Rules, VariableKind};
 
 /// What a variable holds. It prints as in the language.
 #[derive(Clone, Debug, PartialEq, Eq)]

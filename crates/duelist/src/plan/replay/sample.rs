@@ -8,10 +8,10 @@ use std::time::Duration;
 use super::stride::stride;
 use super::table::{MOST_CELLS, Recorder, Table};
 use super::walk::{End, action_numbers, walk};
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
+use crate::model::Rules;
+use crate::model::game::{Game, Plain};
 use crate::plan::{Item, Plan, Step};
-use crate::rules::Rules;
-use crate::rules::game::{Game, Plain};
 
 /// Up to this many actions, one plain walk is quicker than a stride for each sample.
 const LONGEST_WALK: u128 = 1_000_000;

@@ -6,12 +6,12 @@
 use rustc_hash::FxHashMap;
 
 use super::walk::{End, Refusal, action_numbers, conclusion, refusal};
-use crate::budget::Budget;
+use crate::base::budget::Budget;
+use crate::fast_forward::{Forward, Halt, Leaf, MOST_VARIABLES, Meter, Point, Run, Source, summary_of};
+use crate::model::Rules;
+use crate::model::code::{Fault, Mistake};
+use crate::model::game::{Game, Plain};
 use crate::plan::{Item, Plan, Step};
-use crate::rules::Rules;
-use crate::rules::code::{Fault, Mistake};
-use crate::rules::game::{Game, Plain};
-use crate::summary::{Forward, Halt, Leaf, MOST_VARIABLES, Meter, Point, Run, Source, summary_of};
 
 /// A step of up to this many actions is quicker to play than to summarise.
 const SHORT: u128 = 40;

@@ -1,10 +1,10 @@
 //! The first turns of a play, as a table.
 
 use super::reading::{self, Reading};
-use crate::number::Number;
-use crate::rules::Rules;
-use crate::rules::code::TURNS;
-use crate::rules::quantity::Quantity;
+use crate::base::number::Number;
+use crate::model::Rules;
+use crate::model::code::TURNS;
+use crate::model::quantity::Quantity;
 
 /// A fight with long lists gets fewer rows.
 pub(super) const MOST_CELLS: usize = 200_000;

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use super::reading::{self, Reading};
-use crate::integer::Int;
-use crate::number::Number;
-use crate::rules::Rules;
-use crate::rules::code::{Draw, Mistake, Operator, Slot, TURNS};
-use crate::rules::game::{Arithmetic, Plain};
-use crate::rules::quantity::Quantity;
-use crate::source::Span;
+use crate::base::integer::Int;
+use crate::base::number::Number;
+use crate::base::source::Span;
+use crate::model::Rules;
+use crate::model::code::{Draw, Mistake, Operator, Slot, TURNS};
+use crate::model::game::{Arithmetic, Plain};
+use crate::model::quantity::Quantity;
 
 /// Something that happens in a replay.
 #[derive(Clone, Debug)]

@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
+use crate::model::code::Fault;
+use crate::model::game::{Arithmetic, Game};
+use crate::model::{Ending, Requirement, Rules};
 use crate::plan::Plan;
-use crate::rules::code::Fault;
-use crate::rules::game::{Arithmetic, Game};
-use crate::rules::{Ending, Requirement, Rules};
 
 /// Where a walk ends.
 #[derive(Clone, Debug)]

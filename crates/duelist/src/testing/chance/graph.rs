@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, HashMap};
 
 use dashu_ratio::RBig;
 
+use crate::base::integer::Int;
 use crate::engines::chance::Policy;
-use crate::integer::Int;
-use crate::rules::code::{Draw, Mistake, Operator, TURNS};
-use crate::rules::game::{Arithmetic, Game, Plain};
-use crate::rules::quantity::Quantity;
-use crate::rules::{Ending, Rules};
+use crate::model::Objective;
+use crate::model::code::{Draw, Mistake, Operator, TURNS};
+use crate::model::game::{Arithmetic, Game, Plain};
+use crate::model::quantity::Quantity;
+use crate::model::{Ending, Rules};
 use crate::testing::naive::counters::{Counter, counters};
 
 const MOST_STATES: usize = 250;
@@ -97,14 +98,14 @@ pub(super) enum Target {
 
 /// The costs along a play that qualifies add up to the goal's value, negated if it is maximised.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Step {
+pub(super) struct Edge {
     pub(super) to: Target,
     pub(super) cost: RBig,
     pub(super) turns: usize,
 }
 
 /// Its steps, with their chances.
-pub(super) type Move = BTreeMap<Step, RBig>;
+pub(super) type Move = BTreeMap<Edge, RBig>;
 
 /// Node 0 stands before the fight, and its one move plays up to the first choice.
 pub(super) struct Graph {
@@ -175,7 +176,7 @@ impl Explorer<'_> {
             let ending = played.ok().filter(|_| self.plays <= MOST_PLAYS).ok_or(Trouble::Unplayable)?;
             let (to, score) = self.arrive(ending).ok_or(Trouble::Unplayable)?;
             let turns = (self.game.memory[TURNS].to_cell() - state[TURNS]) as usize;
-            *steps.entry(Step { to, cost: score - &paid, turns }).or_default() += &self.game.arithmetic.chance;
+            *steps.entry(Edge { to, cost: score - &paid, turns }).or_default() += &self.game.arithmetic.chance;
             if !self.game.arithmetic.advance() {
                 return Ok(steps);
             }
@@ -194,7 +195,9 @@ impl Explorer<'_> {
         let is_stuck = ending.is_none() && self.game.choice().ok()?.is_none();
         match ending.or(is_stuck.then_some(Ending::Stuck)) {
             Some(ending) if !rules.qualifies(ending) => return Some((Target::Fails, RBig::ZERO)),
-            Some(_) if rules.goal.maximizes => return Some((Target::Qualifies, -self.game.goal().ok()?)),
+            Some(_) if rules.goal.objective == Objective::Maximize => {
+                return Some((Target::Qualifies, -self.game.goal().ok()?));
+            }
             Some(_) => return Some((Target::Qualifies, self.game.goal().ok()?)),
             None => {}
         }

@@ -2,9 +2,9 @@
 
 use dashu_ratio::RBig;
 
-use super::graph::{Graph, Move, Step, Target};
+use super::graph::{Edge, Graph, Move, Target};
 use super::naive::Truth;
-use crate::rules::Rules;
+use crate::model::Rules;
 
 impl Graph {
     /// Each step becomes a move of its own.
@@ -25,7 +25,7 @@ impl Graph {
         // A play that is cut off does not qualify, unless lasting is the goal. `Err` is worse than any cost.
         let mut costs = vec![if is_survival { Ok(RBig::ZERO) } else { Err(()) }; self.nodes.len()];
         for _ in 0..3 * self.nodes.len() + 20 {
-            let total = |step: &Step| match step.to {
+            let total = |step: &Edge| match step.to {
                 Target::Node(to) => costs[to].clone().map(|rest| rest + &step.cost),
                 Target::Qualifies => Ok(step.cost.clone()),
                 Target::Fails | Target::Unexplored => Err(()),
@@ -34,7 +34,7 @@ impl Graph {
             let deeper: Vec<_> = self.nodes.iter().map(|moves| moves.iter().map(worst).min().unwrap()).collect();
             if deeper == costs {
                 return Some(match costs.swap_remove(0) {
-                    Ok(cost) => Truth::Value(if rules.goal.maximizes { -cost } else { cost }),
+                    Ok(cost) => Truth::Value(rules.goal.objective.cost(cost)),
                     Err(()) if rules.goal.is_chance => Truth::Value(RBig::ZERO),
                     Err(()) => Truth::Unwinnable,
                 });

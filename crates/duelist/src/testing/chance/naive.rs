@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use dashu_ratio::RBig;
 
-use super::graph::{Graph, Move, Step, Target};
-use crate::rules::Rules;
+use super::graph::{Edge, Graph, Move, Target};
+use crate::model::Rules;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Truth {
@@ -38,7 +38,7 @@ fn reached(moves: &Moves, from: usize) -> Vec<usize> {
 fn narrowed<'g, V>(
     mut moves: Moves<'g>,
     view: impl Fn(&Moves<'g>) -> V,
-    keeps: impl Fn(&V, usize, &Step) -> bool,
+    keeps: impl Fn(&V, usize, &Edge) -> bool,
 ) -> Moves<'g> {
     loop {
         let (view, count) = (view(&moves), moves.iter().flatten().count());
@@ -77,7 +77,7 @@ fn repeatable(moves: Moves) -> Moves {
 
 /// The expected total cost from each node in `order`, by Gaussian elimination, and whether play surely ends.
 /// Where it goes round for ever, the total is taken as 0.
-fn evaluate(policy: &[Option<&Move>], order: &[usize], cost: &impl Fn(&Step) -> RBig) -> (Vec<RBig>, bool) {
+fn evaluate(policy: &[Option<&Move>], order: &[usize], cost: &impl Fn(&Edge) -> RBig) -> (Vec<RBig>, bool) {
     let mut rank = vec![0; policy.len()];
     order.iter().enumerate().for_each(|(position, &node)| rank[node] = position);
     let (mut rows, mut ends) = (Vec::<(RBig, BTreeMap<usize, RBig>)>::new(), true);
@@ -107,16 +107,16 @@ fn evaluate(policy: &[Option<&Move>], order: &[usize], cost: &impl Fn(&Step) -> 
     (values, ends)
 }
 
-fn worth(step: &Step, cost: RBig, values: &[RBig]) -> RBig {
+fn worth(step: &Edge, cost: RBig, values: &[RBig]) -> RBig {
     if let Target::Node(to) = step.to { cost + &values[to] } else { cost }
 }
 
-fn mean_worth(steps: &Move, cost: &impl Fn(&Step) -> RBig, values: &[RBig]) -> RBig {
+fn mean_worth(steps: &Move, cost: &impl Fn(&Edge) -> RBig, values: &[RBig]) -> RBig {
     steps.iter().fold(RBig::ZERO, |sum, (step, chance)| sum + chance * worth(step, cost(step), values))
 }
 
 /// The least expected costs. With `must_end`, `None` if a policy that never ends improves on one that does.
-fn least_costs(moves: &Moves, cost: impl Fn(&Step) -> RBig, must_end: bool) -> Option<Vec<RBig>> {
+fn least_costs(moves: &Moves, cost: impl Fn(&Edge) -> RBig, must_end: bool) -> Option<Vec<RBig>> {
     let (order, mut policy) = (reached(moves, 0), ways_to(moves, |to| to == Target::Qualifies));
     loop {
         let (values, ends) = evaluate(&policy, &order, &cost);
@@ -143,7 +143,7 @@ impl Graph {
 
     /// The best chance to come to one of these ends.
     pub(super) fn best_chance(&self, ends: &[Target]) -> RBig {
-        let cost = |step: &Step| -RBig::from(u8::from(ends.contains(&step.to)));
+        let cost = |step: &Edge| -RBig::from(u8::from(ends.contains(&step.to)));
         -least_costs(&self.moves(), cost, false).unwrap().swap_remove(0)
     }
 
@@ -164,7 +164,7 @@ impl Graph {
         if sure[0].is_empty() {
             return Truth::Unwinnable;
         }
-        let cost = |step: &Step| step.cost.clone();
+        let cost = |step: &Edge| step.cost.clone();
         let Some(values) = least_costs(&sure, cost, true) else { return Truth::Unbounded };
         // A fair gamble that can be repeated is sure to be ahead some day, by as much as one likes.
         let mut fair = vec![Vec::new(); sure.len()];
@@ -176,7 +176,7 @@ impl Graph {
                 return Truth::Unbounded;
             }
         }
-        Truth::Value(if rules.goal.maximizes { -&values[0] } else { values[0].clone() })
+        Truth::Value(rules.goal.objective.cost(values[0].clone()))
     }
 
     pub(super) fn has_cycle(&self) -> bool {

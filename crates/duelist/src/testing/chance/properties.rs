@@ -10,11 +10,11 @@ use super::fights::{regular, sample};
 use super::graph::{Graph, Target, Trouble};
 use super::naive::Truth;
 use crate::Setup;
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 use crate::engines::chance::luck::{self, Luck};
 use crate::engines::chance::{self, Policy, Request, Verdict, apart};
-use crate::rules::Rules;
-use crate::rules::bind::rules_of;
+use crate::model::Rules;
+use crate::model::bind::rules_of;
 use crate::testing::trial::{Check, Tally, for_fights_from, require};
 
 const DECIMAL: Request = Request { is_exact: false, wants_policy: true };
@@ -56,7 +56,7 @@ fn check_verdict(path: &str, rules: &Rules, verdict: &Verdict, is_exact: bool, t
             lower.iter().all(|lower| lower <= value) && upper.iter().all(|upper| value <= upper)
         }
         (Verdict::Stopped { lower, upper, .. }, Truth::Unbounded) => {
-            if rules.goal.maximizes { upper } else { lower }.is_none()
+            rules.goal.objective.worst_first([lower, upper])[1].is_none()
         }
         (Verdict::Unwinnable(_) | Verdict::Stopped { .. }, Truth::Unwinnable) => true,
         (Verdict::Unbounded(_), Truth::Unbounded) => true,

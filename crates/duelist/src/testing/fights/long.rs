@@ -1,7 +1,7 @@
 //! Random fights that last thousands of turns, so that fast-forwarding has something to skip.
 
 use super::{Dice, Sample, duel, sample};
-use crate::rules::{Rules, VariableKind};
+use crate::model::{Rules, VariableKind};
 
 /// Polynomials, remainders and swaps, which a closed form may get wrong.
 const CHURNS: [&str; 10] = [

@@ -13,8 +13,8 @@ mod wild;
 use std::cell::RefCell;
 use std::ops::RangeInclusive;
 
-use crate::rules::Rules;
-use crate::rules::bind::rules_of;
+use crate::model::Rules;
+use crate::model::bind::rules_of;
 use crate::{Error, Setup};
 pub(crate) use duel::duel;
 pub(crate) use long::{long, long_with_strategy};

@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use dashu_ratio::RBig;
 
-use crate::rules::Rules;
-use crate::rules::code::{Expr, Formula, Operator, Slot, Statement, TURNS};
+use crate::model::Rules;
+use crate::model::code::{Expr, Formula, Operator, Slot, Statement, TURNS};
 
 /// A variable that is only added to, and read only by `% constant` and by a goal that is linear in it.
 /// `turns` never falls, so it may also be compared with constants.
@@ -52,7 +52,7 @@ impl Counter {
         counter.ignores(&goal.denominator)?;
         let slope = counter.slope(&goal.numerator.value)?;
         if slope != 0 {
-            let slope = if goal.maximizes { -slope } else { slope };
+            let slope = goal.objective.cost(slope);
             counter.weight = RBig::from(slope) / RBig::from(constant(&goal.denominator)?);
         }
         Some(counter)

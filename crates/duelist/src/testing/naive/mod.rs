@@ -6,8 +6,8 @@ mod moves;
 use dashu_ratio::RBig;
 use rustc_hash::FxHashMap;
 
-use crate::rules::Rules;
-use crate::rules::code::Fault;
+use crate::model::Rules;
+use crate::model::code::Fault;
 use counters::Counter;
 pub(crate) use moves::{Next, Referee, Worth};
 

@@ -2,9 +2,9 @@
 
 use dashu_ratio::RBig;
 
-use crate::rules::code::Fault;
-use crate::rules::game::{Game, Plain};
-use crate::rules::{Ending, Rules};
+use crate::model::code::Fault;
+use crate::model::game::{Game, Plain};
+use crate::model::{Ending, Rules};
 
 /// What a play or a state is worth. Less is better.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,7 +25,7 @@ pub(crate) enum Next {
 
 impl Worth {
     pub(crate) fn of_value(rules: &Rules, value: &RBig) -> Worth {
-        Worth::Score(if rules.goal.maximizes { -value } else { value.clone() })
+        Worth::Score(rules.goal.objective.cost(value.clone()))
     }
 
     pub(super) fn plus(&self, more: &RBig) -> Worth {

@@ -3,12 +3,12 @@
 use dashu_ratio::RBig;
 
 use super::{PLAIN_CAP, cap, order};
-use crate::analysis::{Analysis, Better, Bounds, Trait};
-use crate::budget::Budget;
-use crate::rules::Rules;
-use crate::rules::code::{Expr, Fault, TURNS};
-use crate::rules::game::{Game, Plain};
-use crate::rules::{Ending, Goal};
+use crate::analysis::{Analysis, Better, Bounds, VariableFacts};
+use crate::base::budget::Budget;
+use crate::model::Rules;
+use crate::model::code::{Expr, Fault, TURNS};
+use crate::model::game::{Game, Plain};
+use crate::model::{Ending, Goal};
 use crate::testing::fights::Dice;
 use crate::testing::naive::{Graph, LARGEST_EXPLORED, Merge, Next, Referee, Verdict, Worth};
 use crate::testing::trial::{Check, for_random_fights, require};
@@ -38,25 +38,25 @@ fn every_derived_fact_holds() {
 
         let mut analysis = Analysis::new(rules, &Budget::ample());
         let (facts, bounds, order) = (analysis.facts.clone(), analysis.bounds(), analysis.order());
-        let (traits, unusable) = (&facts.traits, analysis.unusable_actions());
+        let (variable_facts, unusable) = (&facts.variable_facts, analysis.unusable_actions());
         require!(!facts.is_hopeless || verdict.best == Worth::Nothing, "hopeless: but {verdict:?}");
         let (mut referee, mut is_bounded) = (Referee::new(rules), false);
         for known @ (state, _) in &visited {
-            require!(is_in_range(traits, state), "range: {state:?} is outside {traits:?}");
+            require!(is_in_range(variable_facts, state), "range: {state:?} is outside {variable_facts:?}");
             for &action in &unusable {
                 require!(referee.is_usable(state, action) != Ok(true), "unusable: action {action} at {state:?}");
             }
             is_bounded |= bound_holds(rules, &bounds, known)?;
         }
-        examined.iter().try_for_each(|(state, _)| moves_respect(&mut referee, traits, state))?;
-        let perturbed = perturbed(rules, traits, examined, &dice);
-        let compared = dominance_holds(traits, &[examined, &perturbed].concat())?;
+        examined.iter().try_for_each(|(state, _)| moves_respect(&mut referee, variable_facts, state))?;
+        let perturbed = perturbed(rules, variable_facts, examined, &dice);
+        let compared = dominance_holds(variable_facts, &[examined, &perturbed].concat())?;
         let is_ordered = order.map_or(Ok(false), |order| order::holds(rules, &order, examined, cap(sample)))?;
 
-        let is_directed = |it: &Trait| matches!(it.better, Better::More | Better::Less);
-        tally.note("directed", compared && traits[1..].iter().any(is_directed));
-        tally.note("strided", compared && traits.iter().any(|it| it.stride > 1));
-        tally.note("with a cost", traits.iter().any(|it| it.is_cost));
+        let is_directed = |it: &VariableFacts| matches!(it.better, Better::More | Better::Less);
+        tally.note("directed", compared && variable_facts[1..].iter().any(is_directed));
+        tally.note("strided", compared && variable_facts.iter().any(|it| it.stride > 1));
+        tally.note("with a cost", variable_facts.iter().any(|it| it.is_cost));
         tally.note("bounded", is_bounded);
         tally.note("ordered", is_ordered);
         tally.note("hopeless", facts.is_hopeless);
@@ -86,8 +86,8 @@ fn wander(rules: &Rules, dice: &Dice) -> Vec<Vec<i128>> {
     states
 }
 
-fn is_in_range(traits: &[Trait], state: &[i128]) -> bool {
-    let mut cells = traits.iter().zip(state);
+fn is_in_range(variable_facts: &[VariableFacts], state: &[i128]) -> bool {
+    let mut cells = variable_facts.iter().zip(state);
     cells.all(|(it, &cell)| it.least.is_none_or(|least| least <= cell) && it.greatest.is_none_or(|most| cell <= most))
 }
 
@@ -106,7 +106,7 @@ fn bound_holds(rules: &Rules, bounds: &Bounds, (state, verdict): &Known) -> Resu
 }
 
 /// How much better the first value is than the second, in sign alone, if they compare.
-fn advantage(it: &Trait, a: i128, b: i128) -> Option<i128> {
+fn advantage(it: &VariableFacts, a: i128, b: i128) -> Option<i128> {
     match it.better {
         _ if a == b => Some(0),
         _ if (a - b) % it.stride != 0 => None,
@@ -118,12 +118,12 @@ fn advantage(it: &Trait, a: i128, b: i128) -> Option<i128> {
 }
 
 /// Checks `never_improves` and `is_cost` on each move of the state.
-fn moves_respect(referee: &mut Referee, traits: &[Trait], state: &[i128]) -> Check {
+fn moves_respect(referee: &mut Referee, variable_facts: &[VariableFacts], state: &[i128]) -> Check {
     let moves = referee.moves(state);
-    for (slot, it) in traits.iter().enumerate() {
+    for (slot, it) in variable_facts.iter().enumerate() {
         for next in &moves {
             let Ok(Next::Choice(next)) = next else { continue };
-            let improves = advantage(&Trait { stride: 1, ..it.clone() }, next[slot], state[slot]) == Some(1);
+            let improves = advantage(&VariableFacts { stride: 1, ..it.clone() }, next[slot], state[slot]) == Some(1);
             require!(!(it.never_improves && improves), "never improves: slot {slot} from {state:?} to {next:?}");
         }
         let shift = |state: &[i128]| {
@@ -131,7 +131,7 @@ fn moves_respect(referee: &mut Referee, traits: &[Trait], state: &[i128]) -> Che
             shifted[slot] += it.stride;
             shifted
         };
-        if !it.is_cost || !is_in_range(traits, &shift(state)) {
+        if !it.is_cost || !is_in_range(variable_facts, &shift(state)) {
             continue;
         }
         let (moves, shifted) = (hopeful_moves(referee, state), hopeful_moves(referee, &shift(state)));
@@ -158,8 +158,9 @@ fn hopeful_moves(referee: &mut Referee, state: &[i128]) -> Vec<Result<Next, Faul
 }
 
 /// Neighbours of visited states, within the ranges, that differ in a variable with a direction.
-fn perturbed(rules: &Rules, traits: &[Trait], examined: &[Known], dice: &Dice) -> Vec<Known> {
-    let slots: Vec<_> = (0..traits.len()).filter(|&slot| traits[slot].better != Better::Unknown).collect();
+fn perturbed(rules: &Rules, variable_facts: &[VariableFacts], examined: &[Known], dice: &Dice) -> Vec<Known> {
+    let slots: Vec<_> =
+        (0..variable_facts.len()).filter(|&slot| variable_facts[slot].better != Better::Unknown).collect();
     let exact: Vec<_> = examined.iter().filter(|(_, verdict)| verdict.is_exact).collect();
     if slots.is_empty() || exact.is_empty() {
         return Vec::new();
@@ -169,26 +170,27 @@ fn perturbed(rules: &Rules, traits: &[Trait], examined: &[Known], dice: &Dice) -
     let mut game = Game::new(&frozen, Plain);
     let roots = (0..PERTURBED).filter_map(|_| {
         let (mut state, slot) = (dice.pick(&exact).0.clone(), dice.pick(&slots));
-        state[slot] += traits[slot].stride * dice.pick(&[-3, -1, -1, 1, 1, 2]);
+        state[slot] += variable_facts[slot].stride * dice.pick(&[-3, -1, -1, 1, 1, 2]);
         game.load(&state);
         let is_choice = state[TURNS] >= 1 && game.start() == Ok(Some(Ending::OutOfTurns));
-        (is_choice && is_in_range(traits, &state)).then_some(state)
+        (is_choice && is_in_range(variable_facts, &state)).then_some(state)
     });
     let roots: Vec<_> = roots.collect();
     let graph = Graph::explore(rules, Merge::Counters, 3 * PLAIN_CAP, &roots, Referee::moves);
     // The ranges are promised only for real play, and the directions may rest on them.
-    if !graph.states.iter().all(|state| is_in_range(traits, state)) {
+    if !graph.states.iter().all(|state| is_in_range(variable_facts, state)) {
         return Vec::new();
     }
     roots.into_iter().filter_map(|root| graph.verdict(&root).map(|verdict| (root, verdict))).collect()
 }
 
 /// Also tells whether any pair was compared.
-fn dominance_holds(traits: &[Trait], known: &[Known]) -> Result<bool, String> {
+fn dominance_holds(variable_facts: &[VariableFacts], known: &[Known]) -> Result<bool, String> {
     let mut compared = false;
     for (better, high) in known.iter().filter(|(_, verdict)| verdict.is_exact) {
         for (worse, low) in known.iter().filter(|(state, verdict)| state != better && verdict.best != Worth::Nothing) {
-            let leads = traits.iter().enumerate().map(|(slot, it)| (it, advantage(it, better[slot], worse[slot])));
+            let leads =
+                variable_facts.iter().enumerate().map(|(slot, it)| (it, advantage(it, better[slot], worse[slot])));
             if !leads.clone().all(|(_, lead)| lead >= Some(0)) {
                 continue;
             }
@@ -196,7 +198,7 @@ fn dominance_holds(traits: &[Trait], known: &[Known]) -> Result<bool, String> {
             let is_strict =
                 low.best != Worth::Unbounded && leads.clone().any(|(it, lead)| it.is_lasting && lead > Some(0));
             let holds = if is_strict { high.best < low.best } else { high.best <= low.best };
-            require!(holds, "dominance: {better:?} is {high:?}, and {worse:?} is {low:?}, under {traits:?}");
+            require!(holds, "dominance: {better:?} is {high:?}, and {worse:?} is {low:?}, under {variable_facts:?}");
         }
     }
     Ok(compared)

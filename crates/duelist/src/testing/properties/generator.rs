@@ -2,7 +2,7 @@
 
 use super::{PLAIN_CAP, cap};
 use crate::Setup;
-use crate::rules::bind::rules_of;
+use crate::model::bind::rules_of;
 use crate::testing::fights::{Flavour, sample};
 use crate::testing::naive::{Graph, Merge, Verdict, Worth};
 use crate::testing::trial::{for_random_fights, require};
@@ -53,7 +53,7 @@ fn fights_are_of_every_kind_and_merging_counters_changes_no_verdict() {
             require!(one.allows(&other.best) && other.allows(&one.best), "merging: {one:?}, {other:?} at {state:?}");
         }
         let is_solved = verdict.is_exact && matches!(verdict.best, Worth::Score(_));
-        let is_long = rules.goal_is_turns() && !rules.goal.maximizes && verdict.best >= Worth::Score(20.into());
+        let is_long = rules.wants_fewest_turns() && verdict.best >= Worth::Score(20.into());
         tally.note("winnable", is_solved);
         tally.note("long", is_solved && is_long);
         tally.note("unwinnable", verdict.is_exact && verdict.best == Worth::Nothing);

@@ -1,8 +1,8 @@
 //! Plays of the form that an [`Order`] allows are as good as any.
 
 use crate::analysis::Order;
-use crate::rules::code::Fault;
-use crate::rules::{Ending, Rules};
+use crate::model::code::Fault;
+use crate::model::{Ending, Rules};
 use crate::testing::naive::{Graph, Merge, Next, Referee, Verdict, Worth};
 use crate::testing::trial::require;
 

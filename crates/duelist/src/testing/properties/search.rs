@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use super::{PLAIN_CAP, cap};
 use crate::analysis::Analysis;
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::engines::outcome::{Head, Outcome, Play};
 use crate::engines::search;
+use crate::model::Rules;
+use crate::model::code::Fault;
 use crate::plan::Plan;
-use crate::rules::Rules;
-use crate::rules::code::Fault;
 use crate::testing::naive::{Graph, Merge, Next, Referee, Verdict, Worth};
 use crate::testing::trial::{Check, for_random_fights, require};
 use crate::{Answer, Fight, Options, Status};
@@ -80,7 +80,7 @@ fn the_public_answer_agrees_with_the_naive_search() {
 
 fn outcome_of(rules: &Rules, answer: Answer) -> Outcome {
     let best = answer.plan.zip(answer.value.clone()).map(|(plan, value)| Play { plan, value: value.0 });
-    let bound = if rules.goal.maximizes { answer.upper } else { answer.lower };
+    let [_, bound] = rules.goal.objective.worst_first([answer.lower, answer.upper]);
     match (answer.status, best) {
         (Status::Solved, Some(play)) => Outcome::Solved(play),
         (Status::Solved, None) => {

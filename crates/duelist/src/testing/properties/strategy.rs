@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use crate::Number;
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 use crate::engines::outcome::Outcome;
 use crate::engines::strategy::play_out;
-use crate::rules::code::{Fault, TURNS};
-use crate::rules::game::{Game, Plain};
-use crate::rules::{Ending, Rules};
+use crate::model::code::{Fault, TURNS};
+use crate::model::game::{Game, Plain};
+use crate::model::{Ending, Rules};
 use crate::testing::fights::long_with_strategy;
 use crate::testing::naive::LARGEST_EXPLORED;
 use crate::testing::trial::{for_fights_from, require};

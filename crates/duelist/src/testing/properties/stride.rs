@@ -1,10 +1,10 @@
 //! A fast-forwarded replay ends exactly where one that plays every action does.
 
-use crate::budget::Budget;
+use crate::base::budget::Budget;
+use crate::model::Rules;
+use crate::model::game::{Game, Plain};
 use crate::plan::replay::replay;
 use crate::plan::{Item, Plan, Step};
-use crate::rules::Rules;
-use crate::rules::game::{Game, Plain};
 use crate::testing::fights::{Dice, long};
 use crate::testing::naive::LARGEST_EXPLORED;
 use crate::testing::trial::{Check, for_fights_from, require};

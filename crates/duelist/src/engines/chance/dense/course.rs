@@ -6,7 +6,7 @@ use super::graph::{Edge, Phase, START};
 use super::kernel::{Move, Stage};
 use super::policy::Choices;
 use super::vector::Instructions;
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 use crate::engines::chance::Course;
 
 /// Less than this at the edge of a row's live part is given up, and counted in the rest.

@@ -11,8 +11,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::kernel::{Cells, Intervals, Kernel, Move, Stage, Term};
 use super::layout::{FAR, Layout, Refusal, decline};
 use super::walk::Walk;
-use crate::budget::Budget;
-use crate::rules::Rules;
+use crate::base::budget::Budget;
+use crate::model::Rules;
 
 pub(super) const WIDEST: usize = 1 << 22;
 pub(super) const START: u32 = 0;

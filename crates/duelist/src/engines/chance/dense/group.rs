@@ -10,7 +10,7 @@ use super::policy::Run;
 use super::rounding::{CLOSED_TIE, ITERATED_TIE, UNIT};
 use super::schedule::Schedule;
 use super::vector::{BLOCK, Instructions, Program};
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 
 /// About so many multiplications lie between two looks at the budget.
 const PULSE: usize = 1 << 20;
@@ -101,7 +101,7 @@ impl<'g> Sweep<'g> {
         bench.cuts.dedup();
 
         let is_closed = self.schedule.is_closed(graph, group);
-        bench.program.maximizes = graph.layout.maximizes;
+        bench.program.objective = graph.layout.objective;
         for cut in 1..bench.cuts.len() {
             let lanes = bench.cuts[cut - 1]..bench.cuts[cut];
             self.describe(members, lanes.start, bench);
@@ -229,7 +229,7 @@ impl<'g> Sweep<'g> {
 
     /// Keeps each action for as long as it ties with the best, and then takes the first that does.
     fn choose(&self, lanes: Range<usize>, tie: usize, bench: &mut Bench<'_>) {
-        let factor = 1.0 + tie as f64 * if self.graph.layout.maximizes { -UNIT } else { UNIT };
+        let factor = 1.0 + tie as f64 * self.graph.layout.objective.cost(UNIT);
         for (member, runs) in bench.stretch.members.iter().zip(&mut bench.runs).filter(|it| it.0.is_choice) {
             let mut lane = lanes.start;
             while lane < lanes.end {

@@ -2,12 +2,12 @@
 
 use smallvec::{SmallVec, smallvec};
 
+use super::branch::{Branch, Value};
 use super::layout::{FAR, Gain, Layout, NEAR, Refusal, decline};
 use super::probability::Probability;
 use super::walk::{Walk, Worlds};
-use super::world::{Value, World};
-use crate::rules::Rules;
-use crate::rules::code::{Expr, Formula, Slot, Statement, TURNS};
+use crate::model::Rules;
+use crate::model::code::{Expr, Formula, Slot, Statement, TURNS};
 
 /// No term is less likely than one in two to this power, which bounds the harm of an underflow.
 const FINEST_BITS: usize = 160;
@@ -99,7 +99,7 @@ impl Stage {
             Stage::Reply => smallvec![(-FAR, FAR)],
             Stage::Action(action) => {
                 let all = vec![world_of(walk, row, (-FAR, FAR))];
-                taking(walk, action, all)?.iter().map(|world| (world.low, world.high)).collect()
+                taking(walk, action, all)?.iter().map(|branch| (branch.low, branch.high)).collect()
             }
         };
         pieces.sort_unstable();
@@ -115,7 +115,7 @@ impl Stage {
 }
 
 /// A stage's beginning, in which the rest of the row is unknown.
-fn world_of(walk: &Walk<'_>, (places, cells): (&[usize], &[i64]), (low, high): (i64, i64)) -> World {
+fn world_of(walk: &Walk<'_>, (places, cells): (&[usize], &[i64]), (low, high): (i64, i64)) -> Branch {
     let layout = walk.layout;
     let mut memory = vec![Value::Unknown; walk.rules.slot_count];
     // Where `turns` is not in the row, its period is 1.
@@ -125,7 +125,7 @@ fn world_of(walk: &Walk<'_>, (places, cells): (&[usize], &[i64]), (low, high): (
     if let Gain::Tally(slot) = layout.gain {
         memory[slot] = Value::Tally(0);
     }
-    World { low, high, memory, chance: Probability::ONE, is_late: false }
+    Branch { low, high, memory, chance: Probability::ONE, is_late: false }
 }
 
 /// The strategy's lines, up to the last that names the action.
@@ -188,18 +188,18 @@ impl Kernel {
         usable: Intervals,
     ) -> Result<Kernel, Refusal> {
         let (rules, layout) = (walk.rules, walk.layout);
-        let mut worlds = usable.iter().map(|&lanes| world_of(walk, (places, cells), lanes)).collect();
-        worlds = match stage {
-            Stage::Start if rules.is_resumed => worlds,
-            Stage::Start => walk.check_those(|_| true, worlds).and_then(|worlds| walk.begin_turn(worlds))?,
-            Stage::Reply => walk.block(&rules.after, worlds).and_then(|worlds| walk.begin_turn(worlds))?,
-            Stage::Action(action) => walk.block(&rules.actions[action].body, worlds)?,
+        let mut branches = usable.iter().map(|&lanes| world_of(walk, (places, cells), lanes)).collect();
+        branches = match stage {
+            Stage::Start if rules.is_resumed => branches,
+            Stage::Start => walk.check_those(|_| true, branches).and_then(|branches| walk.begin_turn(branches))?,
+            Stage::Reply => walk.block(&rules.after, branches).and_then(|branches| walk.begin_turn(branches))?,
+            Stage::Action(action) => walk.block(&rules.actions[action].body, branches)?,
         };
 
-        let ended = walk.ended.drain(..).map(|(world, ending)| (world, Some(rules.qualifies(ending))));
-        let mut outcomes = Vec::with_capacity(worlds.len() + ended.len());
-        for (world, qualifies) in worlds.into_iter().map(|world| (world, None)).chain(ended) {
-            outcomes.push((outcome(layout, places, &world, qualifies)?, world.chance));
+        let ended = walk.ended.drain(..).map(|(branch, ending)| (branch, Some(rules.qualifies(ending))));
+        let mut outcomes = Vec::with_capacity(branches.len() + ended.len());
+        for (branch, qualifies) in branches.into_iter().map(|branch| (branch, None)).chain(ended) {
+            outcomes.push((outcome(layout, places, &branch, qualifies)?, branch.chance));
         }
         Kernel::of(usable, outcomes)
     }
@@ -232,7 +232,7 @@ impl Kernel {
     }
 }
 
-/// The worlds in which the action can be taken, or under a strategy is taken.
+/// The branches in which the action can be taken, or under a strategy is taken.
 fn taking(walk: &mut Walk<'_>, action: usize, mut open: Worlds) -> Result<Worlds, Refusal> {
     if walk.rules.strategy.is_none() {
         let [usable, _] = walk.usable(action, open)?;
@@ -251,30 +251,30 @@ fn taking(walk: &mut Walk<'_>, action: usize, mut open: Worlds) -> Result<Worlds
     Ok(taken)
 }
 
-fn outcome(layout: &Layout, places: &[usize], world: &World, qualifies: Option<bool>) -> Result<Outcome, Refusal> {
+fn outcome(layout: &Layout, places: &[usize], branch: &Branch, qualifies: Option<bool>) -> Result<Outcome, Refusal> {
     let gain = match layout.gain {
         Gain::Wins => (qualifies == Some(true)).into(),
-        Gain::Turns => world.is_late.into(),
-        Gain::Tally(slot) => match world.memory[slot] {
+        Gain::Turns => branch.is_late.into(),
+        Gain::Tally(slot) => match branch.memory[slot] {
             Value::Tally(sum @ 0..=NEAR) => sum,
             _ => return decline("the goal's variable does not only add up"),
         },
     };
     if let Some(qualifies) = qualifies {
-        return Ok((world.low, world.high, Cells::new(), Move::End { qualifies }, gain, world.is_late));
+        return Ok((branch.low, branch.high, Cells::new(), Move::End { qualifies }, gain, branch.is_late));
     }
     let is_near = |offset: i64| (-NEAR..=NEAR).contains(&offset);
-    let moves = match world.memory[layout.lane] {
+    let moves = match branch.memory[layout.lane] {
         Value::Line { slope, offset } if slope == layout.sign && is_near(offset) => Move::Shift(offset * layout.sign),
-        Value::Line { slope: 0, offset } if is_near(offset) && world.low == world.high => {
-            Move::Shift(offset * layout.sign - world.low)
+        Value::Line { slope: 0, offset } if is_near(offset) && branch.low == branch.high => {
+            Move::Shift(offset * layout.sign - branch.low)
         }
         Value::Line { slope: 0, offset } if is_near(offset) => Move::To(offset * layout.sign),
         _ => return decline("it changes by more than adding or setting a number"),
     };
-    let cell = |&place: &usize| world.memory[layout.row[place]].number().ok().filter(|&cell| is_near(cell));
+    let cell = |&place: &usize| branch.memory[layout.row[place]].number().ok().filter(|&cell| is_near(cell));
     match places.iter().map(cell).collect() {
-        Some(cells) => Ok((world.low, world.high, cells, moves, gain, world.is_late)),
+        Some(cells) => Ok((branch.low, branch.high, cells, moves, gain, branch.is_late)),
         None => decline("another variable is computed from it, or grows too large"),
     }
 }

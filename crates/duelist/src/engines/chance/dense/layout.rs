@@ -1,9 +1,10 @@
 //! Which variable is the lane, which make up the row, and what the goal adds up.
 
-use crate::budget::Stop;
+use crate::base::budget::Stop;
 use crate::engines::strategy::steering::Steering;
-use crate::rules::code::{Expr, Slot, TURNS};
-use crate::rules::{Rules, VariableKind};
+use crate::model::Objective;
+use crate::model::code::{Expr, Slot, TURNS};
+use crate::model::{Rules, VariableKind};
 
 /// Kernels are derived for the lanes `-FAR..=FAR`, which stand for all whole numbers.
 pub(super) const FAR: i64 = 1 << 50;
@@ -50,7 +51,7 @@ pub(super) struct Layout {
     /// If only the remainder of `turns` by this counts.
     pub(super) period: Option<i64>,
     pub(super) gain: Gain,
-    pub(super) maximizes: bool,
+    pub(super) objective: Objective,
 }
 
 impl Layout {
@@ -88,7 +89,7 @@ impl Layout {
             row: turns.into_iter().chain(steering.slots.iter().copied()).filter(|&slot| slot != lane).collect(),
             period,
             gain,
-            maximizes: goal.maximizes,
+            objective: goal.objective,
         };
         Ok(lanes.into_iter().take(MOST_CANDIDATES).map(layout).collect())
     }

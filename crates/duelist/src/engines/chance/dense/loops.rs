@@ -6,7 +6,7 @@ use super::kernel::Term;
 use super::layout::{Refusal, decline};
 use super::probability::Probability;
 use super::rounding::ITERATED_TIE;
-use super::vector::{BLOCK, Program, Step, Sum};
+use super::vector::{BLOCK, Backup, Program, Sum};
 
 const ENDLESS: &str = "play may stand still for ever, or nearly";
 const LONGEST_ROUND: usize = 200;
@@ -49,7 +49,7 @@ impl Program {
     /// Of the sums since the last step.
     fn push_step(&mut self, place: usize) {
         let first = self.steps.last().map_or(0, |step| step.sums.end);
-        self.steps.push(Step { place, sums: first..self.sums.len() });
+        self.steps.push(Backup { place, sums: first..self.sums.len() });
     }
 }
 

@@ -5,6 +5,7 @@
 //! follow from a few others by weighted sums over all lanes at once, and no matrix is stored. It costs one
 //! multiplication for each state and outcome. [`rounding`] proves the bounds, and `docs/dense.md` has the details.
 
+mod branch;
 mod course;
 mod graph;
 mod group;
@@ -20,16 +21,15 @@ mod sweep;
 mod tests;
 mod vector;
 mod walk;
-mod world;
 
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
 
 use super::{Policy, Request, Verdict};
-use crate::budget::Budget;
-use crate::rules::Rules;
-use crate::rules::code::TURNS;
+use crate::base::budget::Budget;
+use crate::model::Rules;
+use crate::model::code::TURNS;
 use graph::Explorer;
 use group::Sweep;
 use layout::{Gain, Layout, Refusal, decline};

@@ -5,10 +5,10 @@ use std::ops::{ControlFlow, Range};
 use super::course;
 use super::graph::{Graph, Phase, WIDEST};
 use super::layout::MOST_ACTIONS;
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 use crate::engines::chance::{Course, Policy};
-use crate::rules::Rules;
-use crate::rules::code::{Slot, TURNS};
+use crate::model::Rules;
+use crate::model::code::{Slot, TURNS};
 
 const ACTION_BITS: u32 = 10;
 const _: () = assert!(MOST_ACTIONS < 1 << ACTION_BITS && WIDEST <= 1 << (u32::BITS - ACTION_BITS));

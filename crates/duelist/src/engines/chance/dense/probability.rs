@@ -1,6 +1,6 @@
 //! Exact probabilities, which are reduced only when they outgrow a word.
 
-use crate::integer::Int;
+use crate::base::integer::Int;
 
 #[derive(Clone, Debug)]
 pub(super) struct Probability {

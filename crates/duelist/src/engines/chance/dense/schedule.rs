@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::graph::{Graph, Phase, START};
 use super::kernel::Move;
 use super::layout::{Gain, Refusal, decline};
-use crate::budget::Budget;
-use crate::engines::chance::process::components;
+use crate::base::budget::Budget;
+use crate::engines::chance::mdp::components;
 
 pub(super) struct Schedule {
     members: Vec<u32>,

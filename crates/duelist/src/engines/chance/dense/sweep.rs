@@ -12,7 +12,7 @@ use super::graph::START;
 use super::group::{Bench, Sweep};
 use super::layout::{Refusal, decline};
 use super::policy::Run;
-use crate::budget::{Progress, Stop};
+use crate::base::budget::{Progress, Stop};
 
 /// With fewer lanes than these, in all and in a level, threads cost more than they save.
 const WORTH_A_POOL: u64 = 2_000_000;

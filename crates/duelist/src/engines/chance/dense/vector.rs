@@ -1,5 +1,6 @@
 //! The inner loops, compiled both plainly and for AVX2. They fuse no operations, so both give the same bits.
 
+use crate::model::Objective;
 use std::ops::Range;
 
 use super::rounding::TINY;
@@ -22,12 +23,12 @@ pub(super) struct Program {
     /// Places and their weights.
     pub(super) operands: Vec<(usize, f64)>,
     pub(super) sums: Vec<Sum>,
-    pub(super) steps: Vec<Step>,
+    pub(super) steps: Vec<Backup>,
     /// The steps from this one on start from zero, and are repeated until nothing changes.
     pub(super) first_repeated: usize,
     /// So many lanes in a row do not depend on one another.
     pub(super) stride: usize,
-    pub(super) maximizes: bool,
+    pub(super) objective: Objective,
 }
 
 pub(super) struct Sum {
@@ -37,7 +38,7 @@ pub(super) struct Sum {
 }
 
 /// Sets a place to the best of some sums, or to zero if there are none.
-pub(super) struct Step {
+pub(super) struct Backup {
     pub(super) place: usize,
     pub(super) sums: Range<usize>,
 }
@@ -171,8 +172,9 @@ fn block<const WIDTH: usize>(arena: &mut [f64], place: usize) -> &mut [f64; WIDT
 }
 
 #[inline(always)]
-fn best_of<const WIDTH: usize>(program: &Program, step: &Step, arena: &mut [f64]) -> [f64; WIDTH] {
-    let mut best = [if program.maximizes || step.sums.is_empty() { 0.0 } else { f64::INFINITY }; WIDTH];
+fn best_of<const WIDTH: usize>(program: &Program, step: &Backup, arena: &mut [f64]) -> [f64; WIDTH] {
+    let mut best =
+        [if program.objective == Objective::Maximize || step.sums.is_empty() { 0.0 } else { f64::INFINITY }; WIDTH];
     for sum in &program.sums[step.sums.clone()] {
         let mut total = [0.0; WIDTH];
         for &(place, weight) in &program.operands[sum.operands.clone()] {
@@ -187,7 +189,7 @@ fn best_of<const WIDTH: usize>(program: &Program, step: &Step, arena: &mut [f64]
         if let Some(place) = sum.copy {
             *block(arena, place) = total;
         }
-        if program.maximizes {
+        if program.objective == Objective::Maximize {
             for lane in 0..WIDTH {
                 best[lane] = if total[lane] > best[lane] { total[lane] } else { best[lane] };
             }

@@ -1,34 +1,34 @@
-//! Runs statements on many worlds at once: a test splits the lanes, a draw splits the chance, and equal worlds merge.
+//! Runs statements on many branches at once: a test splits the lanes, a draw splits the chance, and equal branches merge.
 //!
-//! It mirrors [`Game`](crate::rules::game::Game), and declines wherever that could go wrong.
+//! It mirrors [`Game`](crate::model::game::Game), and declines wherever that could go wrong.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::branch::{Branch, NoValue, Value};
 use super::layout::{Layout, Refusal, decline};
 use super::probability::Probability;
-use super::world::{Halt, Value, World};
-use crate::budget::Budget;
+use crate::base::budget::Budget;
+use crate::base::integer::Int;
 use crate::engines::chance::turn::draw::Odds;
-use crate::integer::Int;
-use crate::rules::code::{Draw, Formula, Slot, Statement, TURNS};
-use crate::rules::{Ending, EndingRule, Rules};
+use crate::model::code::{Draw, Formula, Slot, Statement, TURNS};
+use crate::model::{Ending, EndingRule, Rules};
 
-/// For one stage. A step is one statement or test in one world.
+/// For one stage. A step is one statement or test in one branch.
 const MOST_STEPS: u64 = 200_000;
 const MOST_RESULTS: i64 = 2000;
-/// Fewer worlds are not worth merging.
+/// Fewer branches are not worth merging.
 const CROWD: usize = 32;
 
-pub(super) type Worlds = Vec<World>;
+pub(super) type Worlds = Vec<Branch>;
 
 pub(super) struct Walk<'a> {
     pub(super) rules: &'a Rules,
     pub(super) layout: &'a Layout,
     pub(super) budget: &'a Budget,
     pub(super) steps: u64,
-    pub(super) ended: Vec<(World, Ending)>,
+    pub(super) ended: Vec<(Branch, Ending)>,
 }
 
 /// The statements that may still run, innermost first.
@@ -40,92 +40,92 @@ struct Later<'a> {
 
 impl Walk<'_> {
     /// Runs a block whose locals die with it.
-    pub(super) fn block(&mut self, statements: &[Statement], worlds: Worlds) -> Result<Worlds, Refusal> {
-        self.run(statements, worlds, None, &mut Vec::new())
+    pub(super) fn block(&mut self, statements: &[Statement], branches: Worlds) -> Result<Worlds, Refusal> {
+        self.run(statements, branches, None, &mut Vec::new())
     }
 
-    pub(super) fn begin_turn(&mut self, mut worlds: Worlds) -> Result<Worlds, Refusal> {
-        let mut going_on = Vec::with_capacity(worlds.len());
-        for mut world in worlds.drain(..) {
-            if let Ok(turns) = world.memory[TURNS].number() {
+    pub(super) fn begin_turn(&mut self, mut branches: Worlds) -> Result<Worlds, Refusal> {
+        let mut going_on = Vec::with_capacity(branches.len());
+        for mut branch in branches.drain(..) {
+            if let Ok(turns) = branch.memory[TURNS].number() {
                 if self.rules.goal.turn_limit.is_some_and(|limit| i128::from(turns) >= limit) {
-                    self.ended.push((world, Ending::OutOfTurns));
+                    self.ended.push((branch, Ending::OutOfTurns));
                     continue;
                 }
                 let next = self.layout.period.map_or(turns + 1, |period| (turns + 1).rem_euclid(period));
-                world.memory[TURNS] = Value::constant(next);
+                branch.memory[TURNS] = Value::constant(next);
             }
-            going_on.push(World { is_late: true, ..world });
+            going_on.push(Branch { is_late: true, ..branch });
         }
-        worlds = self.check_endings(&(TURNS..TURNS + 1), going_on)?;
-        self.block(&self.rules.before, worlds)
+        branches = self.check_endings(&(TURNS..TURNS + 1), going_on)?;
+        self.block(&self.rules.before, branches)
     }
 
-    fn check_endings(&mut self, changed: &Range<Slot>, worlds: Worlds) -> Result<Worlds, Refusal> {
-        self.check_those(|rule| rule.reads_any(changed), worlds)
+    fn check_endings(&mut self, changed: &Range<Slot>, branches: Worlds) -> Result<Worlds, Refusal> {
+        self.check_those(|rule| rule.reads_any(changed), branches)
     }
 
     pub(super) fn check_those(
         &mut self,
         is_due: impl Fn(&EndingRule) -> bool,
-        mut worlds: Worlds,
+        mut branches: Worlds,
     ) -> Result<Worlds, Refusal> {
         for (lines, ending) in [(&self.rules.losses, Ending::Lost), (&self.rules.wins, Ending::Won)] {
             for line in lines.iter().filter(|line| is_due(line)) {
                 let over;
-                [over, worlds] = self.test(&line.holds, worlds)?;
-                self.ended.extend(over.into_iter().map(|world| (world, ending)));
+                [over, branches] = self.test(&line.holds, branches)?;
+                self.ended.extend(over.into_iter().map(|branch| (branch, ending)));
             }
         }
-        Ok(worlds)
+        Ok(branches)
     }
 
     /// Where the action is usable, and where it is not.
-    pub(super) fn usable(&mut self, action: usize, mut worlds: Worlds) -> Result<[Worlds; 2], Refusal> {
+    pub(super) fn usable(&mut self, action: usize, mut branches: Worlds) -> Result<[Worlds; 2], Refusal> {
         let mut unusable = Vec::new();
         for requirement in &self.rules.actions[action].requirements {
             let unmet;
-            [worlds, unmet] = self.test(&requirement.holds, worlds)?;
+            [branches, unmet] = self.test(&requirement.holds, branches)?;
             unusable.extend(unmet);
         }
-        Ok([worlds, unusable])
+        Ok([branches, unusable])
     }
 
     /// Where it holds, and where it does not.
-    pub(super) fn test(&mut self, formula: &Formula, mut worlds: Worlds) -> Result<[Worlds; 2], Refusal> {
+    pub(super) fn test(&mut self, formula: &Formula, mut branches: Worlds) -> Result<[Worlds; 2], Refusal> {
         // Worlds merge only at a draw, and a formula has none, so the locals around it live on.
-        worlds = self.block(&formula.prelude, worlds)?;
-        self.divide(worlds, |world| world.holds(&formula.value))
+        branches = self.block(&formula.prelude, branches)?;
+        self.divide(branches, |branch| branch.holds(&formula.value))
     }
 
     fn divide(
         &mut self,
-        mut worlds: Worlds,
-        holds: impl Fn(&World) -> Result<bool, Halt>,
+        mut branches: Worlds,
+        holds: impl Fn(&Branch) -> Result<bool, NoValue>,
     ) -> Result<[Worlds; 2], Refusal> {
         let mut truths = smallvec::SmallVec::<[bool; CROWD]>::new();
-        self.each(&mut worlds, |world| holds(world).map(|truth| truths.push(truth)))?;
+        self.each(&mut branches, |branch| holds(branch).map(|truth| truths.push(truth)))?;
         let mut truths = truths.into_iter();
-        let holding = worlds.extract_if(.., |_| truths.next() == Some(true)).collect();
-        Ok([holding, worlds])
+        let holding = branches.extract_if(.., |_| truths.next() == Some(true)).collect();
+        Ok([holding, branches])
     }
 
-    /// Does it to every world in order, splitting those that need it. It must halt before it changes anything.
+    /// Does it to every branch in order, splitting those that need it. It must halt before it changes anything.
     fn each(
         &mut self,
-        worlds: &mut Worlds,
-        mut act: impl FnMut(&mut World) -> Result<(), Halt>,
+        branches: &mut Worlds,
+        mut act: impl FnMut(&mut Branch) -> Result<(), NoValue>,
     ) -> Result<(), Refusal> {
         let mut next = 0;
-        while let Some(world) = worlds.get_mut(next) {
+        while let Some(branch) = branches.get_mut(next) {
             self.spend(1)?;
-            match act(world) {
+            match act(branch) {
                 Ok(()) => next += 1,
-                Err(Halt::Irregular(reason)) => return decline(reason),
-                Err(Halt::Split(lane)) => {
-                    let upper = World { low: lane, ..world.clone() };
-                    world.high = lane - 1;
-                    worlds.push(upper);
+                Err(NoValue::Irregular(reason)) => return decline(reason),
+                Err(NoValue::Split(lane)) => {
+                    let upper = Branch { low: lane, ..branch.clone() };
+                    branch.high = lane - 1;
+                    branches.push(upper);
                 }
             }
         }
@@ -140,97 +140,102 @@ impl Walk<'_> {
     fn run(
         &mut self,
         statements: &[Statement],
-        mut worlds: Worlds,
+        mut branches: Worlds,
         outer: Option<&Later<'_>>,
         broken: &mut Worlds,
     ) -> Result<Worlds, Refusal> {
         for (position, statement) in statements.iter().enumerate() {
-            if worlds.is_empty() {
+            if branches.is_empty() {
                 break;
             }
             let later = Later { statements: &statements[position + 1..], outer };
-            worlds = self.execute(statement, worlds, Some(&later), broken)?;
+            branches = self.execute(statement, branches, Some(&later), broken)?;
         }
-        Ok(worlds)
+        Ok(branches)
     }
 
     fn execute(
         &mut self,
         statement: &Statement,
-        mut worlds: Worlds,
+        mut branches: Worlds,
         later: Option<&Later<'_>>,
         broken: &mut Worlds,
     ) -> Result<Worlds, Refusal> {
         match statement {
-            Statement::Set(slot, value, _) => self.each(&mut worlds, |world| {
-                world.memory[*slot] = world.evaluate(value)?;
+            Statement::Set(slot, value, _) => self.each(&mut branches, |branch| {
+                branch.memory[*slot] = branch.evaluate(value)?;
                 Ok(())
             })?,
-            Statement::SetElement(element, value) => self.each(&mut worlds, |world| {
-                let slot = world.slot_of(element)?;
-                world.memory[slot] = world.evaluate(value)?;
+            Statement::SetElement(element, value) => self.each(&mut branches, |branch| {
+                let slot = branch.slot_of(element)?;
+                branch.memory[slot] = branch.evaluate(value)?;
                 Ok(())
             })?,
             Statement::Assigned(..) => {}
-            Statement::CheckEndings(slots) => worlds = self.check_endings(slots, worlds)?,
+            Statement::CheckEndings(slots) => branches = self.check_endings(slots, branches)?,
             Statement::If(condition, then, otherwise) => {
-                let [holding, others] = self.divide(worlds, |world| world.holds(condition))?;
-                worlds = self.run(then, holding, later, broken)?;
-                worlds.extend(self.run(otherwise, others, later, broken)?);
+                let [holding, others] = self.divide(branches, |branch| branch.holds(condition))?;
+                branches = self.run(then, holding, later, broken)?;
+                branches.extend(self.run(otherwise, others, later, broken)?);
             }
             Statement::Block(body) => {
                 let mut left = Vec::new();
-                worlds = self.run(body, worlds, later, &mut left)?;
-                worlds.extend(left);
+                branches = self.run(body, branches, later, &mut left)?;
+                branches.extend(left);
             }
             Statement::Repeat { slot, first, last, body } => {
                 let (again, mut left) = (Later { statements: body, outer: later }, Vec::new());
                 for index in *first..=*last {
                     self.spend(1)?;
-                    worlds.iter_mut().for_each(|world| world.memory[*slot] = Value::constant(index));
-                    worlds = self.run(body, worlds, Some(&again), &mut left)?;
+                    branches.iter_mut().for_each(|branch| branch.memory[*slot] = Value::constant(index));
+                    branches = self.run(body, branches, Some(&again), &mut left)?;
                 }
-                worlds.extend(left);
+                branches.extend(left);
             }
-            Statement::Break => broken.append(&mut worlds),
-            Statement::Fail(..) if worlds.is_empty() => {}
+            Statement::Break => broken.append(&mut branches),
+            Statement::Fail(..) if branches.is_empty() => {}
             Statement::Fail(..) => return decline("the rules may go wrong"),
             Statement::Draw(slot, draw, _) => {
-                if worlds.len() > CROWD {
-                    worlds = self.merge(worlds, Later { statements: std::slice::from_ref(statement), outer: later });
+                if branches.len() > CROWD {
+                    branches =
+                        self.merge(branches, Later { statements: std::slice::from_ref(statement), outer: later });
                 }
-                worlds = self.draw(*slot, draw, worlds)?;
+                branches = self.draw(*slot, draw, branches)?;
             }
         }
-        Ok(worlds)
+        Ok(branches)
     }
 
-    fn draw(&mut self, slot: Slot, draw: &Draw, mut worlds: Worlds) -> Result<Worlds, Refusal> {
+    fn draw(&mut self, slot: Slot, draw: &Draw, mut branches: Worlds) -> Result<Worlds, Refusal> {
         let (operands, mut all_odds) = (draw.operands(), Vec::new());
-        self.each(&mut worlds, |world| {
-            let values = operands.iter().map(|it| world.evaluate(it)?.number().map(Int::Small));
+        self.each(&mut branches, |branch| {
+            let values = operands.iter().map(|it| branch.evaluate(it)?.number().map(Int::Small));
             let odds = Odds::of(draw, &values.collect::<Result<Vec<_>, _>>()?);
-            all_odds.push(odds.map_err(|_| Halt::Irregular("the rules may go wrong"))?);
+            all_odds.push(odds.map_err(|_| NoValue::Irregular("the rules may go wrong"))?);
             Ok(())
         })?;
         let mut drawn = Vec::new();
-        for (world, odds) in worlds.into_iter().zip(all_odds) {
+        for (branch, odds) in branches.into_iter().zip(all_odds) {
             if odds.size() > Int::Small(MOST_RESULTS) {
                 return decline("a draw has too many results");
             }
             let support = odds.support(self.budget)?;
             self.spend(support.results.len() as u64)?;
             drawn.extend(support.results.into_iter().map(|(result, weight)| {
-                let mut memory = world.memory.clone();
+                let mut memory = branch.memory.clone();
                 memory[slot] = Value::of(&result);
-                World { memory, chance: world.chance.times(&Probability::new(weight, support.total.clone())), ..world }
+                Branch {
+                    memory,
+                    chance: branch.chance.times(&Probability::new(weight, support.total.clone())),
+                    ..branch
+                }
             }));
         }
         Ok(drawn)
     }
 
-    /// Forgets the locals that nothing later reads, and adds up the worlds that are then equal.
-    fn merge(&self, mut worlds: Worlds, later: Later<'_>) -> Worlds {
+    /// Forgets the locals that nothing later reads, and adds up the branches that are then equal.
+    fn merge(&self, mut branches: Worlds, later: Later<'_>) -> Worlds {
         let mut is_alive = vec![false; self.rules.slot_count];
         is_alive[..self.rules.variables.len()].fill(true);
         for list in std::iter::successors(Some(&later), |list| list.outer) {
@@ -247,14 +252,14 @@ impl Walk<'_> {
         }
         let mut places = FxHashMap::default();
         let mut merged: Worlds = Vec::new();
-        for mut world in worlds.drain(..) {
-            world.memory.iter_mut().zip(&is_alive).filter(|(_, is_alive)| !**is_alive).for_each(|(value, _)| {
+        for mut branch in branches.drain(..) {
+            branch.memory.iter_mut().zip(&is_alive).filter(|(_, is_alive)| !**is_alive).for_each(|(value, _)| {
                 *value = Value::Unknown;
             });
-            let place = *places.entry((world.low, world.high, world.memory.clone())).or_insert(merged.len());
+            let place = *places.entry((branch.low, branch.high, branch.memory.clone())).or_insert(merged.len());
             match merged.get_mut(place) {
-                Some(equal) => equal.chance = equal.chance.plus(&world.chance),
-                None => merged.push(world),
+                Some(equal) => equal.chance = equal.chance.plus(&branch.chance),
+                None => merged.push(branch),
             }
         }
         merged

@@ -1,10 +1,10 @@
 //! Turns what the chance engine proves into an answer, with the policy and its outlook in a form that people can read.
 
+mod decision_list;
 mod figures;
 mod outlook;
 mod sample;
 mod sentences;
-mod thumb;
 
 use std::ops::ControlFlow;
 use std::panic::resume_unwind;
@@ -15,18 +15,17 @@ use dashu_base::Abs;
 use dashu_ratio::RBig;
 
 use super::{Luck, Policy, Request, Verdict, luck};
-use crate::answer::{Answer, Comparison, Engine, RulesOfThumb, Status};
-use crate::budget::{Budget, STACK};
-use crate::error::Error;
-use crate::number::Number;
-use crate::options::Options;
+use crate::api::options::Options;
+use crate::base::budget::{Budget, STACK};
+use crate::base::error::Error;
+use crate::base::number::Number;
+use crate::model::Rules;
 use crate::plan::replay::explain;
-use crate::policy;
-use crate::rules::code::{Expr, Formula};
-use crate::rules::{Goal, Rules};
+use crate::report::answer::{Answer, Comparison, Engine, RulesOfThumb, Status};
+use crate::report::policy;
+use decision_list::Imitation;
 use figures::Towards;
 pub(crate) use sample::sample;
-use thumb::Imitation;
 
 /// Up to this many states, each length of the rules of thumb is solved. Past it only the longest is.
 const FEW_STATES: u64 = 60_000;
@@ -125,10 +124,7 @@ fn side_answer(rules: &Rules, is_exact: bool, budget: &Budget) -> Option<Answer>
 }
 
 fn add_best_chance(rules: &Rules, answer: &mut Answer, budget: &Budget) {
-    let one = Expr::Constant(true.into());
-    let numerator = Formula { prelude: Vec::new(), value: one.clone(), span: rules.goal.numerator.span };
-    let goal = Goal { maximizes: true, is_chance: true, numerator, denominator: one, ..rules.goal.clone() };
-    let best = side_answer(&Rules { goal, ..rules.clone() }, false, &budget.share(SIDE_SHARE));
+    let best = side_answer(&rules.for_best_chance(), false, &budget.share(SIDE_SHARE));
     let clause = sentences::best_chance(rules, best.as_ref().filter(|best| best.status == Status::Solved));
     answer.reason = answer.reason.take().map(|reason| format!("{reason}; {clause}"));
     answer.sentence = sentences::headline(rules, answer);
@@ -136,7 +132,7 @@ fn add_best_chance(rules: &Rules, answer: &mut Answer, budget: &Budget) {
 
 fn rules_of_thumb(rules: &Rules, policy: &dyn Policy, answer: &Answer, budget: &Budget) -> Option<RulesOfThumb> {
     let (imitation, best) = (Imitation::new(rules, policy, budget)?, answer.value.as_ref()?);
-    let written = |lines: &[thumb::Line], given_up: Option<f64>| RulesOfThumb {
+    let written = |lines: &[decision_list::Line], given_up: Option<f64>| RulesOfThumb {
         lines: lines.iter().map(|line| imitation.text(line)).collect(),
         is_exact: given_up.is_none(),
         given_up: given_up.unwrap_or(0.0),

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::answer::{Length, Outlook};
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 use crate::engines::chance::{Policy, dice};
-use crate::rules::Rules;
-use crate::rules::code::TURNS;
+use crate::model::Rules;
+use crate::model::code::TURNS;
+use crate::report::answer::{Length, Outlook};
 
 /// The steps that computing it may take: a few seconds. A policy of more states is not even tried.
 const MOST_WORK: u64 = 1_000_000_000;

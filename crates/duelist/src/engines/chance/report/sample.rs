@@ -1,11 +1,11 @@
 //! One fight, played out with seeded dice.
 
-use crate::budget::Budget;
+use crate::base::budget::Budget;
+use crate::base::error::Error;
 use crate::engines::chance::{self, Request, Verdict, dice};
-use crate::error::Error;
+use crate::model::Rules;
 use crate::plan::Plan;
 use crate::plan::replay::explain;
-use crate::rules::Rules;
 
 /// A fight that goes on longer is left unfinished.
 const MOST_ACTIONS: usize = 1_000_000;

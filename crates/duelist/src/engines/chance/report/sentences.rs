@@ -1,11 +1,11 @@
 //! What the chance engine's answers say to people.
 
 use super::figures::{percent, short};
-use crate::answer::{Answer, Status};
+use crate::base::number::Number;
 use crate::engines::chance::Luck;
-use crate::number::Number;
-use crate::rules::Rules;
-use crate::wording::{self, capitalized, goal_text};
+use crate::model::Rules;
+use crate::report::answer::{Answer, Status};
+use crate::report::wording::{self, capitalized, goal_text};
 
 /// A longer fraction is left to `--json`.
 const LONGEST_FRACTION: usize = 80;

@@ -6,17 +6,17 @@ use dashu_ratio::RBig;
 
 use super::nodes::{Kind, Nodes};
 use super::spreads::{Spread, Spreads};
-use crate::budget::{Budget, Stop};
-use crate::engines::chance::process::{BAD, Constant, Edge, GOOD, Process};
-use crate::engines::chance::turn::{Fate, Halt, Runner, Stage, Turn, Word, Words};
+use crate::base::budget::{Budget, Stop};
+use crate::engines::chance::mdp::{BAD, Constant, Edge, GOOD, Mdp};
+use crate::engines::chance::turn::{Fate, Interruption, Runner, Stage, Turn, Word, Words};
+use crate::model::Rules;
 use crate::plan::Plan;
-use crate::rules::Rules;
 
-/// A process, and what its nodes and choices stand for. Its rewards add up to the score.
+/// A mdp, and what its nodes and choices stand for. Its rewards add up to the score.
 #[derive(Default)]
 pub(crate) struct Table {
-    pub(crate) process: Process,
-    /// Those that the process has not closed are unexplored.
+    pub(crate) mdp: Mdp,
+    /// Those that the MDP has not closed are unexplored.
     pub(crate) nodes: Nodes,
     /// For each choice. A fight has at most 10,000 actions.
     actions: Vec<Option<u16>>,
@@ -26,7 +26,7 @@ pub(crate) struct Table {
 
 impl Table {
     pub(crate) fn is_complete(&self) -> bool {
-        self.process.nodes() == self.nodes.len()
+        self.mdp.nodes() == self.nodes.len()
     }
 
     pub(crate) fn action(&self, choice: u32) -> Option<usize> {
@@ -47,8 +47,8 @@ impl Table {
     fn route(&self, mut node: u32) -> Vec<usize> {
         let mut actions = Vec::new();
         let mut met_by = vec![None; node as usize + 1];
-        for (from, choice) in (0..node).flat_map(|from| self.process.choices(from).map(move |choice| (from, choice))) {
-            let targets = self.process.edges(choice).iter().map(|edge| self.past_toll(edge.to));
+        for (from, choice) in (0..node).flat_map(|from| self.mdp.choices(from).map(move |choice| (from, choice))) {
+            let targets = self.mdp.edges(choice).iter().map(|edge| self.past_toll(edge.to));
             for to in targets.filter(|&to| from < to && to <= node) {
                 met_by[to as usize].get_or_insert((from, choice));
             }
@@ -92,7 +92,7 @@ impl<'t> Builder<'t> {
         let mut runner = Runner::new(turn);
         let mut table = Table { never_gains: runner.never_gains(), ..Table::default() };
         table.nodes.find_or_add(Kind::Start, std::iter::empty());
-        let [zero, one] = [RBig::ZERO, RBig::ONE].map(|value| table.process.constant(&value));
+        let [zero, one] = [RBig::ZERO, RBig::ONE].map(|value| table.mdp.constant(&value));
         let (state, spreads, leads, usable) = (runner.first_state(), Spreads::default(), Vec::new(), Vec::new());
         let next = state.clone();
         Builder { table, turn, runner, spreads, has_tolls, zero, one, state, next, leads, usable, action: None }
@@ -102,7 +102,7 @@ impl<'t> Builder<'t> {
         (self.table, self.runner.into_words())
     }
 
-    /// The memory that it holds beside the process.
+    /// The memory that it holds beside the MDP.
     pub(super) fn bytes(&self) -> usize {
         let lists = self.table.actions.capacity() * 4 + self.leads.capacity() * size_of::<Lead>();
         self.table.nodes.bytes() + self.spreads.bytes + self.runner.words().bytes() + lists
@@ -117,14 +117,14 @@ impl<'t> Builder<'t> {
 
     /// The actions that lead to where [`expand`](Self::expand) halted.
     pub(super) fn plan_to_halt(&self) -> Plan {
-        let mut actions = self.table.route(self.table.process.nodes());
+        let mut actions = self.table.route(self.table.mdp.nodes());
         actions.extend(self.action);
         self.table.plan(self.turn.rules, &actions)
     }
 
     /// Closes the first unexplored node. After a halt, no more may be expanded.
-    pub(super) fn expand(&mut self, budget: &Budget) -> Result<(), Halt> {
-        let (turn, node) = (self.turn, self.table.process.nodes());
+    pub(super) fn expand(&mut self, budget: &Budget) -> Result<(), Interruption> {
+        let (turn, node) = (self.turn, self.table.mdp.nodes());
         let kind = self.table.nodes.kind(node);
         self.action = None;
         match kind {
@@ -143,24 +143,24 @@ impl<'t> Builder<'t> {
                 self.add_step(Constant(words[0] as u32), words[1] as u32);
             }
         }
-        self.table.process.close_node();
+        self.table.mdp.close_node();
         Ok(self.runner.spend(self.state.len(), budget, || 0)?)
     }
 
     fn add_step(&mut self, reward: Constant, to: u32) {
-        self.table.process.add_choice(reward, [Edge { to, chance: self.one }]);
+        self.table.mdp.add_choice(reward, [Edge { to, chance: self.one }]);
         self.table.actions.push(None);
     }
 
-    fn add_actions(&mut self, budget: &Budget) -> Result<(), Halt> {
+    fn add_actions(&mut self, budget: &Budget) -> Result<(), Interruption> {
         self.runner.choices(&self.state, &mut self.usable)?;
         if self.usable.is_empty() {
-            let reward = self.runner.stuck(&self.state)?.map(|reward| self.table.process.constant(&reward));
+            let reward = self.runner.stuck(&self.state)?.map(|reward| self.table.mdp.constant(&reward));
             self.add_step(reward.unwrap_or(self.zero), if reward.is_some() { GOOD } else { BAD });
         }
-        let held = self.bytes() + self.table.process.bytes();
+        let held = self.bytes() + self.table.mdp.bytes();
         for position in 0..self.usable.len() {
-            if position > 0 && self.bytes() + self.table.process.bytes() > held + budget.memory_limit / 4 {
+            if position > 0 && self.bytes() + self.table.mdp.bytes() > held + budget.memory_limit / 4 {
                 return Err(Stop::Memory.into());
             }
             self.action = Some(self.usable[position]);
@@ -169,9 +169,9 @@ impl<'t> Builder<'t> {
         Ok(())
     }
 
-    fn add_stage(&mut self, stage: Stage, budget: &Budget) -> Result<(), Halt> {
+    fn add_stage(&mut self, stage: Stage, budget: &Budget) -> Result<(), Interruption> {
         let (turn, outputs) = (self.turn, &self.turn.program(stage).outputs);
-        let spread = self.spreads.of(stage, &self.state, (turn, &mut self.runner), &mut self.table.process, budget)?;
+        let spread = self.spreads.of(stage, &self.state, (turn, &mut self.runner), &mut self.table.mdp, budget)?;
         let ends_turn = matches!(stage, Stage::Action(action) if !turn.rules.actions[action].is_free);
         let closes = ends_turn && turn.program(Stage::Close).is_certain;
         let kind = if ends_turn && !closes { Kind::Close } else { Kind::Choice };
@@ -196,19 +196,19 @@ impl<'t> Builder<'t> {
             self.runner.spend(1 + self.next.len(), budget, || 0)?;
         }
         let mut reward = self.reward(&spread);
-        let process = &mut self.table.process;
+        let mdp = &mut self.table.mdp;
         if stage == Stage::Start {
-            reward = process.constant(&(process.value(reward) + self.runner.first_score()));
+            reward = mdp.constant(&(mdp.value(reward) + self.runner.first_score()));
         }
-        process.add_choice(reward, self.leads.iter().map(|lead| lead.edge));
+        mdp.add_choice(reward, self.leads.iter().map(|lead| lead.edge));
         self.table.actions.push(self.action.map(|action| action as u16));
         Ok(())
     }
 
     /// Takes the next state through a close that is certain.
-    fn close_turn(&mut self, budget: &Budget) -> Result<Rc<Spread>, Halt> {
-        let (turn, process) = (self.turn, &mut self.table.process);
-        let close = self.spreads.of(Stage::Close, &self.next, (turn, &mut self.runner), process, budget)?;
+    fn close_turn(&mut self, budget: &Budget) -> Result<Rc<Spread>, Interruption> {
+        let (turn, mdp) = (self.turn, &mut self.table.mdp);
+        let close = self.spreads.of(Stage::Close, &self.next, (turn, &mut self.runner), mdp, budget)?;
         turn.program(Stage::Close).outputs.iter().zip(&close.outputs).for_each(|(&slot, &word)| self.next[slot] = word);
         Ok(close)
     }
@@ -228,28 +228,28 @@ impl<'t> Builder<'t> {
 
     /// What the choice itself pays. Tolls are put on its leads for the rest.
     fn reward(&mut self, spread: &Spread) -> Constant {
-        let (Table { process, nodes, .. }, zero) = (&mut self.table, self.zero);
-        let add = |process: &mut Process, [a, b]: [Constant; 2]| match (a == zero, b == zero) {
+        let (Table { mdp, nodes, .. }, zero) = (&mut self.table, self.zero);
+        let add = |mdp: &mut Mdp, [a, b]: [Constant; 2]| match (a == zero, b == zero) {
             (true, _) => b,
             (_, true) => a,
-            _ => process.constant(&(process.value(a) + process.value(b))),
+            _ => mdp.constant(&(mdp.value(a) + mdp.value(b))),
         };
         let first = self.leads[0].rewards;
         if self.leads.iter().all(|lead| lead.rewards == first) {
-            add(process, first)
+            add(mdp, first)
         } else if self.has_tolls {
             for lead in &mut self.leads {
-                let toll = add(process, lead.rewards);
+                let toll = add(mdp, lead.rewards);
                 if toll != zero {
                     lead.edge.to = nodes.find_or_add(Kind::Toll, [toll.0.into(), lead.edge.to.into()].into_iter());
                 }
             }
             zero
         } else if self.leads.iter().all(|lead| lead.rewards[1] == first[1]) {
-            add(process, [spread.mean_reward, first[1]])
+            add(mdp, [spread.mean_reward, first[1]])
         } else {
-            let shares = self.leads.iter().map(|lead| process.value(lead.edge.chance) * process.value(lead.rewards[1]));
-            process.constant(&shares.fold(process.value(spread.mean_reward).clone(), |sum, share| sum + share))
+            let shares = self.leads.iter().map(|lead| mdp.value(lead.edge.chance) * mdp.value(lead.rewards[1]));
+            mdp.constant(&shares.fold(mdp.value(spread.mean_reward).clone(), |sum, share| sum + share))
         }
     }
 }

@@ -6,13 +6,13 @@ use dashu_ratio::RBig;
 use web_time::Instant;
 
 use super::build::{Builder, Table};
-use crate::budget::{Budget, Progress, Stop};
+use crate::base::budget::{Budget, Progress, Stop};
+use crate::base::number::Number;
 use crate::engines::chance::Verdict;
-use crate::engines::chance::turn::{Halt, Turn, Words};
-use crate::number::Number;
-use crate::rules::Rules;
+use crate::engines::chance::turn::{Interruption, Turn, Words};
+use crate::model::Rules;
 
-/// The table is first judged at this [size](crate::engines::chance::process::Process::size), and again whenever it has
+/// The table is first judged at this [size](crate::engines::chance::mdp::Mdp::size), and again whenever it has
 /// grown by this factor.
 const FIRST_SIZE: usize = 60_000;
 const GROWTH: usize = 4;
@@ -41,7 +41,8 @@ impl Bounds {
 
     /// The lower and upper bound on the goal's own value.
     pub(crate) fn of_goal(self, rules: &Rules) -> [Option<RBig>; 2] {
-        if rules.goal.maximizes { [self.lower, self.upper] } else { [self.upper, self.lower].map(|it| Some(-it?)) }
+        let objective = rules.goal.objective;
+        objective.worst_first([self.lower, self.upper]).map(|it| Some(objective.reward(it?)))
     }
 
     pub(crate) fn stopped(self, rules: &Rules, stop: Stop) -> Verdict {
@@ -75,8 +76,10 @@ pub(crate) fn grow<T>(
     loop {
         let stop = match growth.explore(size, time_per_size) {
             Ok(()) => None,
-            Err(Halt::Stop(stop)) => Some(stop),
-            Err(Halt::Fault(fault)) => return Err(Box::new(Verdict::Faulty(*fault, growth.builder.plan_to_halt()))),
+            Err(Interruption::Stop(stop)) => Some(stop),
+            Err(Interruption::Fault(fault)) => {
+                return Err(Box::new(Verdict::Faulty(*fault, growth.builder.plan_to_halt())));
+            }
         };
         if growth.builder.needs_tolls() {
             growth.builder = Builder::new(turn, true);
@@ -88,11 +91,11 @@ pub(crate) fn grow<T>(
         if let Some(deadline) = budget.deadline.filter(|_| !is_last) {
             share = share.at_most(deadline.saturating_duration_since(began) / 2);
         }
-        let judged = match table.process.nodes() {
+        let judged = match table.mdp.nodes() {
             0 => Ok(None),
             _ => share.check().and_then(|()| judge(table, &share, &mut growth.bounds)),
         };
-        let (explored, met) = (table.process.nodes(), table.nodes.len());
+        let (explored, met) = (table.mdp.nodes(), table.nodes.len());
         let line = format!("chance: the table has {explored} nodes explored, of {met} met");
         match (judged, stop) {
             (Ok(Some(answer)), _) => {
@@ -106,8 +109,8 @@ pub(crate) fn grow<T>(
             }
             _ => assert!(!is_last, "a complete table settles the answer"),
         }
-        time_per_size = began.elapsed().as_secs_f64() / table.process.size() as f64;
-        size = table.process.size().saturating_mul(GROWTH);
+        time_per_size = began.elapsed().as_secs_f64() / table.mdp.size() as f64;
+        size = table.mdp.size().saturating_mul(GROWTH);
     }
 }
 
@@ -122,19 +125,19 @@ struct Growth<'t> {
 
 impl Growth<'_> {
     /// It stops early enough to leave time and memory for judging the table once more.
-    fn explore(&mut self, size: usize, time_per_size: f64) -> Result<(), Halt> {
+    fn explore(&mut self, size: usize, time_per_size: f64) -> Result<(), Interruption> {
         let mut share = self.budget.clone();
         loop {
             let table = &self.builder.table;
-            if table.is_complete() || table.process.size() >= size || self.builder.needs_tolls() {
+            if table.is_complete() || table.mdp.size() >= size || self.builder.needs_tolls() {
                 return Ok(());
             }
-            let held = self.builder.bytes() + table.process.bytes();
-            if held > self.memory / 3 * 2 || table.nodes.is_full() || table.process.size() > 1 << 31 {
+            let held = self.builder.bytes() + table.mdp.bytes();
+            if held > self.memory / 3 * 2 || table.nodes.is_full() || table.mdp.size() > 1 << 31 {
                 return Err(Stop::Memory.into());
             }
-            if table.process.nodes().is_multiple_of(NODES_PER_LOOK) {
-                let to_judge = Duration::from_secs_f64(1.5 * time_per_size * table.process.size() as f64);
+            if table.mdp.nodes().is_multiple_of(NODES_PER_LOOK) {
+                let to_judge = Duration::from_secs_f64(1.5 * time_per_size * table.mdp.size() as f64);
                 share.deadline =
                     self.budget.deadline.map(|deadline| deadline.checked_sub(to_judge).unwrap_or(deadline));
                 share.check()?;
@@ -151,8 +154,8 @@ impl Growth<'_> {
         };
         let rules = self.turn.rules;
         let [lower, upper] = self.bounds.clone().of_goal(rules).map(|bound| bound.map(Number));
-        let (best, bound) = if rules.goal.maximizes { (lower, upper) } else { (upper, lower) };
-        listener(&Progress { states: self.builder.table.process.nodes().into(), best, bound, fights: None });
+        let [best, bound] = rules.goal.objective.worst_first([lower, upper]);
+        listener(&Progress { states: self.builder.table.mdp.nodes().into(), best, bound, fights: None });
         self.told = Instant::now();
     }
 }

@@ -1,6 +1,6 @@
 //! The table of reachable states.
 //!
-//! It applies to every fight. The states become a [process](super::process), which is solved with proof. While some are
+//! It applies to every fight. The states become a [mdp](super::mdp), which is solved with proof. While some are
 //! unexplored it is solved twice, as if they were all lost and as if they were all won, and the truth lies between.
 
 mod build;
@@ -18,12 +18,12 @@ use dashu_base::Abs;
 use dashu_ratio::RBig;
 use web_time::Instant;
 
-use super::process::{Objective, Precision, Question, Solution};
+use super::mdp::{Objective, Precision, Question, Solution};
 use super::turn::Turn;
 use super::{Policy, Request, Verdict};
-use crate::budget::{Budget, Stop};
-use crate::rules::Rules;
-use crate::rules::code::Slot;
+use crate::base::budget::{Budget, Stop};
+use crate::model::Rules;
+use crate::model::code::Slot;
 pub(super) use build::Table;
 pub(super) use grow::{Bounds, Grown, grow};
 use policy::TablePolicy;
@@ -60,7 +60,8 @@ pub(super) fn solve(rules: &Rules, request: Request, budget: &Budget, log: &mut 
         Finding::Impossible => Verdict::Unwinnable(format!("{player} win for sure")),
         Finding::Unbounded => Verdict::Unbounded(why_unbounded(rules)),
         Finding::Value(lower, upper, picks) => {
-            let (lower, upper) = if rules.goal.maximizes { (lower, upper) } else { (-upper, -lower) };
+            let objective = rules.goal.objective;
+            let [lower, upper] = objective.worst_first([lower, upper]).map(|it| objective.reward(it));
             let policy = || Arc::new(TablePolicy::new(&turn, table, words, picks)) as Arc<dyn Policy>;
             Verdict::Solved { lower, upper, policy: request.wants_policy.then(policy) }
         }
@@ -97,7 +98,7 @@ struct Judge {
 impl Judge {
     fn judge(&self, table: &Table, budget: &Budget, bounds: &mut Bounds) -> Result<Option<Finding>, Stop> {
         let solve = |precision, is_hopeful, budget: &Budget| {
-            table.process.solve(Question { objective: self.objective, precision, is_hopeful }, budget)
+            table.mdp.solve(Question { objective: self.objective, precision, is_hopeful }, budget)
         };
         let precision = match (table.is_complete(), self.is_exact) {
             (false, _) => Precision::Any,

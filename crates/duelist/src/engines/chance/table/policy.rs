@@ -5,14 +5,14 @@ use std::ops::ControlFlow;
 
 use super::build::Table;
 use super::nodes::Kind;
-use crate::budget::{Budget, Stop};
-use crate::engines::chance::process::{BAD, Edge, GOOD, components};
+use crate::base::budget::{Budget, Stop};
+use crate::engines::chance::mdp::{BAD, Edge, GOOD, components};
 use crate::engines::chance::turn::{Clock, Turn, Words};
 use crate::engines::chance::{Course, Policy};
-use crate::rules::Rules;
-use crate::rules::code::{Slot, TURNS};
-use crate::rules::game::{Game, Plain};
-use crate::rules::quantity::Quantity;
+use crate::model::Rules;
+use crate::model::code::{Slot, TURNS};
+use crate::model::game::{Game, Plain};
+use crate::model::quantity::Quantity;
 
 /// A course ends when less than this is still in play, and drops a node's share that is less than a speck.
 const NEGLIGIBLE: f64 = 1e-13;
@@ -42,12 +42,12 @@ impl TablePolicy {
             open.extend(successors.filter(|&to| !std::mem::replace(&mut is_reached[to as usize], true)));
         }
         let acts = |&node: &u32| is_reached[node as usize] && policy.action_at(node).is_some();
-        policy.reached = (0..policy.table.process.nodes()).filter(acts).collect();
+        policy.reached = (0..policy.table.mdp.nodes()).filter(acts).collect();
         policy
     }
 
     fn choice(&self, node: u32) -> u32 {
-        self.table.process.choices(node).start + self.picks[node as usize]
+        self.table.mdp.choices(node).start + self.picks[node as usize]
     }
 
     fn action_at(&self, node: u32) -> Option<usize> {
@@ -55,11 +55,11 @@ impl TablePolicy {
     }
 
     fn edges(&self, node: u32) -> &[Edge] {
-        self.table.process.edges(self.choice(node))
+        self.table.mdp.edges(self.choice(node))
     }
 
     fn is_explored(&self, node: u32) -> bool {
-        node < self.table.process.nodes()
+        node < self.table.mdp.nodes()
     }
 
     fn successors(&self, node: u32) -> impl Iterator<Item = u32> {
@@ -79,7 +79,7 @@ impl TablePolicy {
     fn can_end(&self, budget: &Budget) -> Result<Vec<bool>, Stop> {
         let mut can_end = vec![false; self.picks.len()];
         let successors = |node| self.successors(node);
-        components::visit(self.table.process.nodes(), [0], successors, budget, |members| {
+        components::visit(self.table.mdp.nodes(), [0], successors, budget, |members| {
             let mut edges = members.iter().flat_map(|&member| self.edges(member));
             let ends = edges.any(|edge| can_end.get(edge.to as usize).copied().unwrap_or(true));
             members.iter().for_each(|&member| can_end[member as usize] = ends);
@@ -135,7 +135,7 @@ impl Policy for TablePolicy {
 
     fn course(&self, rules: &Rules, mut most_work: u64, budget: &Budget) -> Option<Course> {
         let (nodes, can_end) = (&self.table.nodes, self.can_end(budget).ok()?);
-        let chances: Vec<_> = self.table.process.constants().iter().map(|value| value.to_f64().value()).collect();
+        let chances: Vec<_> = self.table.mdp.constants().iter().map(|value| value.to_f64().value()).collect();
         let [mut now, mut next] = [(); 2].map(|()| Layer { shares: vec![0.0; can_end.len()], queue: VecDeque::new() });
         let (mut course, mut steps) = (Course::default(), 0u32);
         now.add(0, 1.0);

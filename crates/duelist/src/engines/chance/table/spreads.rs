@@ -5,9 +5,9 @@ use std::rc::Rc;
 use dashu_ratio::RBig;
 use rustc_hash::FxHashMap;
 
-use crate::budget::Budget;
-use crate::engines::chance::process::{Constant, Process};
-use crate::engines::chance::turn::{Fate, Halt, Runner, Stage, Turn, Word};
+use crate::base::budget::Budget;
+use crate::engines::chance::mdp::{Constant, Mdp};
+use crate::engines::chance::turn::{Fate, Interruption, Runner, Stage, Turn, Word};
 
 /// All is forgotten past this, or past a share of the memory limit.
 const MOST_BYTES: usize = 128 << 20;
@@ -43,9 +43,9 @@ impl Spreads {
         stage: Stage,
         state: &[Word],
         (turn, runner): (&Turn, &mut Runner),
-        process: &mut Process,
+        mdp: &mut Mdp,
         budget: &Budget,
-    ) -> Result<Rc<Spread>, Halt> {
+    ) -> Result<Rc<Spread>, Interruption> {
         self.key.clear();
         self.key.push(stage.index() as Word);
         self.key.extend(turn.program(stage).inputs.iter().map(|&slot| state[slot]));
@@ -60,14 +60,14 @@ impl Spreads {
                 self.has_loss |= outcome.fate == Fate::GoesOn && outcome.reward < RBig::ZERO;
             }
             outputs.extend(outcome.outputs);
-            let (chance, reward) = (process.constant(&outcome.chance), process.constant(&outcome.reward));
+            let (chance, reward) = (mdp.constant(&outcome.chance), mdp.constant(&outcome.reward));
             branches.push(Branch { fate: outcome.fate, chance, reward });
         })?;
         if self.bytes > MOST_BYTES.min(budget.memory_limit / 8) {
             (self.known, self.bytes) = Default::default();
         }
         self.bytes += 256 + (self.key.len() + outputs.capacity()) * 8 + branches.capacity() * size_of::<Branch>();
-        let spread = Rc::new(Spread { branches, outputs, mean_reward: process.constant(&mean) });
+        let spread = Rc::new(Spread { branches, outputs, mean_reward: mdp.constant(&mean) });
         self.known.insert(self.key[..].into(), spread.clone());
         Ok(spread)
     }

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use dashu_ratio::RBig;
 
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::engines::chance::luck::{self, Luck};
 use crate::engines::chance::{Request, Verdict};
-use crate::rules::Rules;
-use crate::rules::bind::rules_of;
-use crate::setup::Setup;
+use crate::model::Rules;
+use crate::model::bind::rules_of;
+use crate::model::setup::Setup;
 
 const EXACT: Request = Request { is_exact: true, wants_policy: true };
 

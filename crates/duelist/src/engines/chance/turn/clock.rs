@@ -1,7 +1,7 @@
 //! How much of `turns` the rules can tell apart.
 
-use crate::integer::Int;
-use crate::rules::code::{Expr, Operator, TURNS};
+use crate::base::integer::Int;
+use crate::model::code::{Expr, Operator, TURNS};
 
 /// Numbers past this are not worth folding, and sums of two fit a word.
 const WIDEST: usize = 60;

@@ -2,9 +2,9 @@
 
 use dashu_ratio::RBig;
 
-use crate::budget::{Budget, Stop};
-use crate::integer::Int;
-use crate::rules::code::{Draw, Mistake};
+use crate::base::budget::{Budget, Stop};
+use crate::base::integer::Int;
+use crate::model::code::{Draw, Mistake};
 
 /// A draw whose operands are known, and legal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -5,25 +5,26 @@
 
 use rustc_hash::FxHashMap;
 
-use super::steps::{Step, hazard, walk};
-use crate::rules::code::{Expr, Slot};
-use crate::source::Span;
+use super::steps::{Instruction, hazard, walk};
+use crate::base::source::Span;
+use crate::model::code::{Expr, Slot};
 
 /// Takes new locals from `slot_count`. Slots below `variables` are the state's.
-pub(super) fn hoist(steps: Vec<Step>, variables: usize, slot_count: &mut usize) -> Vec<Step> {
+pub(super) fn hoist(steps: Vec<Instruction>, variables: usize, slot_count: &mut usize) -> Vec<Instruction> {
     let mut window = Window { written_at: FxHashMap::default(), draws: Vec::new(), hoisted: Vec::new(), slot_count };
     let mut kept = Vec::new();
     for (place, mut step) in steps.into_iter().enumerate() {
-        let mut inside = |body: &mut Vec<Step>| *body = hoist(std::mem::take(body), variables, window.slot_count);
+        let mut inside =
+            |body: &mut Vec<Instruction>| *body = hoist(std::mem::take(body), variables, window.slot_count);
         match &mut step {
-            Step::If(_, then, otherwise) => [then, otherwise].into_iter().for_each(inside),
-            Step::Block(body) | Step::Repeat { body, .. } => inside(body),
+            Instruction::If(_, then, otherwise) => [then, otherwise].into_iter().for_each(inside),
+            Instruction::Block(body) | Instruction::Repeat { body, .. } => inside(body),
             _ => {}
         }
         match &mut step {
-            Step::Set(_, expr, span) => window.lift(expr, place, *span),
-            Step::SetElement(element, expr) => window.lift(expr, place, element.span),
-            Step::If(expr, ..) => window.lift(expr, place, Span::default()),
+            Instruction::Set(_, expr, span) => window.lift(expr, place, *span),
+            Instruction::SetElement(element, expr) => window.lift(expr, place, element.span),
+            Instruction::If(expr, ..) => window.lift(expr, place, Span::default()),
             _ => {}
         }
         window.pass(&step, place, variables);
@@ -38,20 +39,20 @@ struct Window<'c> {
     written_at: FxHashMap<Slot, usize>,
     draws: Vec<usize>,
     /// New steps, each to follow the step at a place.
-    hoisted: Vec<(usize, Step)>,
+    hoisted: Vec<(usize, Instruction)>,
     slot_count: &'c mut usize,
 }
 
 impl Window<'_> {
-    fn pass(&mut self, step: &Step, place: usize, variables: usize) {
+    fn pass(&mut self, step: &Instruction, place: usize, variables: usize) {
         let mut is_quiet = true;
         walk(std::slice::from_ref(step), &mut |step| {
             let slots = step.written();
-            is_quiet &= !matches!(step, Step::Check(_) | Step::OutOfTurns | Step::Break);
+            is_quiet &= !matches!(step, Instruction::Check(_) | Instruction::OutOfTurns | Instruction::Break);
             is_quiet &= slots.is_empty() || slots.start >= variables;
             if is_quiet {
                 self.written_at.extend(slots.map(|slot| (slot, place)));
-                self.draws.extend(matches!(step, Step::Draw { .. }).then_some(place));
+                self.draws.extend(matches!(step, Instruction::Draw { .. }).then_some(place));
             }
         });
         if !is_quiet {
@@ -80,7 +81,7 @@ impl Window<'_> {
         if moves {
             let local = *self.slot_count;
             *self.slot_count += 1;
-            self.hoisted.push((ready, Step::Set(local, std::mem::replace(expr, Expr::Slot(local)), span)));
+            self.hoisted.push((ready, Instruction::Set(local, std::mem::replace(expr, Expr::Slot(local)), span)));
         }
     }
 }

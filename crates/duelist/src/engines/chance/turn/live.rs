@@ -4,11 +4,11 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::steps::{Step, endings, guards, hazard, index_hazard, offered, walk};
-use crate::budget::{Budget, Stop};
-use crate::rules::code::{Expr, Formula, Slot};
-use crate::rules::{Ending, Rules};
-use crate::source::Span;
+use super::steps::{Instruction, endings, guards, hazard, index_hazard, offered, walk};
+use crate::base::budget::{Budget, Stop};
+use crate::base::source::Span;
+use crate::model::code::{Expr, Formula, Slot};
+use crate::model::{Ending, Rules};
 
 /// A long chain of assignments takes a round for each link, and keeping too much is sound.
 const MOST_ROUNDS: usize = 100;
@@ -20,7 +20,7 @@ pub(super) struct Pruned {
 }
 
 pub(super) struct PrunedStage {
-    pub(super) steps: Vec<Step>,
+    pub(super) steps: Vec<Instruction>,
     /// What matters at its start among the slots that it touches, and at its end among those that it writes.
     pub(super) inputs: Vec<Slot>,
     pub(super) outputs: Vec<Slot>,
@@ -49,7 +49,7 @@ fn mark(expr: &Expr, live: &mut FixedBitSet) {
 }
 
 impl Needs<'_> {
-    pub(super) fn prune(&self, stages: &[Vec<Step>], budget: &Budget) -> Result<Pruned, Stop> {
+    pub(super) fn prune(&self, stages: &[Vec<Instruction>], budget: &Budget) -> Result<Pruned, Stop> {
         let (rules, variables) = (self.rules, self.rules.variables.len());
         let mut at_choice = FixedBitSet::with_capacity(self.slot_count);
         at_choice.extend(self.carried.iter().copied().chain([self.tick]));
@@ -79,7 +79,7 @@ impl Needs<'_> {
     }
 
     /// Also gives all that matters at its start.
-    fn stage(&self, steps: &[Step], at_end: &FixedBitSet) -> (PrunedStage, FixedBitSet) {
+    fn stage(&self, steps: &[Instruction], at_end: &FixedBitSet) -> (PrunedStage, FixedBitSet) {
         let mut touched = FixedBitSet::with_capacity(self.slot_count);
         let mut written = touched.clone();
         walk(steps, &mut |step| {
@@ -102,16 +102,16 @@ impl Needs<'_> {
         }
     }
 
-    fn mark_reads(&self, step: &Step, live: &mut FixedBitSet) {
+    fn mark_reads(&self, step: &Instruction, live: &mut FixedBitSet) {
         step.operands().into_iter().for_each(|operand| mark(operand, live));
         match step {
-            Step::Check(indices) => {
+            Instruction::Check(indices) => {
                 for (rule, ending) in indices.iter().filter_map(|&index| endings(self.rules).nth(index)) {
                     live.extend(rule.reads.iter().copied());
                     self.mark_ending(ending, live);
                 }
             }
-            Step::OutOfTurns => self.mark_ending(Ending::OutOfTurns, live),
+            Instruction::OutOfTurns => self.mark_ending(Ending::OutOfTurns, live),
             _ => {}
         }
     }
@@ -119,40 +119,40 @@ impl Needs<'_> {
     /// Takes `live` from their end back to their start.
     fn steps(
         &self,
-        steps: &[Step],
+        steps: &[Instruction],
         live: &mut FixedBitSet,
         at_break: &FixedBitSet,
         touched: &FixedBitSet,
-    ) -> Vec<Step> {
-        let probe = |expr, span| hazard(expr).map(|hazard| Step::Probe(hazard, span));
+    ) -> Vec<Instruction> {
+        let probe = |expr, span| hazard(expr).map(|hazard| Instruction::Probe(hazard, span));
         let mut kept = Vec::new();
         for step in steps.iter().rev() {
             let first_kept = kept.len();
             match step {
-                Step::Set(slot, value, span) if !live.contains(*slot) => kept.extend(probe(value, *span)),
-                Step::Set(slot, ..) => {
+                Instruction::Set(slot, value, span) if !live.contains(*slot) => kept.extend(probe(value, *span)),
+                Instruction::Set(slot, ..) => {
                     live.remove(*slot);
                     kept.push(step.clone());
                 }
-                Step::SetElement(element, value) if !live.contains_any_in_range(element.slots.clone()) => {
+                Instruction::SetElement(element, value) if !live.contains_any_in_range(element.slots.clone()) => {
                     kept.extend(probe(value, element.span));
-                    kept.push(Step::Probe(index_hazard(element), element.span));
+                    kept.push(Instruction::Probe(index_hazard(element), element.span));
                 }
-                Step::If(test, then, otherwise) => {
+                Instruction::If(test, then, otherwise) => {
                     let mut other_live = live.clone();
                     let then = self.steps(then, live, at_break, touched);
                     let otherwise = self.steps(otherwise, &mut other_live, at_break, touched);
                     live.union_with(&other_live);
                     match then.is_empty() && otherwise.is_empty() {
                         true => kept.extend(probe(test, Span::default())),
-                        false => kept.push(Step::If(test.clone(), then, otherwise)),
+                        false => kept.push(Instruction::If(test.clone(), then, otherwise)),
                     }
                 }
-                Step::Block(body) => {
+                Instruction::Block(body) => {
                     let body = self.steps(body, live, &live.clone(), touched);
-                    kept.extend((!body.is_empty()).then_some(Step::Block(body)));
+                    kept.extend((!body.is_empty()).then_some(Instruction::Block(body)));
                 }
-                &Step::Repeat { slot, first, last, ref body, .. } => {
+                &Instruction::Repeat { slot, first, last, ref body, .. } => {
                     let at_end = live.clone();
                     live.insert(slot);
                     let body = loop {
@@ -164,19 +164,25 @@ impl Needs<'_> {
                         live.union_with(&at_start);
                     };
                     let between = live.intersection(touched).collect();
-                    kept.extend((!body.is_empty()).then_some(Step::Repeat { slot, first, last, body, live: between }));
+                    kept.extend((!body.is_empty()).then_some(Instruction::Repeat {
+                        slot,
+                        first,
+                        last,
+                        body,
+                        live: between,
+                    }));
                     live.remove(slot);
                 }
-                Step::Break => {
+                Instruction::Break => {
                     live.clone_from(at_break);
-                    kept.push(Step::Break);
+                    kept.push(Instruction::Break);
                 }
-                Step::Draw { slot, draw, span, .. } => {
+                Instruction::Draw { slot, draw, span, .. } => {
                     let slot = slot.filter(|&slot| live.contains(slot));
                     slot.inspect(|&slot| live.remove(slot));
                     self.mark_reads(step, live);
                     let live = live.intersection(touched).collect();
-                    kept.push(Step::Draw { slot, draw: draw.clone(), span: *span, live });
+                    kept.push(Instruction::Draw { slot, draw: draw.clone(), span: *span, live });
                 }
                 _ => kept.push(step.clone()),
             }

@@ -1,12 +1,12 @@
 //! Runs one memory from one draw to the next.
 
 use super::draw::Odds;
-use super::steps::{Step, binary, draws, lower, successor};
+use super::steps::{Instruction, binary, draws, lower, successor};
 use super::words::{Word, Words};
-use crate::integer::Int;
-use crate::rules::code::{Draw, Element, Expr, Fault, Formula, Mistake, Operator, Slot};
-use crate::rules::{Ending, Rules};
-use crate::source::Span;
+use crate::base::integer::Int;
+use crate::base::source::Span;
+use crate::model::code::{Draw, Element, Expr, Fault, Formula, Mistake, Operator, Slot};
+use crate::model::{Ending, Rules};
 
 /// A step in flat code, which can be resumed at any place.
 pub(super) enum Op {
@@ -23,13 +23,13 @@ pub(super) enum Op {
     Gather(Vec<Slot>, Option<(Slot, Box<Draw>, Span)>),
 }
 
-pub(super) fn flatten(steps: Vec<Step>) -> Vec<Op> {
+pub(super) fn flatten(steps: Vec<Instruction>) -> Vec<Op> {
     let mut code = Vec::new();
     emit(steps, &mut code, &mut Vec::new());
     code
 }
 
-fn emit(steps: Vec<Step>, code: &mut Vec<Op>, breaks: &mut Vec<usize>) {
+fn emit(steps: Vec<Instruction>, code: &mut Vec<Op>, breaks: &mut Vec<usize>) {
     let push = |code: &mut Vec<Op>, op| {
         code.push(op);
         code.len() - 1
@@ -42,16 +42,18 @@ fn emit(steps: Vec<Step>, code: &mut Vec<Op>, breaks: &mut Vec<usize>) {
     };
     for step in steps {
         match step {
-            Step::Set(slot, value, span) => code.push(Op::Set(slot, value, span)),
-            Step::SetElement(element, value) => code.push(Op::SetElement(element, value)),
-            Step::Probe(expr, span) => code.push(Op::Probe(expr, span)),
-            Step::Check(endings) => code.push(Op::Check(endings)),
-            Step::OutOfTurns => code.push(Op::OutOfTurns),
-            Step::Fail(fault) => code.push(Op::Fail(fault)),
-            Step::Draw { slot: None, draw, span, .. } => code.push(Op::Validate(draw, span)),
-            Step::Draw { slot: Some(slot), draw, span, live } => code.push(Op::Gather(live, Some((slot, draw, span)))),
-            Step::Break => breaks.push(push(code, Op::Jump(0))),
-            Step::If(test, then, otherwise) => {
+            Instruction::Set(slot, value, span) => code.push(Op::Set(slot, value, span)),
+            Instruction::SetElement(element, value) => code.push(Op::SetElement(element, value)),
+            Instruction::Probe(expr, span) => code.push(Op::Probe(expr, span)),
+            Instruction::Check(endings) => code.push(Op::Check(endings)),
+            Instruction::OutOfTurns => code.push(Op::OutOfTurns),
+            Instruction::Fail(fault) => code.push(Op::Fail(fault)),
+            Instruction::Draw { slot: None, draw, span, .. } => code.push(Op::Validate(draw, span)),
+            Instruction::Draw { slot: Some(slot), draw, span, live } => {
+                code.push(Op::Gather(live, Some((slot, draw, span))))
+            }
+            Instruction::Break => breaks.push(push(code, Op::Jump(0))),
+            Instruction::If(test, then, otherwise) => {
                 let skip_then = push(code, Op::JumpUnless(test, 0));
                 emit(then, code, breaks);
                 let skip_otherwise = (!otherwise.is_empty()).then(|| push(code, Op::Jump(0)));
@@ -59,12 +61,12 @@ fn emit(steps: Vec<Step>, code: &mut Vec<Op>, breaks: &mut Vec<usize>) {
                 emit(otherwise, code, breaks);
                 skip_otherwise.into_iter().for_each(|jump| land(code, jump));
             }
-            Step::Block(body) => {
+            Instruction::Block(body) => {
                 let mut exits = Vec::new();
                 emit(body, code, &mut exits);
                 exits.into_iter().for_each(|jump| land(code, jump));
             }
-            Step::Repeat { slot, first, last, body, live } => {
+            Instruction::Repeat { slot, first, last, body, live } => {
                 let (span, constant) = (Span::default(), |value| Expr::Constant(Int::Small(value)));
                 let top = push(code, Op::Set(slot, constant(first), span)) + 1;
                 let (mut exits, draws) = (Vec::new(), draws(&body));

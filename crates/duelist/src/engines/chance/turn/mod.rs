@@ -4,7 +4,7 @@
 //! each draw, so its cost follows the number of different memories and not the number of ways to reach them.
 
 mod clock;
-mod crowd;
+mod distribution;
 pub(crate) mod draw;
 mod hoist;
 mod live;
@@ -18,16 +18,16 @@ mod words;
 use dashu_ratio::RBig;
 use fixedbitset::FixedBitSet;
 
-use crate::budget::{Budget, Stop};
-use crate::integer::Int;
-use crate::rules::code::{Expr, Formula, Slot, TURNS};
-use crate::rules::{Ending, Rules};
+use crate::base::budget::{Budget, Stop};
+use crate::base::integer::Int;
+use crate::model::code::{Expr, Formula, Slot, TURNS};
+use crate::model::{Ending, Rules};
 pub(super) use clock::Clock;
 use live::{Needs, Pruned};
 use machine::{Op, Test};
-pub(super) use run::{Fate, Halt, Runner};
+pub(super) use run::{Fate, Interruption, Runner};
 use signs::Signs;
-use steps::Step;
+use steps::Instruction;
 pub(super) use words::{Word, Words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -152,7 +152,7 @@ impl<'r> Turn<'r> {
 }
 
 fn sign(rules: &Rules) -> Int {
-    Int::Small(if rules.goal.maximizes { 1 } else { -1 })
+    Int::Small(rules.goal.objective.reward(1))
 }
 
 fn goal_reads(rules: &Rules) -> Vec<Slot> {
@@ -166,7 +166,7 @@ fn clock(rules: &Rules, pruned: &Pruned, watches_goal: bool) -> Clock {
     let mut clock = Clock::UNREAD;
     for stage in &pruned.stages {
         steps::walk(&stage.steps, &mut |step| {
-            if !matches!(step, Step::Set(TURNS, ..)) {
+            if !matches!(step, Instruction::Set(TURNS, ..)) {
                 step.operands().into_iter().for_each(|operand| clock.watch(operand));
             }
         });

@@ -6,14 +6,14 @@ use std::rc::Rc;
 use dashu_ratio::RBig;
 use rustc_hash::FxHashMap;
 
-use super::crowd::{Crowd, Weight};
+use super::distribution::{Distribution, Weight};
 use super::draw::{Odds, Support};
 use super::machine::{Checked, Machine, Op, Pause, at};
 use super::{Program, Stage, Turn, Word, Words, sign};
-use crate::budget::{Budget, Stop};
-use crate::integer::Int;
-use crate::rules::Ending;
-use crate::rules::code::{Fault, Slot, TURNS};
+use crate::base::budget::{Budget, Stop};
+use crate::base::integer::Int;
+use crate::model::Ending;
+use crate::model::code::{Fault, Slot, TURNS};
 
 /// The steps between two looks at the clock and the memory.
 const WORK_PER_CHECK: usize = 1 << 14;
@@ -22,20 +22,20 @@ const WORK_PER_CHECK: usize = 1 << 14;
 const LARGEST_KEPT_SUPPORT: f64 = 65_536.0;
 const MOST_KEPT_SUPPORTS: usize = 32;
 
-pub(crate) enum Halt {
+pub(crate) enum Interruption {
     Fault(Box<Fault>),
     Stop(Stop),
 }
 
-impl From<Box<Fault>> for Halt {
-    fn from(fault: Box<Fault>) -> Halt {
-        Halt::Fault(fault)
+impl From<Box<Fault>> for Interruption {
+    fn from(fault: Box<Fault>) -> Interruption {
+        Interruption::Fault(fault)
     }
 }
 
-impl From<Stop> for Halt {
-    fn from(stop: Stop) -> Halt {
-        Halt::Stop(stop)
+impl From<Stop> for Interruption {
+    fn from(stop: Stop) -> Interruption {
+        Interruption::Stop(stop)
     }
 }
 
@@ -70,10 +70,10 @@ pub(crate) struct Runner<'t> {
 /// The memories of one stage: by the place where they wait, at its end, and at the fight's end.
 #[derive(Default)]
 struct Crowds {
-    waiting: BTreeMap<usize, Crowd>,
-    finished: Crowd,
+    waiting: BTreeMap<usize, Distribution>,
+    finished: Distribution,
     /// Whether it qualifies, whether it is late, and the goal's numerator and denominator.
-    ended: Crowd,
+    ended: Distribution,
 }
 
 impl<'t> Runner<'t> {
@@ -143,10 +143,10 @@ impl<'t> Runner<'t> {
         state: &[Word],
         budget: &Budget,
         mut visit: impl FnMut(Outcome),
-    ) -> Result<(), Halt> {
+    ) -> Result<(), Interruption> {
         let (turn, program) = (self.turn, self.turn.program(stage));
-        let crowds = self.spread(program, state, budget)?;
-        for (row, weight) in crowds.finished.members() {
+        let distributions = self.spread(program, state, budget)?;
+        for (row, weight) in distributions.finished.members() {
             let (outputs, sums) = row.split_at(program.outputs.len());
             let mut reward = RBig::ZERO;
             for (&sum, (_, price)) in sums.iter().zip(&program.tallies) {
@@ -155,7 +155,7 @@ impl<'t> Runner<'t> {
             visit(Outcome { fate: Fate::GoesOn, outputs, chance: weight.reduced(), reward });
             self.spend(16 + weight.whole.bits(), budget, || 0)?;
         }
-        for (row, weight) in crowds.ended.members() {
+        for (row, weight) in distributions.ended.members() {
             let (qualifies, is_late) = (row[0] == 1, row[1] == 1);
             let reward = if qualifies { self.score([row[2], row[3]], is_late)? } else { RBig::ZERO };
             visit(Outcome { fate: Fate::Ends { qualifies, is_late }, outputs: &[], chance: weight.reduced(), reward });
@@ -165,29 +165,31 @@ impl<'t> Runner<'t> {
     }
 
     /// The earliest place goes first, so every memory that will come to a place is there before any leaves it.
-    fn spread(&mut self, program: &Program, state: &[Word], budget: &Budget) -> Result<Crowds, Halt> {
+    fn spread(&mut self, program: &Program, state: &[Word], budget: &Budget) -> Result<Crowds, Interruption> {
         self.load(&program.inputs, state);
-        let mut crowds = Crowds::default();
-        self.advance(program, 0, Weight::CERTAIN, &mut crowds)?;
-        while let Some((place, crowd)) = crowds.waiting.pop_first() {
+        let mut distributions = Crowds::default();
+        self.advance(program, 0, Weight::CERTAIN, &mut distributions)?;
+        while let Some((place, distribution)) = distributions.waiting.pop_first() {
             let Op::Gather(live, draw) = &program.code[place] else { unreachable!("memories wait only to gather") };
-            for (row, weight) in crowd.members() {
+            for (row, weight) in distribution.members() {
                 let restore = |memory: &mut [Word]| live.iter().zip(row).for_each(|(&slot, &word)| memory[slot] = word);
                 restore(&mut self.machine.memory);
                 let Some((slot, draw, span)) = draw else {
-                    self.advance(program, place + 1, weight.clone(), &mut crowds)?;
-                    self.spend(row.len(), budget, || crowd.bytes + crowds.bytes())?;
+                    self.advance(program, place + 1, weight.clone(), &mut distributions)?;
+                    self.spend(row.len(), budget, || distribution.bytes + distributions.bytes())?;
                     continue;
                 };
                 let odds = self.machine.odds(draw, *span)?;
                 let dice = self.dice(&odds, budget)?;
                 let support = if let Odds::Listed(support) = &odds { Some(support) } else { dice.as_deref() };
                 let whole = &weight.whole * support.map_or_else(|| odds.size(), |support| support.total.clone());
-                let mut follow = |result: &Int, part: Int| -> Result<(), Halt> {
+                let mut follow = |result: &Int, part: Int| -> Result<(), Interruption> {
                     restore(&mut self.machine.memory);
                     self.machine.memory[*slot] = self.machine.words.of(result);
-                    self.advance(program, place + 1, Weight { part, whole: whole.clone() }, &mut crowds)?;
-                    Ok(self.spend(row.len() + 1 + whole.bits() / 16, budget, || crowd.bytes + crowds.bytes())?)
+                    self.advance(program, place + 1, Weight { part, whole: whole.clone() }, &mut distributions)?;
+                    Ok(self.spend(row.len() + 1 + whole.bits() / 16, budget, || {
+                        distribution.bytes + distributions.bytes()
+                    })?)
                 };
                 if let Odds::Even { low, high } = &odds {
                     let mut results = std::iter::successors(Some(low.clone()), |it| (it < high).then(|| it + 1));
@@ -198,14 +200,18 @@ impl<'t> Runner<'t> {
                 }
             }
         }
-        Ok(crowds)
+        Ok(distributions)
     }
 
-    fn advance(&mut self, program: &Program, place: usize, weight: Weight, crowds: &mut Crowds) -> Checked<()> {
+    fn advance(&mut self, program: &Program, place: usize, weight: Weight, distributions: &mut Crowds) -> Checked<()> {
         match self.machine.advance(&program.code, place, &self.turn.endings)? {
             Pause::Gathered(place) => {
                 let Op::Gather(live, _) = &program.code[place] else { unreachable!("it paused to gather") };
-                crowds.waiting.entry(place).or_default().add(live.iter().map(|&it| self.machine.memory[it]), weight);
+                distributions
+                    .waiting
+                    .entry(place)
+                    .or_default()
+                    .add(live.iter().map(|&it| self.machine.memory[it]), weight);
             }
             Pause::Finished => {
                 let slots = program.outputs.iter().chain(program.tallies.iter().map(|(slot, _)| slot));
@@ -213,12 +219,12 @@ impl<'t> Runner<'t> {
                     turns if slot == TURNS => self.turn.clock.fold(turns),
                     word => word,
                 };
-                crowds.finished.add(slots.map(word), weight);
+                distributions.finished.add(slots.map(word), weight);
             }
             Pause::Ended(ending) => {
                 let (qualifies, tick) = (self.turn.rules.qualifies(ending), self.machine.memory[self.turn.tick]);
                 let [numerator, denominator] = if qualifies { self.goal()? } else { [0, 1] };
-                crowds.ended.add([qualifies.into(), tick, numerator, denominator].into_iter(), weight);
+                distributions.ended.add([qualifies.into(), tick, numerator, denominator].into_iter(), weight);
             }
         }
         Ok(())
@@ -296,6 +302,6 @@ impl<'t> Runner<'t> {
 
 impl Crowds {
     fn bytes(&self) -> usize {
-        self.waiting.values().chain([&self.finished, &self.ended]).map(|crowd| crowd.bytes).sum()
+        self.waiting.values().chain([&self.finished, &self.ended]).map(|distribution| distribution.bytes).sum()
     }
 }

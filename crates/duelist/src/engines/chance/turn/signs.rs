@@ -1,8 +1,8 @@
 //! Which slots can be positive, and which negative, at any time.
 
-use super::steps::{Step, walk};
-use crate::integer::Int;
-use crate::rules::code::{Draw, Expr, Operator};
+use super::steps::{Instruction, walk};
+use crate::base::integer::Int;
+use crate::model::code::{Draw, Expr, Operator};
 
 /// The signs that a value may have beside 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,15 +33,15 @@ impl Signs {
 }
 
 /// Widens the signs of the slots' first values until they cover every assignment.
-pub(super) fn widen(slots: &mut [Signs], stages: &[&[Step]]) {
+pub(super) fn widen(slots: &mut [Signs], stages: &[&[Instruction]]) {
     for _ in 0..MOST_ROUNDS {
         let before = slots.to_vec();
         for steps in stages {
             walk(steps, &mut |step| {
                 let new = match step {
-                    Step::Set(_, value, _) | Step::SetElement(_, value) => signs(value, slots),
-                    Step::Repeat { first, last, .. } => Signs { positive: *last > 0, negative: *first < 0 },
-                    Step::Draw { draw, .. } => match &**draw {
+                    Instruction::Set(_, value, _) | Instruction::SetElement(_, value) => signs(value, slots),
+                    Instruction::Repeat { first, last, .. } => Signs { positive: *last > 0, negative: *first < 0 },
+                    Instruction::Draw { draw, .. } => match &**draw {
                         Draw::Roll { low, high } => {
                             Signs { positive: signs(high, slots).positive, negative: signs(low, slots).negative }
                         }

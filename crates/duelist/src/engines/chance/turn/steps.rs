@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use crate::integer::Int;
-use crate::rules::code::{Draw, Element, Expr, Fault, Formula, Operator, Slot, Statement, TURNS};
-use crate::rules::{Ending, EndingRule, Rules};
-use crate::source::Span;
+use crate::base::integer::Int;
+use crate::base::source::Span;
+use crate::model::code::{Draw, Element, Expr, Fault, Formula, Operator, Slot, Statement, TURNS};
+use crate::model::{Ending, EndingRule, Rules};
 
 #[derive(Clone, Debug)]
-pub(super) enum Step {
+pub(super) enum Instruction {
     Set(Slot, Expr, Span),
     SetElement(Box<Element>, Expr),
     /// Evaluated only for its faults.
@@ -16,14 +16,14 @@ pub(super) enum Step {
     /// Tests these of the [`endings`], in order.
     Check(Vec<usize>),
     OutOfTurns,
-    If(Expr, Vec<Step>, Vec<Step>),
-    Block(Vec<Step>),
+    If(Expr, Vec<Instruction>, Vec<Instruction>),
+    Block(Vec<Instruction>),
     /// `live` is what matters between two rounds.
     Repeat {
         slot: Slot,
         first: i64,
         last: i64,
-        body: Vec<Step>,
+        body: Vec<Instruction>,
         live: Vec<Slot>,
     },
     Break,
@@ -37,13 +37,13 @@ pub(super) enum Step {
     },
 }
 
-impl Step {
+impl Instruction {
     /// The expressions of this step itself.
     pub(super) fn operands(&self) -> Vec<&Expr> {
         match self {
-            Step::Set(_, expr, _) | Step::Probe(expr, _) | Step::If(expr, ..) => vec![expr],
-            Step::SetElement(element, value) => vec![&element.index, value],
-            Step::Draw { draw, .. } => draw.operands(),
+            Instruction::Set(_, expr, _) | Instruction::Probe(expr, _) | Instruction::If(expr, ..) => vec![expr],
+            Instruction::SetElement(element, value) => vec![&element.index, value],
+            Instruction::Draw { draw, .. } => draw.operands(),
             _ => Vec::new(),
         }
     }
@@ -51,28 +51,30 @@ impl Step {
     /// The slots that this step itself may write.
     pub(super) fn written(&self) -> Range<Slot> {
         match self {
-            Step::Set(slot, ..) | Step::Repeat { slot, .. } | Step::Draw { slot: Some(slot), .. } => *slot..slot + 1,
-            Step::SetElement(element, _) => element.slots.clone(),
+            Instruction::Set(slot, ..)
+            | Instruction::Repeat { slot, .. }
+            | Instruction::Draw { slot: Some(slot), .. } => *slot..slot + 1,
+            Instruction::SetElement(element, _) => element.slots.clone(),
             _ => 0..0,
         }
     }
 }
 
 /// Visits the steps at every depth.
-pub(super) fn walk<'s>(steps: &'s [Step], visit: &mut impl FnMut(&'s Step)) {
+pub(super) fn walk<'s>(steps: &'s [Instruction], visit: &mut impl FnMut(&'s Instruction)) {
     for step in steps {
         visit(step);
         match step {
-            Step::If(_, then, otherwise) => [then, otherwise].into_iter().for_each(|branch| walk(branch, visit)),
-            Step::Block(body) | Step::Repeat { body, .. } => walk(body, visit),
+            Instruction::If(_, then, otherwise) => [then, otherwise].into_iter().for_each(|branch| walk(branch, visit)),
+            Instruction::Block(body) | Instruction::Repeat { body, .. } => walk(body, visit),
             _ => {}
         }
     }
 }
 
-pub(super) fn draws(steps: &[Step]) -> bool {
+pub(super) fn draws(steps: &[Instruction]) -> bool {
     let mut draws = false;
-    walk(steps, &mut |step| draws |= matches!(step, Step::Draw { slot: Some(_), .. }));
+    walk(steps, &mut |step| draws |= matches!(step, Instruction::Draw { slot: Some(_), .. }));
     draws
 }
 
@@ -95,18 +97,18 @@ pub(super) fn guards(rules: &Rules) -> impl Iterator<Item = &Formula> {
 }
 
 /// In the order of [`Stage::index`](super::Stage::index). Beginning a turn also sets the slot `tick` to 1.
-pub(super) fn stages(rules: &Rules, tick: Slot) -> Vec<Vec<Step>> {
+pub(super) fn stages(rules: &Rules, tick: Slot) -> Vec<Vec<Instruction>> {
     let span = rules.goal.numerator.span;
     let mut begin = Vec::new();
     if let Some(limit) = rules.goal.turn_limit {
         let is_over = binary(Operator::LessOrEqual, Expr::Constant(limit.into()), Expr::Slot(TURNS), span);
-        begin.push(Step::If(is_over, vec![Step::OutOfTurns], Vec::new()));
+        begin.push(Instruction::If(is_over, vec![Instruction::OutOfTurns], Vec::new()));
     }
-    begin.push(Step::Set(TURNS, successor(TURNS, span), span));
-    begin.push(Step::Set(tick, Expr::Constant(Int::ONE), span));
+    begin.push(Instruction::Set(TURNS, successor(TURNS, span), span));
+    begin.push(Instruction::Set(tick, Expr::Constant(Int::ONE), span));
     begin.extend(lower(rules, &[Statement::CheckEndings(TURNS..TURNS + 1)]));
     begin.extend(lower(rules, &rules.before));
-    let start = [vec![Step::Check((0..endings(rules).count()).collect())], begin.clone()].concat();
+    let start = [vec![Instruction::Check((0..endings(rules).count()).collect())], begin.clone()].concat();
     let start = if rules.is_resumed { Vec::new() } else { start };
     let close = [lower(rules, &rules.after), begin].concat();
     let bodies = rules.actions.iter().zip(offered(rules));
@@ -114,26 +116,30 @@ pub(super) fn stages(rules: &Rules, tick: Slot) -> Vec<Vec<Step>> {
     [start, close].into_iter().chain(bodies).collect()
 }
 
-pub(super) fn lower(rules: &Rules, statements: &[Statement]) -> Vec<Step> {
+pub(super) fn lower(rules: &Rules, statements: &[Statement]) -> Vec<Instruction> {
     let step = |statement: &Statement| {
         Some(match statement {
-            Statement::Set(slot, value, span) => Step::Set(*slot, value.clone(), *span),
-            Statement::SetElement(element, value) => Step::SetElement(element.clone(), value.clone()),
+            Statement::Set(slot, value, span) => Instruction::Set(*slot, value.clone(), *span),
+            Statement::SetElement(element, value) => Instruction::SetElement(element.clone(), value.clone()),
             Statement::Assigned(..) => return None,
             Statement::CheckEndings(slots) => {
                 let touched = endings(rules).enumerate().filter(|(_, (rule, _))| rule.reads_any(slots));
-                Step::Check(Some(touched.map(|(index, _)| index).collect()).filter(|it: &Vec<_>| !it.is_empty())?)
+                Instruction::Check(
+                    Some(touched.map(|(index, _)| index).collect()).filter(|it: &Vec<_>| !it.is_empty())?,
+                )
             }
-            Statement::If(test, then, otherwise) => Step::If(test.clone(), lower(rules, then), lower(rules, otherwise)),
-            Statement::Block(body) => Step::Block(lower(rules, body)),
+            Statement::If(test, then, otherwise) => {
+                Instruction::If(test.clone(), lower(rules, then), lower(rules, otherwise))
+            }
+            Statement::Block(body) => Instruction::Block(lower(rules, body)),
             Statement::Repeat { first, last, .. } if first > last => return None,
             &Statement::Repeat { slot, first, last, ref body } => {
-                Step::Repeat { slot, first, last, body: lower(rules, body), live: Vec::new() }
+                Instruction::Repeat { slot, first, last, body: lower(rules, body), live: Vec::new() }
             }
-            Statement::Break => Step::Break,
-            Statement::Fail(mistake, span) => Step::Fail(Fault { mistake: mistake.clone(), span: *span }),
+            Statement::Break => Instruction::Break,
+            Statement::Fail(mistake, span) => Instruction::Fail(Fault { mistake: mistake.clone(), span: *span }),
             Statement::Draw(slot, draw, span) => {
-                Step::Draw { slot: Some(*slot), draw: draw.clone(), span: *span, live: Vec::new() }
+                Instruction::Draw { slot: Some(*slot), draw: draw.clone(), span: *span, live: Vec::new() }
             }
         })
     };

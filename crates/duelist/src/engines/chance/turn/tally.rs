@@ -8,10 +8,10 @@ use std::collections::BTreeMap;
 use fixedbitset::FixedBitSet;
 
 use super::live::mark_formula;
-use super::steps::{Step, endings, guards, lower};
-use crate::integer::Int;
-use crate::rules::Rules;
-use crate::rules::code::{Element, Expr, Operator, Slot, TURNS};
+use super::steps::{Instruction, endings, guards, lower};
+use crate::base::integer::Int;
+use crate::model::Rules;
+use crate::model::code::{Element, Expr, Operator, Slot, TURNS};
 
 /// The factor of each candidate in a value. `None` if it depends on the path taken.
 type Form = BTreeMap<Slot, Option<Int>>;
@@ -23,7 +23,11 @@ type Locals = BTreeMap<Slot, Form>;
 const ENTRY: Slot = Slot::MAX;
 
 /// Each tally, and its factor in the goal's numerator. `turns` may be one even though it steers.
-pub(super) fn tallies<'s>(rules: &Rules, goal: &[Slot], stages: impl Iterator<Item = &'s [Step]>) -> Vec<(Slot, Int)> {
+pub(super) fn tallies<'s>(
+    rules: &Rules,
+    goal: &[Slot],
+    stages: impl Iterator<Item = &'s [Instruction]>,
+) -> Vec<(Slot, Int)> {
     let variables = rules.variables.len();
     let mut steering = FixedBitSet::with_capacity(variables);
     let tests = guards(rules).chain(endings(rules).map(|(rule, _)| &rule.holds));
@@ -98,10 +102,10 @@ impl Finder {
         }
     }
 
-    fn run(&mut self, steps: &[Step]) {
+    fn run(&mut self, steps: &[Instruction]) {
         for step in steps {
             match step {
-                Step::Set(slot, value, _) => {
+                Instruction::Set(slot, value, _) => {
                     let mut form = self.form(value, None);
                     if *slot < self.is_candidate.len() {
                         self.is_candidate[*slot] &= form.remove(slot) == Some(Some(Int::ONE));
@@ -112,7 +116,7 @@ impl Finder {
                         self.locals.insert(*slot, form);
                     }
                 }
-                Step::SetElement(element, value) => {
+                Instruction::SetElement(element, value) => {
                     self.steer(&element.index);
                     let form = self.form(value, Some(element));
                     if form.get(&ENTRY) != Some(&Some(Int::ONE)) {
@@ -120,7 +124,7 @@ impl Finder {
                     }
                     self.refuse(form);
                 }
-                Step::If(test, then, otherwise) => {
+                Instruction::If(test, then, otherwise) => {
                     self.steer(test);
                     let before = self.locals.clone();
                     self.run(then);
@@ -128,8 +132,8 @@ impl Finder {
                     self.run(otherwise);
                     self.meet(&after_then);
                 }
-                Step::Block(body) => self.run_loop(body),
-                Step::Repeat { slot, body, .. } => {
+                Instruction::Block(body) => self.run_loop(body),
+                Instruction::Repeat { slot, body, .. } => {
                     self.locals.remove(slot);
                     loop {
                         let before = self.locals.clone();
@@ -140,7 +144,9 @@ impl Finder {
                         }
                     }
                 }
-                Step::Break => self.at_break = Some(met(&self.locals, self.at_break.as_ref().unwrap_or(&self.locals))),
+                Instruction::Break => {
+                    self.at_break = Some(met(&self.locals, self.at_break.as_ref().unwrap_or(&self.locals)))
+                }
                 _ => {
                     step.operands().into_iter().for_each(|operand| self.steer(operand));
                     step.written().for_each(|slot| _ = self.locals.remove(&slot));
@@ -149,7 +155,7 @@ impl Finder {
         }
     }
 
-    fn run_loop(&mut self, body: &[Step]) {
+    fn run_loop(&mut self, body: &[Instruction]) {
         let outer = self.at_break.take();
         self.run(body);
         if let Some(at_break) = std::mem::replace(&mut self.at_break, outer) {

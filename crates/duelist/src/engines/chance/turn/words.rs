@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::integer::Int;
-use crate::rules::code::{Mistake, Operator};
-use crate::rules::quantity::Quantity;
+use crate::base::integer::Int;
+use crate::model::code::{Mistake, Operator};
+use crate::model::quantity::Quantity;
 
 /// A number itself, or below [`LEAST`] the index of a quantity that is kept aside. Equal values are equal words.
 pub(crate) type Word = i64;

@@ -7,13 +7,13 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::policy::{Close, Policy, score};
-use crate::analysis::{Better, Course, Drift, Order, Trait};
-use crate::budget::Stop;
-use crate::integer::Int;
-use crate::rules::Rules;
-use crate::rules::game::{Game, Plain};
-use crate::rules::quantity::{Quantity, Side};
-use crate::summary::{Forward, Halt, Journey, Meter, Point};
+use crate::analysis::{Better, Course, Drift, Order, VariableFacts};
+use crate::base::budget::Stop;
+use crate::base::integer::Int;
+use crate::fast_forward::{Forward, Halt, Journey, Meter, Point};
+use crate::model::Rules;
+use crate::model::game::{Game, Plain};
+use crate::model::quantity::{Quantity, Side};
 
 /// A phase that lasts longer than this without settling anything is given up.
 const LONGEST_PHASE: u128 = 1 << 124;
@@ -38,7 +38,7 @@ pub(super) enum Abort {
 pub(super) struct Counter<'a> {
     pub(super) rules: &'a Rules,
     pub(super) order: &'a Order,
-    pub(super) traits: &'a [Trait],
+    pub(super) variable_facts: &'a [VariableFacts],
     /// For each phase.
     pub(super) courses: Vec<Course>,
     pub(super) forwards: Vec<Forward>,
@@ -214,11 +214,11 @@ impl Counter<'_> {
         let best = self.courses[phase].drifts.iter().enumerate().map(|(slot, drift)| match drift {
             Drift::First => Some(first.get(slot)),
             Drift::Last => last.map(|last| last.get(slot)).or_else(|| {
-                let found = &self.traits[slot];
+                let found = &self.variable_facts[slot];
                 if found.better == Better::More { found.greatest } else { found.least }.map(Quantity::from_cell)
             }),
             Drift::FirstOr(peak) => {
-                let pick = if self.traits[slot].better == Better::More { Ord::max } else { Ord::min };
+                let pick = if self.variable_facts[slot].better == Better::More { Ord::max } else { Ord::min };
                 Quantity::exactly(pick(first.get(slot).exact().ok()?.clone(), peak.clone())).stored().ok()
             }
             Drift::Unknown => None,
@@ -227,7 +227,7 @@ impl Counter<'_> {
     }
 
     fn dominates(&self, a: &Point, b: &Point) -> bool {
-        a.quantities().zip(b.quantities()).zip(self.traits).all(|((a, b), found)| {
+        a.quantities().zip(b.quantities()).zip(self.variable_facts).all(|((a, b), found)| {
             let is_comparable = a.side == Side::Exactly && b.side == Side::Exactly;
             match found.better {
                 Better::More if is_comparable && found.stride == 1 => a.value >= b.value,

@@ -11,14 +11,14 @@ use dashu_ratio::RBig;
 
 use super::Attempt;
 use crate::analysis::{Analysis, Order, findings};
-use crate::budget::Budget;
+use crate::base::budget::Budget;
+use crate::base::integer::Int;
+use crate::base::number::Number;
 use crate::engines::outcome::{Head, Outcome, Play};
-use crate::integer::Int;
-use crate::number::Number;
+use crate::fast_forward::{Forward, Halt, Meter, Point};
+use crate::model::Rules;
 use crate::plan::{Plan, Step};
-use crate::rules::Rules;
-use crate::summary::{Forward, Halt, Meter, Point};
-use crate::wording::count;
+use crate::report::wording::count;
 use counts::{Abort, Counter, Found, Quest};
 
 /// The work that spelling out the best plan may take once a limit has been reached.
@@ -31,7 +31,7 @@ pub(super) fn solve(rules: &Rules, analysis: &mut Analysis, start: &Point, budge
     let mut counter = Counter {
         rules,
         order: &order,
-        traits: &analysis.facts.traits,
+        variable_facts: &analysis.facts.variable_facts,
         courses,
         forwards: order.phases.iter().map(|_| Forward::default()).collect(),
         meter: Meter::new(budget, allowance),
@@ -41,7 +41,7 @@ pub(super) fn solve(rules: &Rules, analysis: &mut Analysis, start: &Point, budge
     let result = counter.pursue(&mut quest, start);
     counter.meter = Meter::new(&ample, if result.is_ok() { u64::MAX } else { GRACE });
     let best = quest.best.as_ref().and_then(|found| Some((play(&mut counter, start, found)?, found)));
-    let mut argument = findings::of_directions(rules, counter.traits);
+    let mut argument = findings::of_directions(rules, counter.variable_facts);
     argument.extend(findings::of_order(rules, &order));
     let outcome = match (result, best) {
         (Ok(()), Some((play, found))) => {
@@ -71,7 +71,7 @@ pub(super) fn solve(rules: &Rules, analysis: &mut Analysis, start: &Point, budge
 }
 
 fn value(rules: &Rules, score: Int, found: &Found) -> RBig {
-    let numerator = if rules.goal.maximizes { -score } else { score };
+    let numerator = rules.goal.objective.cost(score);
     RBig::from_parts_signed(numerator.to_big(), found.denominator.to_big())
 }
 

@@ -1,10 +1,10 @@
 //! One phase as a play: its action again and again, and the heal wherever that would be fatal or unusable.
 
-use crate::integer::Int;
-use crate::rules::Rules;
-use crate::rules::code::Fault;
-use crate::rules::game::{Arithmetic, Game};
-use crate::summary::{Leaf, Meter, Point, Source};
+use crate::base::integer::Int;
+use crate::fast_forward::{Leaf, Meter, Point, Source};
+use crate::model::Rules;
+use crate::model::code::Fault;
+use crate::model::game::{Arithmetic, Game};
 
 #[derive(Clone, Copy)]
 pub(super) struct Policy<'r> {
@@ -30,7 +30,7 @@ impl From<Fault> for Close {
 /// The score and the goal's denominator in the game's state.
 pub(super) fn score<A: Arithmetic>(game: &mut Game<A>) -> Option<(Int, Int)> {
     let [numerator, denominator] = game.goal_parts().ok()?.map(|part| game.arithmetic.decide(&part).ok());
-    Some((if game.rules.goal.maximizes { -numerator? } else { numerator? }, denominator?))
+    Some((game.rules.goal.objective.cost(numerator?), denominator?))
 }
 
 impl Source for Policy<'_> {

@@ -4,10 +4,10 @@
 //! rest for another run.
 
 use super::graph::Stretch;
-use crate::integer::Int;
-use crate::rules::code::{Mistake, Operator};
-use crate::rules::game::Arithmetic;
-use crate::rules::quantity::LARGEST;
+use crate::base::integer::Int;
+use crate::model::code::{Mistake, Operator};
+use crate::model::game::Arithmetic;
+use crate::model::quantity::LARGEST;
 
 pub(super) const MOST_SYMBOLS: usize = 8;
 

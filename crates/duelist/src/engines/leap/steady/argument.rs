@@ -8,9 +8,9 @@ use super::graph::FAR;
 use super::optimum::{Finding, Optimum};
 use super::remainders::Measure;
 use super::route::folded;
-use crate::number::Number;
-use crate::rules::Rules;
-use crate::wording::count;
+use crate::base::number::Number;
+use crate::model::Rules;
+use crate::report::wording::count;
 
 fn counted(amount: usize, noun: &str) -> String {
     count(&Number(amount.into()), noun)
@@ -41,7 +41,7 @@ pub(super) fn clauses(rules: &Rules, rotation: &Rotation, optimum: &Optimum) -> 
             Finding::Cycle { actions, rate, measure, classes } => {
                 let turns = counted(actions.iter().filter(|&&action| !rules.actions[action].is_free).count(), "turn");
                 let cost = RBig::from_parts_signed(rate.cost.into(), rotation.denominator.into());
-                let change = Number(if rules.goal.maximizes { -cost } else { cost }).grouped();
+                let change = Number(rules.goal.objective.cost(cost)).grouped();
                 let goal =
                     if rules.goal_is_turns() { String::new() } else { format!(" and changes the goal by {change}") };
                 let (cycle, progress) = (folded(rules, actions), grouped(rate.progress));

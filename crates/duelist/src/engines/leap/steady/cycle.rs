@@ -5,9 +5,9 @@
 
 use std::collections::VecDeque;
 
-use super::graph::{Edge, Graph, Halt, Node, START};
-use crate::budget::{Budget, Stop};
-use crate::integer::Int;
+use super::graph::{Edge, Graph, NoProof, Node, START};
+use crate::base::budget::{Budget, Stop};
+use crate::base::integer::Int;
 
 /// The cost and the progress of one round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,7 +101,7 @@ fn way_back<'g>(last: Node, first: &Edge, arrival: impl Fn(Node) -> Option<&'g E
 }
 
 /// Every edge must be reachable from the start.
-pub(super) fn best(graph: &Graph, budget: &Budget) -> Result<Pace, Halt> {
+pub(super) fn best(graph: &Graph, budget: &Budget) -> Result<Pace, NoProof> {
     // Any cycle with progress beats this rate.
     let (mut rate, mut best) = (Rate { cost: 1, progress: 0 }, None);
     loop {
@@ -113,7 +113,7 @@ pub(super) fn best(graph: &Graph, budget: &Budget) -> Result<Pace, Halt> {
             (Distances::NegativeCycle(cycle), _) => (rate, best) = (Rate::of(&cycle), Some(cycle)),
         }
         if rate.progress <= 0 {
-            return Err(Halt::Declined("a rotation seems to improve the goal without coming nearer the end".into()));
+            return Err(NoProof::Declined("a rotation seems to improve the goal without coming nearer the end".into()));
         }
     }
 }

@@ -9,13 +9,13 @@ use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::affine::{COUNTER, MOST_SYMBOLS, RESOURCE, Trouble};
-use super::graph::{Edge, Exit, Graph, Halt, Node, START, Stretch};
+use super::graph::{Edge, Exit, Graph, NoProof, Node, START, Stretch};
 use super::probe::{Cells, Effect, Piece, Probe, Symbol};
 use super::resource;
-use crate::budget::Budget;
-use crate::rules::code::{Slot, TURNS};
-use crate::rules::quantity::Side;
-use crate::rules::{Rules, VariableKind};
+use crate::base::budget::Budget;
+use crate::model::code::{Slot, TURNS};
+use crate::model::quantity::Side;
+use crate::model::{Rules, VariableKind};
 
 pub(super) const MOST_NODES: usize = 1 << 20;
 const MOST_MOVES: usize = 1 << 23;
@@ -60,7 +60,7 @@ pub(super) type Cap = (Slot, Stretch);
 enum Setback {
     Trouble(Trouble),
     Grows(Slot),
-    Halt(Halt),
+    NoProof(NoProof),
 }
 
 /// The states met so far, numbered.
@@ -90,14 +90,14 @@ impl States {
 }
 
 impl Explorer<'_> {
-    pub(super) fn rotation(&self) -> Result<Rotation, Halt> {
+    pub(super) fn rotation(&self) -> Result<Rotation, NoProof> {
         let name = |slot: Slot| &self.rules.variables[slot].name;
         let may_add_up = |&slot: &Slot| {
             let is_number = self.rules.variables[slot].kind == VariableKind::Number;
             slot != self.counter && (slot == TURNS || is_number && self.is_wide[slot])
         };
         if self.start.iter().any(|&cell| Side::of_cell(cell) != Side::Exactly) {
-            return Err(Halt::Declined("a variable is too large to hold from the start".into()));
+            return Err(NoProof::Declined("a variable is too large to hold from the start".into()));
         }
         let slots = [self.counter].into_iter().chain((0..self.start.len()).filter(may_add_up));
         let (mut symbols, mut cap): (Vec<_>, _) = (slots.map(|slot| Symbol { slot, modulus: 1 }).collect(), None);
@@ -105,7 +105,7 @@ impl Explorer<'_> {
             let open = &symbols[..symbols.len().min(MOST_SYMBOLS)];
             let reason = match self.explore(open, cap) {
                 Ok(rotation) => return Ok(rotation),
-                Err(Setback::Halt(halt)) => return Err(halt),
+                Err(Setback::NoProof(halt)) => return Err(halt),
                 Err(Setback::Trouble(Trouble::Modulus { symbol, modulus })) => {
                     symbols[symbol].modulus = modulus;
                     continue;
@@ -128,9 +128,9 @@ impl Explorer<'_> {
                     format!("{} takes too many values for a rotation beside {}", name(slot), name(self.counter))
                 }
             };
-            return Err(Halt::Declined(reason));
+            return Err(NoProof::Declined(reason));
         }
-        Err(Halt::Declined("too many variables have no small range for a rotation".into()))
+        Err(NoProof::Declined("too many variables have no small range for a rotation".into()))
     }
 
     fn cap(&self, symbols: &[Symbol], slot: Slot) -> Option<Cap> {
@@ -163,9 +163,9 @@ impl Explorer<'_> {
             let moves = edges.len() + exits.len();
             let bytes = moves * BYTES_PER_MOVE + 2 * size_of_val(&states.cells[..]);
             if states.table.len() > most_nodes || moves > MOST_MOVES || bytes > self.budget.memory_limit / 2 {
-                return Err(Setback::Halt(Halt::Declined("the rotation has too many states".into())));
+                return Err(Setback::NoProof(NoProof::Declined("the rotation has too many states".into())));
             }
-            self.budget.check().map_err(|stop| Setback::Halt(stop.into()))?;
+            self.budget.check().map_err(|stop| Setback::NoProof(stop.into()))?;
             let cells = Cells::from_slice(states.get(from));
             for (slot, values) in &mut values {
                 if values.insert(cells[*slot]) && values.len() > MOST_VALUES {

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use crate::budget::Stop;
+use crate::base::budget::Stop;
 
 pub(super) type Node = usize;
 
@@ -16,7 +16,7 @@ pub(super) const FAR: i128 = i128::MAX / 4;
 
 /// Why some work gave no result.
 #[derive(Debug)]
-pub(super) enum Halt {
+pub(super) enum NoProof {
     Stopped(Stop),
     /// With the reason, as a clause.
     Declined(String),
@@ -58,9 +58,9 @@ pub(super) struct Graph {
     first_exits: Vec<usize>,
 }
 
-impl From<Stop> for Halt {
-    fn from(stop: Stop) -> Halt {
-        Halt::Stopped(stop)
+impl From<Stop> for NoProof {
+    fn from(stop: Stop) -> NoProof {
+        NoProof::Stopped(stop)
     }
 }
 

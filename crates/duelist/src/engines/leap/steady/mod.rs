@@ -25,13 +25,14 @@ use dashu_ratio::RBig;
 
 use super::Attempt;
 use crate::analysis::Analysis;
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 use crate::engines::outcome::{Head, Outcome, Play};
+use crate::model::Objective;
+use crate::model::code::{Expr, Slot, TURNS};
+use crate::model::{Rules, VariableKind};
 use crate::plan::replay::replay;
-use crate::rules::code::{Expr, Slot, TURNS};
-use crate::rules::{Rules, VariableKind};
 use explore::{Explorer, MOST_NODES, Rotation};
-use graph::{FAR, Halt, Stretch};
+use graph::{FAR, NoProof, Stretch};
 use optimum::Optimum;
 use route::Route;
 
@@ -45,7 +46,7 @@ pub(super) fn solve(rules: &Rules, analysis: &mut Analysis, start: &[i128], budg
     } else if rules.rewards_endless_play() {
         return Attempt::Declined("a rotation does not show whether the fight can last for ever".into());
     }
-    let ranges = analysis.facts.traits.iter();
+    let ranges = analysis.facts.variable_facts.iter();
     let ranges = ranges.map(|it| Stretch { low: it.least.unwrap_or(-FAR), high: it.greatest.unwrap_or(FAR) });
     let mut ranges: Vec<_> = ranges.collect();
     ranges[TURNS] = Stretch { low: start[TURNS], high: rules.goal.turn_limit.map_or(FAR, |limit| limit.min(FAR)) };
@@ -56,8 +57,8 @@ pub(super) fn solve(rules: &Rules, analysis: &mut Analysis, start: &[i128], budg
         let explorer = Explorer { rules: &simpler, start, ranges: &ranges, is_wide: &is_wide, counter, budget };
         match explorer.rotation().and_then(|rotation| settle(rules, &explorer, &rotation)) {
             Ok(attempt) => return attempt,
-            Err(Halt::Stopped(stop)) => return Attempt::Unfinished(stop, Head::default()),
-            Err(Halt::Declined(reason)) => objection = objection.or(Some(reason)),
+            Err(NoProof::Stopped(stop)) => return Attempt::Unfinished(stop, Head::default()),
+            Err(NoProof::Declined(reason)) => objection = objection.or(Some(reason)),
         }
         // Listing the values of a likelier counter is the search engine's work.
         is_wide[counter] = true;
@@ -89,15 +90,15 @@ fn simplified(rules: &Rules, counter: Slot) -> Cow<'_, Rules> {
     }
     if rules.goal.is_chance {
         let goal = &mut simpler.to_mut().goal;
-        (goal.is_chance, goal.maximizes, goal.numerator.value) = (false, false, Expr::Slot(TURNS));
+        (goal.is_chance, goal.objective, goal.numerator.value) = (false, Objective::Minimize, Expr::Slot(TURNS));
     }
     simpler
 }
 
-fn settle(rules: &Rules, explorer: &Explorer, rotation: &Rotation) -> Result<Attempt, Halt> {
+fn settle(rules: &Rules, explorer: &Explorer, rotation: &Rotation) -> Result<Attempt, NoProof> {
     let (simpler, counter) = (explorer.rules, &rules.variables[explorer.counter].name);
     let value = |route: &Route| {
-        let numerator = if simpler.goal.maximizes { -&route.score } else { route.score.clone() };
+        let numerator = simpler.goal.objective.cost(route.score.clone());
         RBig::from_parts_signed(numerator.to_big(), rotation.denominator.into())
     };
     let play = |route: &Route| Play {
@@ -109,10 +110,10 @@ fn settle(rules: &Rules, explorer: &Explorer, rotation: &Rotation) -> Result<Att
     match optimum.settle(&rotation.graph, explorer.budget) {
         Ok(true) => {}
         Ok(false) if rotation.has_phases => {
-            return Err(Halt::Declined(format!("the rotation changes with the value of {counter}")));
+            return Err(NoProof::Declined(format!("the rotation changes with the value of {counter}")));
         }
-        Ok(false) => return Err(Halt::Declined("no plan is found that meets the best rotation's bound".into())),
-        Err(Halt::Stopped(stop)) => {
+        Ok(false) => return Err(NoProof::Declined("no plan is found that meets the best rotation's bound".into())),
+        Err(NoProof::Stopped(stop)) => {
             let best = optimum.best.as_ref().filter(|_| !is_limit_dropped).map(play);
             return Ok(Attempt::Unfinished(stop, Head { best, bound: None }));
         }
@@ -124,7 +125,7 @@ fn settle(rules: &Rules, explorer: &Explorer, rotation: &Rotation) -> Result<Att
         let reason = format!("no way round the rotation takes {counter} to {end}");
         return Ok(Attempt::Settled(Outcome::Unwinnable(reason), clauses));
     };
-    let is_race = is_limit_dropped && simpler.goal_is_turns() && !simpler.goal.maximizes;
+    let is_race = is_limit_dropped && simpler.wants_fewest_turns();
     if is_race && rules.goal.turn_limit.is_some_and(|limit| best.score > limit.into()) {
         return Ok(Attempt::Settled(Outcome::Unwinnable("every win comes after the turn limit".into()), clauses));
     }
@@ -134,7 +135,7 @@ fn settle(rules: &Rules, explorer: &Explorer, rotation: &Rotation) -> Result<Att
         return Err(stop.into());
     } else if replayed.and_then(|replayed| replayed.value).is_none_or(|value| value.0 != play.value) {
         let flaw = if is_limit_dropped { "does not keep to the turn limit" } else { "does not replay" };
-        return Err(Halt::Declined(format!("the best rotation {flaw}")));
+        return Err(NoProof::Declined(format!("the best rotation {flaw}")));
     }
     clauses.extend(is_limit_dropped.then(|| "the best plan with no turn limit keeps to the limit".into()));
     Ok(Attempt::Settled(Outcome::Solved(play), clauses))

@@ -1,12 +1,12 @@
 //! The best play of a graph: a route and a lower bound that meet, or else a table of every case.
 
 use super::cycle::{self, Cycles, Pace, Rate};
-use super::graph::{Edge, Graph, Halt};
+use super::graph::{Edge, Graph, NoProof};
 use super::remainders::{Measure, Search, lower};
 use super::route::Route;
 use super::table::{self, Table};
-use crate::budget::Budget;
-use crate::integer::Int;
+use crate::base::budget::Budget;
+use crate::base::integer::Int;
 
 /// How often the best cycles may be set aside, to bound the plays that avoid them.
 const MOST_CYCLES: usize = 64;
@@ -36,7 +36,7 @@ pub(super) struct Optimum {
 
 impl Optimum {
     /// Whether `best` is now proved to be the best, or its absence that no play qualifies.
-    pub(super) fn settle(&mut self, graph: &Graph, budget: &Budget) -> Result<bool, Halt> {
+    pub(super) fn settle(&mut self, graph: &Graph, budget: &Budget) -> Result<bool, NoProof> {
         let graph = graph.trimmed(|_| true, |_| true);
         let mut result = self.by_cycles(&graph, true, budget);
         let by_cost = |finding: &Finding| matches!(finding, Finding::Cycle { measure: Measure::Cost, .. });
@@ -44,7 +44,7 @@ impl Optimum {
             self.findings.clear();
             result = self.by_cycles(&graph, false, budget);
         }
-        if matches!(result, Ok(false) | Err(Halt::Declined(_))) {
+        if matches!(result, Ok(false) | Err(NoProof::Declined(_))) {
             self.findings.clear();
             if self.by_table(&graph, budget)? {
                 return Ok(true);
@@ -62,7 +62,7 @@ impl Optimum {
         bound.is_none_or(|bound| self.score().is_some_and(|score| score <= bound))
     }
 
-    fn by_cycles(&mut self, whole: &Graph, may_measure_cost: bool, budget: &Budget) -> Result<bool, Halt> {
+    fn by_cycles(&mut self, whole: &Graph, may_measure_cost: bool, budget: &Budget) -> Result<bool, NoProof> {
         let (mut rest, mut touching) = (None, None);
         for _ in 0..MOST_CYCLES {
             let graph: &Graph = rest.as_ref().unwrap_or(whole);
@@ -99,7 +99,7 @@ impl Optimum {
         Ok(false)
     }
 
-    fn by_table(&mut self, graph: &Graph, budget: &Budget) -> Result<bool, Halt> {
+    fn by_table(&mut self, graph: &Graph, budget: &Budget) -> Result<bool, NoProof> {
         let Table::Complete { better, entries } = table::fill(graph, self.score(), budget)? else { return Ok(false) };
         self.best = better.or(self.best.take());
         self.findings.push(Finding::Table { entries });

@@ -4,9 +4,9 @@ use smallvec::SmallVec;
 
 use super::affine::{Affine, COUNTER, Factors, MOST_SYMBOLS, Symbolic, Trouble, symbols_where};
 use super::graph::Stretch;
-use crate::rules::Rules;
-use crate::rules::code::{Fault, Slot};
-use crate::rules::game::Game;
+use crate::model::Rules;
+use crate::model::code::{Fault, Slot};
+use crate::model::game::Game;
 
 /// A move that takes more runs than this depends on the counter too much.
 const MOST_RUNS: usize = 256;
@@ -192,7 +192,7 @@ impl<'r> Probe<'r> {
         if !denominator.is_constant() {
             return Err(Trouble::Misused(denominator.symbols()));
         }
-        let sign = if self.game.rules.goal.maximizes { -1 } else { 1 };
+        let sign = self.game.rules.goal.objective.cost(1);
         Ok((Affine::of(0).plus(&numerator, sign).map_err(|_| Trouble::Fault)?, denominator.constant))
     }
 

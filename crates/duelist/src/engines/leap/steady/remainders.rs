@@ -11,10 +11,10 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashMap;
 
 use super::cycle::{Cycles, Rate};
-use super::graph::{Exit, FAR, Graph, Halt, Node, START, Stretch};
+use super::graph::{Exit, FAR, Graph, NoProof, Node, START, Stretch};
 use super::route::Route;
-use crate::budget::Budget;
-use crate::integer::Int;
+use crate::base::budget::Budget;
+use crate::base::integer::Int;
 
 const MOST_WAYS: usize = 1 << 22;
 
@@ -79,7 +79,7 @@ impl<'a> Search<'a> {
         self.places[node].is_some()
     }
 
-    pub(super) fn run(&mut self, to_beat: Option<&Int>, budget: &Budget) -> Result<Findings, Halt> {
+    pub(super) fn run(&mut self, to_beat: Option<&Int>, budget: &Budget) -> Result<Findings, NoProof> {
         let (graph, floor) = (self.graph, self.floor()?);
         let slacks: Vec<_> = graph.edges.iter().map(|edge| self.cycles.slack(edge)).collect();
         let (mut found, mut to_beat, mut best) = (Findings::default(), to_beat.cloned(), None);
@@ -102,7 +102,7 @@ impl<'a> Search<'a> {
                 budget.check()?;
             }
             if self.ways.len() > MOST_WAYS.min(budget.memory_limit / 2 / BYTES_PER_WAY) {
-                return Err(Halt::Declined("the best rotation leaves too many remainders to try".into()));
+                return Err(NoProof::Declined("the best rotation leaves too many remainders to try".into()));
             }
             found.classes += 1;
             for exit in graph.exits_of(way.node) {
@@ -147,12 +147,12 @@ impl<'a> Search<'a> {
     }
 
     /// A play's score, times the progress of a round, is at least this and its slack.
-    fn floor(&self) -> Result<Int, Halt> {
+    fn floor(&self) -> Result<Int, NoProof> {
         let (rate, mut floor) = (self.cycles.rate, None);
         for exit in &self.graph.exits {
             let progress = if rate.cost < 0 { exit.stretch.high } else { exit.stretch.low };
             if progress.abs() == FAR && rate.cost != 0 {
-                return Err(Halt::Declined("the rotation's end does not depend on how long it has run".into()));
+                return Err(NoProof::Declined("the rotation's end does not depend on how long it has run".into()));
             }
             lower(&mut floor, rate.weight(exit.cost, -progress) + &self.cycles.potentials[exit.from]);
         }

@@ -7,7 +7,7 @@
 use super::affine::{COUNTER, RESOURCE};
 use super::graph::{FAR, Stretch};
 use super::probe::{Effect, Piece, Probe};
-use crate::rules::Rules;
+use crate::model::Rules;
 
 /// One action, with the resource measured so that more is better.
 struct Use {

@@ -1,9 +1,9 @@
 //! Plays of the form `prefix (cycle)*rounds tail`, and what they really reach in the graph.
 
 use super::graph::{Graph, Node, START};
-use crate::integer::Int;
+use crate::base::integer::Int;
+use crate::model::Rules;
 use crate::plan::{Plan, Step};
-use crate::rules::Rules;
 
 /// A cycle that changes its ways more often than this is not followed.
 const MOST_JUMPS: usize = 8;

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::graph::{Graph, Node, START};
 use super::route::Route;
-use crate::budget::{Budget, Stop};
-use crate::integer::Int;
+use crate::base::budget::{Budget, Stop};
+use crate::base::integer::Int;
 
 const MOST_ENTRIES: usize = 1 << 18;
 const BYTES_PER_ENTRY: usize = 400;

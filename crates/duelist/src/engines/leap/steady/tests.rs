@@ -2,8 +2,8 @@ use super::cycle::{self, Pace};
 use super::graph::{Edge, Exit, Graph, START, Stretch};
 use super::*;
 use crate::Setup;
-use crate::rules::bind::rules_of;
-use crate::rules::game::{Game, Plain};
+use crate::model::bind::rules_of;
+use crate::model::game::{Game, Plain};
 use crate::testing::fights::Dice;
 use crate::testing::naive::{self, Merge, Worth};
 

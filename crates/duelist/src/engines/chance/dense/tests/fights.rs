@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use fastrand::Rng;
 
-use crate::setup::Setup;
+use crate::model::setup::Setup;
 
 fn damage(random: &mut Rng) -> String {
     let low = random.i32(1..8);

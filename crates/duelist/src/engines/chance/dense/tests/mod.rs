@@ -4,9 +4,9 @@ mod plain;
 use std::ops::ControlFlow;
 
 use super::*;
-use crate::budget::Stop;
-use crate::rules::bind::rules_of;
-use crate::setup::Setup;
+use crate::base::budget::Stop;
+use crate::model::bind::rules_of;
+use crate::model::setup::Setup;
 use plain::Twin;
 
 const POTIONS: &str = include_str!("../../../../../fights/potions.fight");

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
+use crate::base::integer::Int;
 use crate::engines::chance::Policy;
-use crate::integer::Int;
-use crate::rules::code::{Draw, Mistake, Operator, TURNS};
-use crate::rules::game::{Arithmetic, Game, Plain};
-use crate::rules::quantity::Quantity;
-use crate::rules::{Ending, Rules};
+use crate::model::Objective;
+use crate::model::code::{Draw, Mistake, Operator, TURNS};
+use crate::model::game::{Arithmetic, Game, Plain};
+use crate::model::quantity::Quantity;
+use crate::model::{Ending, Rules};
 
 /// Of every script in the tests' fights.
 const PERIOD: i128 = 3;
@@ -82,7 +83,7 @@ impl Arithmetic for Odometer {
 type Spread = (f64, Vec<(usize, f64)>);
 
 pub(super) struct Twin {
-    maximizes: bool,
+    objective: Objective,
     is_chance: bool,
     /// The first stands before the start.
     states: Vec<Vec<i128>>,
@@ -128,7 +129,7 @@ impl Twin {
             let spreads = actions.into_iter().map(&mut spread).collect();
             moves.push(spreads);
         }
-        Twin { maximizes: rules.goal.maximizes, is_chance: rules.goal.is_chance, states, moves }
+        Twin { objective: rules.goal.objective, is_chance: rules.goal.is_chance, states, moves }
     }
 
     /// Of the best play, or of the policy.
@@ -141,7 +142,7 @@ impl Twin {
                     moves.iter().filter(|it| state == 0 || chosen[state].is_none_or(|chosen| chosen == Some(it.0)));
                 let worths =
                     allowed.map(|(_, (gain, next))| next.iter().fold(*gain, |sum, it| sum + it.1 * values[it.0]));
-                let best = worths.reduce(if self.maximizes { f64::max } else { f64::min });
+                let best = worths.reduce(if self.objective == Objective::Maximize { f64::max } else { f64::min });
                 assert_eq!(best.is_none(), moves.is_empty(), "no legal choice in {:?}", self.states[state]);
                 has_changed |= best.unwrap_or(0.0) > values[state];
                 values[state] = best.unwrap_or(0.0);

@@ -1,0 +1,285 @@
+//! A fight, and the calls that solve, check and replay it.
+
+use std::fs::File;
+use std::io::{ErrorKind, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use crate::analysis::Analysis;
+use crate::api::bundled::BUNDLED;
+use crate::api::options::Options;
+use crate::base::budget::Budget;
+use crate::base::error::{self, Diagnostic, Error};
+use crate::base::input;
+use crate::base::source::Source;
+use crate::engines::chance::dice::Dice;
+use crate::engines::classic::Classic;
+use crate::engines::{self, Contest};
+use crate::language::{self, Parsed};
+use crate::model::Rules;
+use crate::model::bind::{self, Bound};
+use crate::model::setup::{Parameter, Setup};
+use crate::plan::replay::{self, Event, Replay, Table, Thrower};
+use crate::plan::{self, Plan};
+use crate::report::answer::{Answer, Engine};
+use crate::report::review::{self, PATIENCE};
+use crate::report::wording;
+
+/// The rules of one fight. Clones share them.
+#[derive(Clone, Debug)]
+pub struct Fight {
+    pub(crate) source: Source,
+    pub(crate) parsed: Arc<Parsed>,
+    /// Only a bundled name sets this, never a text that looks alike.
+    classic: Option<Classic>,
+}
+
+/// What checking a sound fight tells.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Check {
+    /// What is legal, but likely not what the writer meant.
+    pub warnings: Vec<Diagnostic>,
+    /// What was proved about the rules, as sentences.
+    pub findings: Vec<String>,
+    /// Whether the fight draws by chance. Nothing is proved about such a fight.
+    pub has_chance: bool,
+}
+
+impl Fight {
+    /// The names of the bundled fights.
+    pub fn bundled_names() -> impl Iterator<Item = &'static str> {
+        BUNDLED.iter().map(|&(name, _)| name)
+    }
+
+    /// The bundled fight of this name.
+    pub fn bundled(name: &str) -> Result<Fight, Error> {
+        let found = BUNDLED.iter().find(|&&(known, _)| known == name);
+        let (_, text) = found.ok_or_else(|| Error::unknown("bundled fight", name, Fight::bundled_names()))?;
+        let classic = Classic::ALL.iter().copied().find(|classic| classic.name() == name);
+        Ok(Fight { classic, ..Fight::parse(name, text)? })
+    }
+
+    /// The fight in this text. Messages call it by `name`.
+    pub fn parse(name: &str, text: &str) -> Result<Fight, Error> {
+        Fight::from_bytes(name, text.as_bytes())
+    }
+
+    /// The fight in a file's bytes, which are UTF-8 or UTF-16.
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Fight, Error> {
+        Fight::read(name, bytes)
+    }
+
+    /// The bundled fight of this name, or else the fight in the file at this path.
+    pub fn open(name_or_path: impl AsRef<Path>) -> Result<Fight, Error> {
+        let path = name_or_path.as_ref();
+        let name = path.to_string_lossy();
+        if Fight::bundled_names().any(|known| known == name) {
+            return Fight::bundled(&name);
+        }
+        let file = File::open(path).map_err(|error| {
+            if error.kind() != ErrorKind::NotFound {
+                return Error::new(format!("cannot read {name}: {error}"));
+            }
+            let missing = Error::new(format!("there is no file or bundled fight {name:?}"));
+            match error::nearest(name.trim_end_matches(".fight"), Fight::bundled_names()) {
+                _ if path.with_extension("fight").is_file() => {
+                    missing.with_help(format!("there is a file `{}`", path.with_extension("fight").display()))
+                }
+                Some(nearest) => missing.with_help(format!("the nearest bundled fight is `{nearest}`")),
+                None => missing,
+            }
+        })?;
+        Fight::read(&name, file)
+    }
+
+    fn read(name: &str, reader: impl Read) -> Result<Fight, Error> {
+        let source = Source::new(name, &input::FIGHT.read(name, reader)?);
+        let parsed = Arc::new(language::parse(std::slice::from_ref(&source), 0)?);
+        Ok(Fight { source, parsed, classic: None })
+    }
+
+    /// What messages call it.
+    pub fn name(&self) -> &str {
+        &self.source.name
+    }
+
+    /// The text of its rules.
+    pub fn source(&self) -> &str {
+        &self.source.text
+    }
+
+    /// The comment on its first line.
+    pub fn summary(&self) -> &str {
+        self.source().lines().next().and_then(|line| line.strip_prefix('#')).unwrap_or_default().trim()
+    }
+
+    /// Its parameters in the order declared, with the values that they have in this setup.
+    pub fn parameters(&self, setup: &Setup) -> Result<Vec<Parameter>, Error> {
+        bind::parameters(&self.source, &self.parsed.file, setup)
+    }
+
+    /// What the goal measures in this setup, as it is written: `turns`, `chance`, `gold - spent`.
+    pub fn measure(&self, setup: &Setup) -> Result<String, Error> {
+        Ok(wording::goal_text(&self.bind(setup)?.rules))
+    }
+
+    /// Finds the best way to play, or with a strategy in the setup, what that strategy reaches.
+    ///
+    /// # Errors
+    ///
+    /// If the setup or the rules are wrong, or no engine takes the fight. A limit gives an answer, not an error.
+    pub fn solve(&self, setup: &Setup, options: &Options) -> Result<Answer, Error> {
+        self.solve_within(setup, options, &options.budget(), true)
+    }
+
+    /// The contest fight that the classic engine may take this for, or why there is none.
+    pub(crate) fn classic(&self, setup: &Setup, options: &Options) -> Result<Classic, &'static str> {
+        match self.classic {
+            None => Err("it solves only the bundled fights dragon, mushmom and silksong, given by name"),
+            Some(_) if setup.goal.is_some() || setup.strategy.is_some() || !setup.states.is_empty() => {
+                Err("it takes no other goal, state or strategy")
+            }
+            Some(_) if options.engine.is_some_and(|engine| engine != Engine::Classic) => Err("another was asked for"),
+            Some(classic) => Ok(classic),
+        }
+    }
+
+    pub(crate) fn solve_within(
+        &self,
+        setup: &Setup,
+        options: &Options,
+        budget: &Budget,
+        wants_review: bool,
+    ) -> Result<Answer, Error> {
+        let classic = self.classic(setup, options);
+        // A value outside a classic range may break the rules too, and the range says more.
+        let out_of_range = || Contest::new(classic.ok()?, &self.parameters(setup).ok()?).err();
+        let Bound { rules, parameters, mut warnings } =
+            self.bind(setup).map_err(|error| out_of_range().unwrap_or(error))?;
+        let contest = match classic {
+            Ok(classic) => Ok(Contest::new(classic, &parameters)?),
+            Err(objection) => Err(objection),
+        };
+        let is_reviewed = wants_review && contest.is_err() && !rules.has_chance;
+        if is_reviewed {
+            warnings.extend(review::unusable_actions(&rules, &budget.at_most(PATIENCE)));
+        }
+        let mut answer = engines::solve(&rules, contest, options, budget)?;
+        if is_reviewed && answer.is_hopeless() {
+            warnings.extend(review::dead_end(&rules, &budget.at_most(PATIENCE)));
+        }
+        answer.warnings.splice(0..0, warnings);
+        Ok(answer)
+    }
+
+    /// Finds the errors and warnings of the rules in this setup, and says what can be proved about them.
+    pub fn check(&self, setup: &Setup, options: &Options) -> Result<Check, Error> {
+        let budget = options.budget();
+        let Bound { rules, mut warnings, .. } = self.bind(setup)?;
+        if rules.has_chance {
+            return Ok(Check { warnings, findings: Vec::new(), has_chance: true });
+        }
+        warnings.extend(review::unusable_actions(&rules, &budget));
+        if let Some(dead_end) = review::dead_end(&rules, &budget.at_most(PATIENCE)) {
+            // A fight that can be won may well have plays that run dry.
+            let answer = engines::solve(&rules, Err(""), &Options::default(), &budget.at_most(PATIENCE))?;
+            warnings.extend(answer.is_hopeless().then_some(dead_end));
+        }
+        let findings = Analysis::new(&Rules { strategy: None, ..rules }, &budget).findings();
+        Ok(Check { warnings, findings, has_chance: false })
+    }
+
+    /// Reads a plan in the plan notation, as UTF-8 or UTF-16. Messages call it by `name`. For a text, pass its bytes.
+    pub fn read_plan(&self, name: &str, reader: impl Read, setup: &Setup) -> Result<Plan, Error> {
+        let actions: Vec<_> = self.bind(setup)?.rules.actions.into_iter().map(|action| action.name).collect();
+        plan::parse(&[Source::new(name, &input::PLAN.read(name, reader)?)], 0, &actions)
+    }
+
+    /// The actions that the setup's strategy, or else the best policy, plays with the dice of the options' seed.
+    /// A [`replay`](Self::replay) with the same seed shows that fight.
+    ///
+    /// # Errors
+    ///
+    /// If the setup or the rules are wrong, the options have no seed, or no best policy is found.
+    pub fn sample(&self, setup: &Setup, options: &Options) -> Result<Plan, Error> {
+        let rules = self.bind(setup)?.rules;
+        engines::chance::report::sample(&rules, options.seed.ok_or_else(no_seed)?, &options.budget())
+    }
+
+    /// Plays a plan by the rules. With a strategy in the setup, the plan must follow it.
+    ///
+    /// # Errors
+    ///
+    /// If the setup or the rules are wrong, or the fight has chance and the options no seed.
+    /// An illegal plan is a [`Replay`] like any other.
+    pub fn replay(&self, plan: &Plan, setup: &Setup, options: &Options) -> Result<Replay, Error> {
+        self.replay_for(plan, setup, options, None)
+    }
+
+    /// As [`replay`](Self::replay), and tells `listener` of each turn, action and assignment as it is played.
+    pub fn trace(
+        &self,
+        plan: &Plan,
+        setup: &Setup,
+        options: &Options,
+        mut listener: impl FnMut(Event<'_>),
+    ) -> Result<Replay, Error> {
+        self.replay_for(plan, setup, options, Some(&mut listener))
+    }
+
+    /// A table of the options' [`table_rows`](Options::table_rows) choices, spread evenly over the whole play of a plan.
+    /// It has fewer if they take more than a few seconds to reach. Its `left_out` counts the choices between its rows.
+    ///
+    /// # Errors
+    ///
+    /// As for [`replay`](Self::replay), and if the fight has chance or a limit stops the replay.
+    pub fn overview(&self, plan: &Plan, setup: &Setup, options: &Options) -> Result<Table, Error> {
+        let rules = self.bind(setup)?.rules;
+        if rules.has_chance {
+            return Err(Error::new("a long plan of a fight with chance cannot be sampled"));
+        }
+        let whole = self.replay(plan, setup, &options.clone().table_rows(0))?;
+        let sample =
+            || replay::sample::sample(&rules, plan, whole.table.left_out, options.table_rows, &options.budget());
+        whole.stop.map_or_else(sample, Err).map_err(|stop| Error::new(stop.reason()))
+    }
+
+    /// The rules in this setup, with the parser's warnings before the binder's.
+    pub(crate) fn bind(&self, setup: &Setup) -> Result<Bound, Error> {
+        let mut bound = bind::bind(&self.source, &self.parsed.file, setup)?;
+        bound.warnings.splice(0..0, self.parsed.warnings.iter().cloned());
+        Ok(bound)
+    }
+
+    fn replay_for(
+        &self,
+        plan: &Plan,
+        setup: &Setup,
+        options: &Options,
+        listener: Option<&mut dyn FnMut(Event<'_>)>,
+    ) -> Result<Replay, Error> {
+        let rules = self.bind(setup)?.rules;
+        let dice = options
+            .seed
+            .map(Dice::new)
+            .map(|mut dice| Box::new(move |draw: &_, operands: &_| dice.throw(draw, operands)) as Thrower);
+        if rules.has_chance && dice.is_none() {
+            return Err(no_seed());
+        }
+        let names = || rules.actions.iter().map(|action| action.name.as_str());
+        let known: FxHashSet<_> = names().collect();
+        match plan.actions.iter().find(|name| !known.contains(name.as_str())) {
+            Some(stranger) => {
+                Err(Error::unknown("action", stranger, names()).with_help("the plan is for another fight"))
+            }
+            None => replay::replay_with(dice, &rules, plan, &options.budget(), options.table_rows, listener),
+        }
+    }
+}
+
+fn no_seed() -> Error {
+    Error::new("playing a fight with chance needs a seed for its dice").with_help("give any whole number: `--seed 1`")
+}

@@ -1,0 +1,8 @@
+//! What every part uses, and what knows nothing of fights: numbers, limits, source text and errors.
+
+pub(crate) mod budget;
+pub(crate) mod error;
+pub(crate) mod input;
+pub(crate) mod integer;
+pub(crate) mod number;
+pub(crate) mod source;

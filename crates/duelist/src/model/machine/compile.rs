@@ -1,0 +1,387 @@
+//! From rules to register code.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::Cell;
+use super::program::{Address, Moved, Op, Program, Register};
+use crate::base::integer::Int;
+use crate::model::code::{Expr, Formula, Operator, Slot, Statement, TURNS};
+use crate::model::{Ending, EndingRule, Rules};
+
+/// An ending with more operations than this is called instead of inlined.
+const LONGEST_INLINED: usize = 12;
+
+/// Once this many operations and looks at an ending are spent, the remaining statements are left to `Game`.
+const MOST_EFFORT: usize = 1 << 20;
+
+struct Compiler<'r, C> {
+    rules: &'r Rules,
+    code: Vec<Op>,
+    registers: Vec<C>,
+    labels: Vec<Address>,
+    constants: FxHashMap<i128, Register>,
+    tables: FxHashMap<*const Int, Option<Register>>,
+    /// The first `live` of them are in use.
+    temporaries: Vec<Register>,
+    live: usize,
+    checks: Vec<Check<'r>>,
+    checks_seen: usize,
+    loop_exit: Option<Address>,
+    /// How often the code being written may run in one move.
+    repeats: u64,
+    /// The operations written, each counted as often as it may run.
+    weight: u64,
+}
+
+/// One `win` or `lose` line.
+#[derive(Clone, Copy)]
+struct Check<'r> {
+    rule: &'r EndingRule,
+    exit: Address,
+    /// The subroutine of a long one.
+    routine: Option<Address>,
+    weight: u64,
+}
+
+impl<C: Cell> Program<C> {
+    pub(crate) fn new(rules: &Rules) -> Program<C> {
+        let compiler = Compiler {
+            rules,
+            code: Vec::new(),
+            registers: vec![C::ZERO; rules.slot_count],
+            labels: Vec::new(),
+            constants: FxHashMap::default(),
+            tables: FxHashMap::default(),
+            temporaries: Vec::new(),
+            live: 0,
+            checks: Vec::new(),
+            checks_seen: 0,
+            loop_exit: None,
+            repeats: 1,
+            weight: 0,
+        };
+        compiler.program()
+    }
+}
+
+impl<C: Cell> Compiler<'_, C> {
+    fn program(mut self) -> Program<C> {
+        let rules = self.rules;
+        let unusable = self.exit(Moved::Unusable);
+        self.endings();
+        let end_of_turn = self.label_here();
+        self.statements(&rules.after);
+        self.begin_turn();
+        let (shared_weight, mut heaviest) = (self.weight, 0);
+        let mut actions = Vec::new();
+        for action in &rules.actions {
+            self.weight = 0;
+            actions.push(self.code.len() as Address);
+            action.requirements.iter().for_each(|requirement| self.test(&requirement.holds, false, unusable));
+            self.statements(&action.body);
+            self.emit(if action.is_free { Op::Exit(Moved::On) } else { Op::Jump(end_of_turn) });
+            heaviest = self.weight.max(heaviest);
+        }
+        let goal = self.code.len() as Address;
+        self.statements(&rules.goal.numerator.prelude);
+        let goal_parts = [self.operand(&rules.goal.numerator.value), self.operand(&rules.goal.denominator)];
+        self.emit(Op::Exit(Moved::On));
+        self.resolve_labels();
+        let is_whole = self.code.len() + self.checks_seen <= MOST_EFFORT;
+        let weight = shared_weight.saturating_add(heaviest).saturating_add(self.weight);
+        let longest_move = if is_whole { weight } else { u64::MAX };
+        Program { code: self.code, registers: self.registers, actions, goal, goal_parts, longest_move }
+    }
+
+    fn resolve_labels(&mut self) {
+        for op in &mut self.code {
+            if let Op::Jump(label)
+            | Op::Call(label)
+            | Op::JumpIfLess(_, _, label)
+            | Op::JumpIfLessOrEqual(_, _, label)
+            | Op::JumpIfEqual(_, _, label)
+            | Op::JumpIfUnequal(_, _, label) = op
+            {
+                *label = self.labels[*label as usize];
+            }
+        }
+    }
+
+    fn endings(&mut self) {
+        let rules = self.rules;
+        for (lines, ending) in [(&rules.losses, Ending::Lost), (&rules.wins, Ending::Won)] {
+            let exit = self.exit(Moved::Ended(ending));
+            for rule in lines {
+                let (routine, start, weight) = (self.label_here(), self.code.len(), self.weight);
+                self.test(&rule.holds, true, exit);
+                self.emit(Op::Return);
+                let routine = (self.code.len() - start > LONGEST_INLINED).then_some(routine);
+                self.checks.push(Check { rule, exit, routine, weight: self.weight - weight });
+            }
+        }
+    }
+
+    fn begin_turn(&mut self) {
+        let turns = TURNS as Register;
+        if let Some(limit) = self.rules.goal.turn_limit {
+            let (limit, goes_on) = (self.constant(&limit.into()), self.label());
+            self.emit(Op::JumpIfLess(turns, limit, goes_on));
+            self.emit(Op::Exit(Moved::Ended(Ending::OutOfTurns)));
+            self.place(goes_on);
+        }
+        let one = self.constant(&Int::ONE);
+        self.emit(Op::Add(turns, turns, one));
+        self.check_endings(&(TURNS..TURNS + 1));
+        self.statements(&self.rules.before);
+        self.emit(Op::Exit(Moved::On));
+    }
+
+    fn check_endings(&mut self, changed: &Range<Slot>) {
+        self.checks_seen += self.checks.len();
+        for index in 0..self.checks.len() {
+            let check = self.checks[index];
+            match check.routine {
+                _ if !check.rule.reads_any(changed) => {}
+                Some(routine) => {
+                    self.emit(Op::Call(routine));
+                    self.weight = self.weight.saturating_add(check.weight.saturating_mul(self.repeats));
+                }
+                None => self.test(&check.rule.holds, true, check.exit),
+            }
+        }
+    }
+
+    fn statements(&mut self, statements: &[Statement]) {
+        for statement in statements {
+            if self.code.len() + self.checks_seen > MOST_EFFORT {
+                return self.emit(Op::GiveUp);
+            }
+            let live = self.live;
+            self.statement(statement);
+            self.live = live;
+        }
+    }
+
+    fn statement(&mut self, statement: &Statement) {
+        match statement {
+            Statement::Set(slot, value, _) => self.compute(value, *slot as Register),
+            Statement::SetElement(element, value) => {
+                let index = self.index(&element.index, element.slots.len());
+                let from = self.operand(value);
+                self.emit(Op::Store { from, first: element.slots.start as Register, index });
+            }
+            Statement::Assigned(..) => {}
+            Statement::CheckEndings(changed) => self.check_endings(changed),
+            Statement::If(condition, then, otherwise) => {
+                let (skip, end) = (self.label(), self.label());
+                self.branch(condition, false, skip);
+                self.statements(then);
+                if !otherwise.is_empty() {
+                    self.emit(Op::Jump(end));
+                }
+                self.place(skip);
+                self.statements(otherwise);
+                self.place(end);
+            }
+            Statement::Block(body) => self.breakable(|this| this.statements(body)),
+            Statement::Repeat { first, last, .. } if first > last => {}
+            Statement::Repeat { slot, first, last, body } => self.breakable(|this| {
+                let (counter, repeats) = (*slot as Register, this.repeats);
+                this.repeats = repeats.saturating_mul(last.abs_diff(*first).saturating_add(1));
+                let [first, last, one] = [*first, *last, 1].map(|value| this.constant(&Int::Small(value)));
+                this.emit(Op::Copy(counter, first));
+                let again = this.label_here();
+                this.statements(body);
+                this.emit(Op::Add(counter, counter, one));
+                this.emit(Op::JumpIfLessOrEqual(counter, last, again));
+                this.repeats = repeats;
+            }),
+            Statement::Break => self.emit(self.loop_exit.map_or(Op::GiveUp, Op::Jump)),
+            Statement::Fail(..) | Statement::Draw(..) => self.emit(Op::GiveUp),
+        }
+    }
+
+    fn breakable(&mut self, body: impl FnOnce(&mut Self)) {
+        let exit = self.label();
+        let outer = self.loop_exit.replace(exit);
+        body(self);
+        self.loop_exit = outer;
+        self.place(exit);
+    }
+
+    fn test(&mut self, formula: &Formula, truth: bool, target: Address) {
+        self.statements(&formula.prelude);
+        self.branch(&formula.value, truth, target);
+    }
+
+    /// Jumps to `target` if the condition has this truth, and otherwise goes on.
+    fn branch(&mut self, condition: &Expr, truth: bool, target: Address) {
+        let live = self.live;
+        match condition {
+            Expr::Constant(value) if value.is_zero() == truth => {}
+            Expr::Constant(_) => self.emit(Op::Jump(target)),
+            Expr::Binary(operator @ (Operator::Less | Operator::LessOrEqual | Operator::Equal), operands, _) => {
+                let (a, b) = (self.operand(&operands[0]), self.operand(&operands[1]));
+                self.emit(match (operator, truth) {
+                    (Operator::Less, true) => Op::JumpIfLess(a, b, target),
+                    (Operator::Less, false) => Op::JumpIfLessOrEqual(b, a, target),
+                    (Operator::LessOrEqual, true) => Op::JumpIfLessOrEqual(a, b, target),
+                    (Operator::LessOrEqual, false) => Op::JumpIfLess(b, a, target),
+                    (_, true) => Op::JumpIfEqual(a, b, target),
+                    (_, false) => Op::JumpIfUnequal(a, b, target),
+                });
+            }
+            Expr::If(parts) => {
+                let end = self.label();
+                let settled = |value: &Int| if value.is_zero() == truth { end } else { target };
+                match &**parts {
+                    [first, rest, Expr::Constant(value)] => {
+                        self.branch(first, false, settled(value));
+                        self.branch(rest, truth, target);
+                    }
+                    [first, Expr::Constant(value), rest] => {
+                        self.branch(first, true, settled(value));
+                        self.branch(rest, truth, target);
+                    }
+                    [first, then, otherwise] => {
+                        let skip = self.label();
+                        self.branch(first, false, skip);
+                        self.branch(then, truth, target);
+                        self.emit(Op::Jump(end));
+                        self.place(skip);
+                        self.branch(otherwise, truth, target);
+                    }
+                }
+                self.place(end);
+            }
+            _ => {
+                let (value, zero) = (self.operand(condition), self.constant(&Int::ZERO));
+                self.emit(if truth { Op::JumpIfUnequal } else { Op::JumpIfEqual }(value, zero, target));
+            }
+        }
+        self.live = live;
+    }
+
+    /// Only the last operation writes `to`, so the expression may read it.
+    fn compute(&mut self, expr: &Expr, to: Register) {
+        let live = self.live;
+        match expr {
+            Expr::Constant(_) | Expr::Slot(_) => {
+                let from = self.operand(expr);
+                self.emit(Op::Copy(to, from));
+            }
+            Expr::Element(element) => {
+                let index = self.index(&element.index, element.slots.len());
+                self.emit(Op::Load { to, first: element.slots.start as Register, index });
+            }
+            Expr::Table(entries, index, _) => {
+                let (index, first) = (self.index(index, entries.len()), self.table(entries));
+                self.emit(first.map_or(Op::GiveUp, |first| Op::Load { to, first, index }));
+            }
+            Expr::Binary(operator, operands, _) => {
+                let (a, b) = (self.operand(&operands[0]), self.operand(&operands[1]));
+                self.emit(operation(*operator)(to, a, b));
+            }
+            Expr::If(parts) => {
+                let (skip, end) = (self.label(), self.label());
+                self.branch(&parts[0], false, skip);
+                self.compute(&parts[1], to);
+                self.emit(Op::Jump(end));
+                self.place(skip);
+                self.compute(&parts[2], to);
+                self.place(end);
+            }
+        }
+        self.live = live;
+    }
+
+    fn operand(&mut self, expr: &Expr) -> Register {
+        match expr {
+            Expr::Constant(value) => self.constant(value),
+            Expr::Slot(slot) => *slot as Register,
+            _ => {
+                if self.live == self.temporaries.len() {
+                    self.temporaries.push(self.registers.len() as Register);
+                    self.registers.push(C::ZERO);
+                }
+                let temporary = self.temporaries[self.live];
+                self.live += 1;
+                self.compute(expr, temporary);
+                temporary
+            }
+        }
+    }
+
+    fn index(&mut self, index: &Expr, length: usize) -> Register {
+        let index = self.operand(index);
+        self.emit(Op::CheckIndex(index, length as u32));
+        index
+    }
+
+    fn constant(&mut self, value: &Int) -> Register {
+        let Some(cell) = cell_of::<C>(value) else {
+            self.emit(Op::GiveUp);
+            return 0;
+        };
+        *self.constants.entry(cell.into()).or_insert_with(|| {
+            self.registers.push(cell);
+            self.registers.len() as Register - 1
+        })
+    }
+
+    fn table(&mut self, entries: &Arc<[Int]>) -> Option<Register> {
+        *self.tables.entry(entries.as_ptr()).or_insert_with(|| {
+            let first = self.registers.len() as Register;
+            self.registers.extend(entries.iter().map(cell_of::<C>).collect::<Option<Vec<C>>>()?);
+            Some(first)
+        })
+    }
+
+    fn exit(&mut self, moved: Moved) -> Address {
+        let label = self.label_here();
+        self.emit(Op::Exit(moved));
+        label
+    }
+
+    fn label(&mut self) -> Address {
+        self.labels.push(0);
+        self.labels.len() as Address - 1
+    }
+
+    fn label_here(&mut self) -> Address {
+        let label = self.label();
+        self.place(label);
+        label
+    }
+
+    fn place(&mut self, label: Address) {
+        self.labels[label as usize] = self.code.len() as Address;
+    }
+
+    fn emit(&mut self, op: Op) {
+        self.weight = self.weight.saturating_add(self.repeats);
+        self.code.push(op);
+    }
+}
+
+fn cell_of<C: Cell>(value: &Int) -> Option<C> {
+    C::try_from(value.to_i128()?).ok().filter(|cell| cell.is_exact())
+}
+
+fn operation(operator: Operator) -> fn(Register, Register, Register) -> Op {
+    match operator {
+        Operator::Add => Op::Add,
+        Operator::Subtract => Op::Subtract,
+        Operator::Multiply => Op::Multiply,
+        Operator::Divide => Op::Divide,
+        Operator::Remainder => Op::Remainder,
+        Operator::Min => Op::Min,
+        Operator::Max => Op::Max,
+        Operator::Less => Op::Less,
+        Operator::LessOrEqual => Op::LessOrEqual,
+        Operator::Equal => Op::Equal,
+    }
+}

@@ -1,0 +1,208 @@
+//! What solving a fight gives.
+
+use std::fmt;
+
+use crate::base::error::Diagnostic;
+use crate::base::number::Number;
+use crate::plan::Plan;
+use crate::plan::replay::Table;
+use crate::report::policy::Policy;
+
+/// What is known of a fight after solving it. It prints as a sentence or two.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Answer {
+    /// What was proved.
+    pub status: Status,
+    /// The best value of the goal. When stopped, the best that was found, if any.
+    pub value: Option<Number>,
+    /// When stopped, or when the value is rounded: the best value, if there is one, is at least this.
+    pub lower: Option<Number>,
+    /// When stopped, or when the value is rounded: the best value, if there is one, is at most this.
+    pub upper: Option<Number>,
+    /// Whether the value and its bounds are rounded decimals, as in a fight with chance.
+    pub is_decimal: bool,
+    /// In a fight with chance, what to choose in each state.
+    pub policy: Option<Policy>,
+    /// The best policy in a few lines.
+    pub rules_of_thumb: Option<RulesOfThumb>,
+    /// How play goes under the policy.
+    pub outlook: Option<Outlook>,
+    /// A plan that reaches the value. With chance there is one only for a given luck.
+    pub plan: Option<Plan>,
+    /// The plan's first turns, from its replay.
+    pub table: Option<Table>,
+    /// The engine that proved it, or when stopped, the last that tried.
+    pub engine: Engine,
+    /// Why the fight cannot be won, is unbounded or was stopped, as a clause.
+    pub reason: Option<String>,
+    /// Under a strategy, how it stands beside the best play.
+    pub comparison: Option<Box<Comparison>>,
+    /// The argument for the answer, as sentences in the fight's own names. The wording may change.
+    pub explanation: Vec<String>,
+    /// What is legal, but likely not what the writer meant.
+    pub warnings: Vec<Diagnostic>,
+    /// Why each engine was chosen or declined, and what it did. The wording may change.
+    pub log: Vec<String>,
+    pub(crate) sentence: String,
+}
+
+/// A strategy beside the best play. It prints as a sentence or two.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The answer without the strategy. It has a part of the time that was left, so it may be stopped.
+    pub best: Answer,
+    pub(crate) sentence: String,
+}
+
+/// A short strategy that imitates the best policy. It prints as what that costs: "they give up 0.3 turns".
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RulesOfThumb {
+    /// Play the first that applies and is usable: `potion when hp <= 14`.
+    pub lines: Vec<String>,
+    /// Whether they choose as the policy does in every state that it covers.
+    pub is_exact: bool,
+    /// How much worse their value is than the best, from solving them as a strategy.
+    pub given_up: f64,
+    pub(crate) sentence: String,
+}
+
+/// How play goes under a policy. These figures are computed in floating point, and have no proved bounds.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Outlook {
+    /// The chance that the fight ends and qualifies.
+    pub win: f64,
+    /// The chance that it ends and does not.
+    pub loss: f64,
+    /// The chance that it outlasts all the lengths below, if that is not negligible.
+    pub endless: f64,
+    /// The expected length, if the fight ends.
+    pub mean_turns: Option<f64>,
+    /// The lengths that it may have, ascending.
+    pub lengths: Vec<Length>,
+    /// If it was too much to compute, the number of fights that it is estimated from.
+    pub samples: Option<u64>,
+}
+
+/// The chances that a fight ends in one turn.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Length {
+    /// That turn.
+    pub turns: u64,
+    /// The chance that it is won there.
+    pub win: f64,
+    /// The chance that it is lost there.
+    pub loss: f64,
+}
+
+/// What was proved about a fight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Status {
+    /// No play does better than the value.
+    Solved,
+    /// No play wins.
+    Unwinnable,
+    /// Plays can be made as good as one likes.
+    Unbounded,
+    /// A limit or a [`Cancel`](crate::Cancel) came before a proof, or no engine could reach one.
+    Stopped,
+}
+
+/// A way to solve fights.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// The solvers of the three contest fights.
+    Classic,
+    /// A search of the states, for any fight without chance.
+    Search,
+    /// Proofs for fights far too long to search, where the rules show an order of actions or a steady rotation.
+    Leap,
+    /// The best chance or expected value, for fights that draw.
+    Chance,
+}
+
+impl Answer {
+    /// One of its numbers as text: a decimal if they are rounded, and otherwise a whole number or a fraction.
+    pub fn format(&self, number: &Number) -> String {
+        number.written(self.is_decimal)
+    }
+
+    /// An answer with nothing but a status.
+    pub(crate) fn new(status: Status, engine: Engine, sentence: String) -> Answer {
+        Answer {
+            status,
+            value: None,
+            lower: None,
+            upper: None,
+            is_decimal: false,
+            policy: None,
+            rules_of_thumb: None,
+            outlook: None,
+            plan: None,
+            table: None,
+            engine,
+            reason: None,
+            comparison: None,
+            explanation: Vec::new(),
+            warnings: Vec::new(),
+            log: Vec::new(),
+            sentence,
+        }
+    }
+
+    /// Whether it is proved that no play wins, also where that is the chance 0.
+    pub(crate) fn is_hopeless(&self) -> bool {
+        self.status == Status::Unwinnable || self.status == Status::Solved && self.plan.is_none()
+    }
+}
+
+impl Status {
+    /// The status as one lower-case word.
+    pub fn name(self) -> &'static str {
+        match self {
+            Status::Solved => "solved",
+            Status::Unwinnable => "unwinnable",
+            Status::Unbounded => "unbounded",
+            Status::Stopped => "stopped",
+        }
+    }
+}
+
+impl Engine {
+    /// Every engine.
+    pub const ALL: &[Engine] = &[Engine::Classic, Engine::Search, Engine::Leap, Engine::Chance];
+
+    /// The engine as one lower-case word.
+    pub fn name(self) -> &'static str {
+        match self {
+            Engine::Classic => "classic",
+            Engine::Search => "search",
+            Engine::Leap => "leap",
+            Engine::Chance => "chance",
+        }
+    }
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.sentence)
+    }
+}
+
+impl fmt::Display for Comparison {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.sentence)
+    }
+}
+
+impl fmt::Display for RulesOfThumb {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.sentence)
+    }
+}

@@ -1,0 +1,80 @@
+//! Phrases for each kind of goal.
+
+use crate::base::number::Number;
+use crate::model::Objective::{Maximize, Minimize};
+use crate::model::Rules;
+
+/// `1 turn`, `1,204 turns`.
+pub(crate) fn count(number: &Number, noun: &str) -> String {
+    format!("{} {noun}{}", number.grouped(), if number.to_i128() == Some(1) { "" } else { "s" })
+}
+
+pub(crate) fn capitalized(clause: &str) -> String {
+    let mut letters = clause.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// Source text without its comments and line breaks.
+pub(crate) fn one_line(text: &str) -> String {
+    let code = text.lines().map(|line| line.split_once('#').map_or(line, |(code, _)| code));
+    code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+}
+
+/// What a qualifying play does: "wins in 12 turns with spent = 1,824".
+pub(crate) fn achievement(rules: &Rules, value: &Number, turns: Option<&Number>) -> String {
+    let turns = if rules.goal_is_turns() { Some(value) } else { turns };
+    let (verb, link) = match rules.wins.is_empty() {
+        true if rules.wants_most_turns() => ("lasts", ""),
+        true => ("ends", " after"),
+        false => ("wins", " in"),
+    };
+    let length = turns.map_or(String::new(), |turns| format!("{link} {}", count(turns, "turn")));
+    if rules.goal_is_turns() || rules.goal.is_chance {
+        return format!("{verb}{length}");
+    }
+    format!("{verb}{length} with {} = {}", goal_text(rules), value.grouped())
+}
+
+/// That the value cannot be bettered: "no plan is faster".
+pub(crate) fn optimality(rules: &Rules) -> String {
+    match (rules.goal_is_turns(), rules.goal.objective) {
+        _ if rules.goal.is_chance => "the chance to win is 1".into(),
+        (true, Minimize) => "no plan is faster".into(),
+        (true, Maximize) => format!("no {} lasts longer", rival(rules)),
+        (false, Minimize) => format!("no {} gets less", rival(rules)),
+        (false, Maximize) => format!("no {} gets more", rival(rules)),
+    }
+}
+
+/// A proved bound: "no plan takes fewer than 1,198". After an achievement the unit goes without saying.
+pub(crate) fn limit(rules: &Rules, bound: &Number, names_unit: bool) -> String {
+    let amount = match rules.goal_is_turns() {
+        true if names_unit => count(bound, "turn"),
+        _ => bound.grouped(),
+    };
+    let subject = if names_unit { format!("{} ", goal_text(rules)) } else { String::new() };
+    match (rules.goal_is_turns(), rules.goal.objective) {
+        (true, Minimize) => format!("no plan takes fewer than {amount}"),
+        (true, Maximize) => format!("no {} lasts more than {amount}", rival(rules)),
+        (false, Minimize) => format!("no {} gets {subject}below {amount}", rival(rules)),
+        (false, Maximize) => format!("no {} gets {subject}above {amount}", rival(rules)),
+    }
+}
+
+/// How much better one value is than another: "2 turns fewer".
+pub(crate) fn gap(rules: &Rules, best: &Number, other: &Number) -> String {
+    let is_more = best > other;
+    let size = Number(if is_more { &best.0 - &other.0 } else { &other.0 - &best.0 });
+    match rules.goal_is_turns() {
+        true => format!("{} {}", count(&size, "turn"), if is_more { "more" } else { "fewer" }),
+        false => format!("{} {}", size.grouped(), if is_more { "more" } else { "less" }),
+    }
+}
+
+fn rival(rules: &Rules) -> &'static str {
+    if rules.wins.is_empty() { "plan" } else { "winning plan" }
+}
+
+pub(crate) fn goal_text(rules: &Rules) -> String {
+    one_line(rules.goal.numerator.span.text(&rules.sources))
+}
