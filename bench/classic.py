@@ -4,9 +4,8 @@ import random
 from collections.abc import Callable
 from pathlib import Path
 
-from harness import BENCH, ROOT, Bench, BenchError, Command, Timing, print_table, require_same
+from harness import BENCH, Bench, BenchError, Command, Timing, print_table, require_same
 
-OFFICIAL_LARGE = ROOT.parent / "shared/official/dragon-large.in"
 TARGET_RATIO = 4
 LIMIT = 10**18
 # A Dragon input takes milliseconds, so it needs many more runs than a million cases do.
@@ -31,10 +30,10 @@ def milliseconds(timing: Timing) -> str:
 
 def dragon(bench: Bench) -> None:
     inputs = [BENCH / "inputs/dragon-worst.in"]
-    if OFFICIAL_LARGE.exists():
-        inputs.insert(0, OFFICIAL_LARGE)
+    if bench.official:
+        inputs.insert(0, bench.official)
     else:
-        print(f"\nSkipping the official large set: {OFFICIAL_LARGE} is not there.")
+        print("\nThe official large set is left out; give its folder with --official.")
     peer = bench.compile(BENCH / "peers/dragon_baseline.cpp")
     rounds = bench.rounds * DRAGON_ROUNDS_FACTOR
     rows = []

@@ -44,6 +44,8 @@ class Bench:
     duelist: Path
     scratch: Path
     rounds: int
+    # Code Jam's large set for Dragon, if it was given. Its answers are in the `.ans` file beside it.
+    official: Path | None
 
     def compile(self, source: Path, flags: Sequence[str] = ("-O2",)) -> Path:
         binary = self.scratch / source.stem

@@ -15,7 +15,6 @@ from search import DIDP, FIGHTS, ROWS, STOPPED, Row
 EXPONENTS = [2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 18]
 SECONDS = 10
 SOLVERS = ["leap", "search", "DIDP"]
-OFFICIAL = ROOT.parent / "shared/official/dragon-large.in"
 PLOT = ROOT / "target/leap.svg"
 
 # Seconds by exponent, for each solver.
@@ -83,12 +82,12 @@ def climb(bench: Bench, python: Path, row: Row) -> Curves:
 
 
 def official(bench: Bench) -> None:
-    if not OFFICIAL.exists():
-        print(f"\n{OFFICIAL.name} is not in ../shared/official, so its cases are left out")
+    if not bench.official:
+        print("\nThe official large set is left out; give its folder with --official.")
         return
     times = []
-    answers = OFFICIAL.with_suffix(".ans").read_text().splitlines()
-    for case, expected in zip(OFFICIAL.read_text().splitlines()[1:], answers, strict=True):
+    answers = bench.official.with_suffix(".ans").read_text().splitlines()
+    for case, expected in zip(bench.official.read_text().splitlines()[1:], answers, strict=True):
         parameters = dict(zip(["Hd", "Ad", "Hk", "Ak", "B", "D"], map(int, case.split()), strict=True))
         seconds, answer = solve(bench, "dragon", parameters)
         proved = {"solved": answer.get("value"), "unwinnable": "IMPOSSIBLE"}.get(answer.get("status", ""))
@@ -96,4 +95,4 @@ def official(bench: Bench) -> None:
             raise BenchError(f"{case} gives {answer.get('status')} {answer.get('value')}, not {expected}")
         times.append(seconds)
     table = [[str(len(times)), f"{statistics.median(times):.3f}", f"{max(times):.3f}"]]
-    print_table(f"{OFFICIAL.name} from dragon.fight", ["Cases proved", "Median, s", "Slowest, s"], table)
+    print_table(f"{bench.official.name} from dragon.fight", ["Cases proved", "Median, s", "Slowest, s"], table)
