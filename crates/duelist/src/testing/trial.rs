@@ -23,12 +23,13 @@ pub(crate) use require;
 pub(crate) type Check = Result<(), String>;
 
 const FAILURES_SHOWN: usize = 6;
-const FEWEST_FOR_SHARES: u64 = 100;
 
 /// How many fights showed each feature, so that a property cannot pass by meeting nothing.
 #[derive(Debug, Default)]
 pub(crate) struct Tally {
     fights: u64,
+    /// Whether `DUELIST_FIGHTS` asked for fewer fights than usual, as when a failure is repeated.
+    is_cut_short: bool,
     counts: BTreeMap<&'static str, u64>,
 }
 
@@ -40,7 +41,7 @@ impl Tally {
     #[track_caller]
     pub(crate) fn assert_percent(&self, feature: &str, least: u64) {
         let is_met = self.counts.get(feature).is_some_and(|count| count * 100 >= least * self.fights);
-        assert!(is_met || self.fights < FEWEST_FOR_SHARES, "under {least}% of fights are {feature:?}: {self:?}");
+        assert!(is_met || self.is_cut_short, "under {least}% of fights are {feature:?}: {self:?}");
     }
 }
 
@@ -79,6 +80,7 @@ pub(crate) fn for_fights_from(
                 .unwrap();
         }
     }
+    tally.is_cut_short = tally.fights < quick_count;
     println!("{tally:?}");
     assert!(failed.is_empty(), "{} fights fail, with the seeds {failed:?}\n{report}", failed.len());
     tally
@@ -117,4 +119,14 @@ fn pieces(text: &str) -> Vec<Range<usize>> {
         statement = at + 1;
     }
     pieces
+}
+
+#[test]
+#[should_panic(expected = "under 1% of fights")]
+fn a_share_is_checked_however_few_fights_a_test_draws() {
+    for_random_fights(1, |_, _, tally| {
+        tally.note("never shown", false);
+        Ok(())
+    })
+    .assert_percent("never shown", 1);
 }
