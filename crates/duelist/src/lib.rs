@@ -40,6 +40,7 @@ mod language;
 mod model;
 mod plan;
 mod report;
+mod states;
 mod study;
 #[cfg(test)]
 mod testing;

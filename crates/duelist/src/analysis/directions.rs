@@ -5,10 +5,11 @@
 //! largest set that supports itself so. Any larger difference is a chain of such strides inside the ranges.
 
 use super::execute::Transition;
-use super::logic::{Claim, Context, Interval, Shape, Term};
+use super::logic::{Claim, Context, Shape, Term};
 use super::symbolic::Symbolic;
 use super::{Better, VariableFacts};
 use crate::base::integer::Int;
+use crate::base::interval::Interval;
 use crate::model::code::{Slot, TURNS};
 
 /// A longer period would split the states too finely for a direction to help.

@@ -3,8 +3,9 @@
 //! It mirrors [`Game`](crate::model::game::Game). A mistake in the rules counts as a dead end. A draw is an unknown
 //! that every run shares, so two runs that are compared see the same dice; two steps in a row must not draw.
 
-use super::logic::{Claim, Interval, Logic, Term};
+use super::logic::{Claim, Logic, Term};
 use crate::base::integer::Int;
+use crate::base::interval::Interval;
 use crate::base::source::Span;
 use crate::model::code::{Draw, Element, Expr, Formula, Operator, Slot, Statement, TURNS};
 use crate::model::{Ending, EndingRule, Rules};

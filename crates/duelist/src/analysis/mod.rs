@@ -21,11 +21,11 @@ pub(crate) use drift::{Course, Drift};
 
 use crate::base::budget::Budget;
 use crate::base::integer::Int;
+use crate::base::interval::Interval;
 use crate::model::Rules;
 use crate::model::code::Expr;
 use crate::model::game::{Game, Plain};
 use crate::model::quantity::LARGEST;
-use logic::Interval;
 use symbolic::Symbolic;
 
 /// The steps that each kind of proof may take: a few tenths of a second.

@@ -4,10 +4,11 @@
 //! the play shorter, or removes an inversion, or moves a heal later, so rewriting ends, in the form of [`Order`].
 
 use super::execute::Transition;
-use super::logic::{Claim, Context, Interval, Logic, Term};
+use super::logic::{Claim, Context, Logic, Term};
 use super::symbolic::Symbolic;
 use super::{Better, Order, VariableFacts};
 use crate::base::integer::Int;
+use crate::base::interval::Interval;
 
 /// The pairs of more actions take long to try, and seldom all commute.
 const MOST_ACTIONS: usize = 12;

@@ -3,9 +3,10 @@
 //! That is proved for every state in the ranges, reachable or not, so other proofs may pass through any of them.
 
 use super::execute::{Transition, play};
-use super::logic::{Context, Interval, Logic, Term};
+use super::logic::{Context, Logic, Term};
 use crate::base::budget::Budget;
 use crate::base::integer::Int;
+use crate::base::interval::Interval;
 use crate::model::quantity::{Quantity, Side};
 use crate::model::{Rules, VariableKind};
 

@@ -1,8 +1,9 @@
 //! The rules as formulas over any state in the ranges, and when one play is at least as good as another.
 
 use super::execute::{Tally, Transition, play, tally};
-use super::logic::{Claim, Interval, Logic, Term};
+use super::logic::{Claim, Logic, Term};
 use crate::base::budget::Budget;
+use crate::base::interval::Interval;
 use crate::model::Rules;
 
 pub(super) struct Symbolic<'r> {

@@ -5,11 +5,12 @@
 //! dice, so the better one keeps up in every course of the fight, and thus on average.
 
 use super::execute::open;
-use super::logic::{Context, Interval, Logic, Term};
+use super::logic::{Context, Logic, Term};
 use super::symbolic::Symbolic;
 use super::{Facts, MOST_VARIABLES, WORK, directions, ranges};
 use crate::base::budget::Budget;
 use crate::base::integer::Int;
+use crate::base::interval::Interval;
 use crate::model::Rules;
 use crate::model::code::{Slot, Statement, TURNS};
 

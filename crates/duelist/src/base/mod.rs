@@ -2,7 +2,9 @@
 
 pub(crate) mod budget;
 pub(crate) mod error;
+pub(crate) mod graph;
 pub(crate) mod input;
 pub(crate) mod integer;
+pub(crate) mod interval;
 pub(crate) mod number;
 pub(crate) mod source;

@@ -2,6 +2,7 @@
 
 use super::polynomial::{Polynomial, Terms, content, degree, sum_at};
 use crate::base::integer::Int;
+use crate::base::interval::Interval;
 
 const MOST_CONDITIONS: usize = 300;
 
@@ -16,8 +17,7 @@ pub(super) struct Guard {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Limit {
     pub(super) sum: Terms,
-    pub(super) low: Option<Int>,
-    pub(super) high: Option<Int>,
+    pub(super) range: Interval,
 }
 
 /// The modulus divides the polynomial, which has no denominator.
@@ -27,15 +27,9 @@ pub(super) struct Remainder {
     pub(super) modulus: Int,
 }
 
-impl Limit {
-    pub(super) fn admits(&self, value: &Int) -> bool {
-        self.low.as_ref().is_none_or(|low| value >= low) && self.high.as_ref().is_none_or(|high| value <= high)
-    }
-}
-
 impl Guard {
     pub(super) fn holds(&self, values: &[Int]) -> bool {
-        self.limits.iter().all(|limit| limit.admits(&sum_at(&limit.sum, values)))
+        self.limits.iter().all(|limit| limit.range.contains(&sum_at(&limit.sum, values)))
             && self.remainders.iter().all(|it| it.dividend.at(values).div_mod(&it.modulus).1.is_zero())
     }
 
@@ -68,12 +62,10 @@ impl Guard {
             }
             (low, high) = (low.map(|low| low.div_ceil(&common)), high.map(|high| high.div_floor(&common)));
         }
+        let range = Interval { low, high };
         match self.limits.iter_mut().find(|limit| limit.sum == sum) {
-            Some(limit) => {
-                limit.low = limit.low.take().max(low);
-                limit.high = limit.high.take().into_iter().chain(high).min();
-            }
-            None => self.limits.push(Limit { sum, low, high }),
+            Some(limit) => limit.range = limit.range.meet(&range),
+            None => self.limits.push(Limit { sum, range }),
         }
     }
 
@@ -94,7 +86,7 @@ impl Guard {
 
     /// Adds the guard of a later state. `before` writes a polynomial of that state as one of this guard's state.
     pub(super) fn include(&mut self, later: &Guard, before: impl Fn(&Polynomial) -> Option<Polynomial>) -> Option<()> {
-        for Limit { sum, low, high } in &later.limits {
+        for Limit { sum, range: Interval { low, high } } in &later.limits {
             self.confine(before(&Polynomial::of(sum.clone()))?, low.as_ref(), high.as_ref());
         }
         for Remainder { dividend, modulus } in &later.remainders {

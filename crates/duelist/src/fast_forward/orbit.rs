@@ -64,7 +64,9 @@ impl Summary {
         for (limit, mut sum) in sums {
             let first = sum[0].clone();
             // Too high is "not negative" when measured from just above the limit.
-            for (zero, is_negative) in [(limit.low.clone(), false), (limit.high.as_ref().map(|high| high + 1), true)] {
+            for (zero, is_negative) in
+                [(limit.range.low.clone(), false), (limit.range.high.as_ref().map(|high| high + 1), true)]
+            {
                 let Some(zero) = zero else { continue };
                 sum[0] = &first - zero;
                 end = newton::first_change(&sum, &Int::ZERO, end.as_ref(), is_negative).or(end);
@@ -93,7 +95,12 @@ impl Summary {
         let mut guard = orbit.guard.clone();
         for (limit, sum) in self.guard.limits.iter().zip(&orbit.sums).filter(|(_, sum)| sum.len() > 1) {
             let course = Course { forms: sum, at_witness: &sum.iter().map(|it| it.at(&witness.values)).collect() };
-            course.confine(&mut guard, 0, [&Int::ZERO, &(&count - 1)], [limit.low.as_ref(), limit.high.as_ref()]);
+            course.confine(
+                &mut guard,
+                0,
+                [&Int::ZERO, &(&count - 1)],
+                [limit.range.low.as_ref(), limit.range.high.as_ref()],
+            );
         }
         let changes = orbit.changes.iter().map(|(slot, forms)| (*slot, form_at(forms, &count))).collect();
         Some(Summary::new(guard, changes, self.sides.clone()))

@@ -2,41 +2,17 @@
 
 use dashu_ratio::RBig;
 
-/// Both ends are included, and a missing end is infinite.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Spread {
-    pub(super) low: Option<RBig>,
-    pub(super) high: Option<RBig>,
-}
+use crate::base::interval::Interval;
 
-fn both(a: &Option<RBig>, b: &Option<RBig>, combine: impl Fn(&RBig, &RBig) -> RBig) -> Option<RBig> {
-    Some(combine(a.as_ref()?, b.as_ref()?))
-}
+pub(super) type Spread = Interval<Option<RBig>>;
 
 impl Spread {
-    pub(super) fn point(value: RBig) -> Spread {
-        Spread { low: Some(value.clone()), high: Some(value) }
-    }
-
-    pub(super) fn as_point(&self) -> Option<&RBig> {
-        self.low.as_ref().filter(|_| self.low == self.high)
-    }
-
-    /// Applies a function that never falls.
-    pub(super) fn rising(&self, function: impl Fn(&RBig) -> RBig) -> Spread {
-        Spread { low: self.low.as_ref().map(&function), high: self.high.as_ref().map(&function) }
-    }
-
     pub(super) fn negated(&self) -> Spread {
         Spread { low: self.high.as_ref().map(|high| -high), high: self.low.as_ref().map(|low| -low) }
     }
 
     pub(super) fn floor(&self) -> Spread {
         self.rising(|value| value.floor().into())
-    }
-
-    pub(super) fn plus(&self, other: &Spread) -> Spread {
-        Spread { low: both(&self.low, &other.low, |a, b| a + b), high: both(&self.high, &other.high, |a, b| a + b) }
     }
 
     pub(super) fn minus(&self, other: &Spread) -> Spread {
@@ -68,18 +44,11 @@ impl Spread {
     }
 
     pub(super) fn max(&self, other: &Spread) -> Spread {
-        Spread {
-            low: self.low.clone().max(other.low.clone()),
-            high: both(&self.high, &other.high, |a, b| a.max(b).clone()),
-        }
+        Spread { low: self.low.clone().max(other.low.clone()), high: self.hull(other).high }
     }
 
     pub(super) fn min(&self, other: &Spread) -> Spread {
         self.negated().max(&other.negated()).negated()
-    }
-
-    pub(super) fn hull(&self, other: &Spread) -> Spread {
-        Spread { low: self.min(other).low, high: self.max(other).high }
     }
 
     /// Whether it is less than the other, if all their members agree.

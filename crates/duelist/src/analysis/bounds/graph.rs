@@ -3,10 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use crate::analysis::execute::Transition;
-use crate::analysis::logic::{Claim, Context, Interval, Term};
+use crate::analysis::logic::{Claim, Context, Term};
 use crate::analysis::symbolic::Symbolic;
 use crate::analysis::{Better, VariableFacts};
 use crate::base::integer::Int;
+use crate::base::interval::Interval;
 use crate::model::code::Slot;
 
 /// Caps on the size of the linear program.

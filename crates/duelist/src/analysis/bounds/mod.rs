@@ -10,8 +10,8 @@ mod lagrangian;
 use rustc_hash::FxHashMap;
 
 use super::VariableFacts;
-use super::logic::Interval;
 use super::symbolic::Symbolic;
+use crate::base::interval::Interval;
 use crate::model::code::Slot;
 use crate::model::quantity::Side;
 use graph::{Digit, Graph};

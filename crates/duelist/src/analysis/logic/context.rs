@@ -2,10 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::interval::Interval;
 use super::store::{Claim, Form, Logic, Shape};
 use super::term::{Atom, Parts, Term};
 use crate::base::integer::Int;
+use crate::base::interval::Interval;
 
 /// Ranges for sums without gates. Each sum is tightened, and its first factor is positive.
 #[derive(Clone, Debug, Default)]

@@ -1,10 +1,10 @@
 //! The range of a sum under linear assumptions, by Fourier-Motzkin elimination with rounding to whole numbers.
 
 use super::context::{Context, Simplifier};
-use super::interval::Interval;
 use super::store::{Logic, Shape};
 use super::term::{Atom, Term};
 use crate::base::integer::Int;
+use crate::base::interval::Interval;
 
 /// Stands for the sum that is asked about. It sorts last.
 const TARGET: Atom = Atom::MAX;

@@ -4,7 +4,6 @@
 
 mod context;
 mod elimination;
-mod interval;
 mod prover;
 mod store;
 mod term;
@@ -12,6 +11,5 @@ mod term;
 mod tests;
 
 pub(super) use context::Context;
-pub(super) use interval::Interval;
 pub(super) use store::{Claim, Logic, Shape};
 pub(super) use term::Term;

@@ -1,9 +1,9 @@
 //! Splits a question into cases, only on the comparisons that it depends on.
 
 use super::context::{Context, Simplifier};
-use super::interval::Interval;
 use super::store::{Claim, Form, Logic, Shape};
 use super::term::Term;
+use crate::base::interval::Interval;
 
 /// The cases that one question may take.
 const MOST_CASES: usize = 3000;

@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::interval::Interval;
 use super::term::{Atom, Term};
 use crate::base::budget::Budget;
 use crate::base::integer::Int;
+use crate::base::interval::Interval;
 use crate::base::source::Span;
 
 /// Deeper expressions would overflow the stack of the functions that walk them.

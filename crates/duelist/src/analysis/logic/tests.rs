@@ -6,6 +6,7 @@ use proptest::test_runner::{RngAlgorithm, TestRng};
 use super::*;
 use crate::base::budget::Budget;
 use crate::base::integer::Int;
+use crate::base::interval::Interval;
 
 /// A term or a claim, with its value at each point of a small grid.
 type Sampled<T, V> = (T, Vec<V>);

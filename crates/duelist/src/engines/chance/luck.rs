@@ -9,9 +9,10 @@ use std::collections::VecDeque;
 use dashu_ratio::RBig;
 
 use super::Verdict;
-use super::mdp::{BAD, GOOD, Links, Mdp, components};
+use super::mdp::{BAD, GOOD, Links, Mdp};
 use super::table::{self, Bounds, Table};
 use crate::base::budget::{Budget, Stop};
+use crate::base::graph::visit_components;
 use crate::model::Rules;
 use crate::plan::Plan;
 
@@ -133,7 +134,7 @@ impl<'a> Duel<'a> {
             edges.map(|edge| edge.to).filter(|&to| to < mdp.nodes())
         };
         let mut is_idle = vec![false; nodes];
-        components::visit(mdp.nodes(), [0], successors, &mdp.spare(budget), |members| {
+        visit_components(mdp.nodes(), [0], successors, &mdp.spare(budget), |members| {
             duel.settle(members, &mut is_idle, budget)
         })?;
         Ok(duel)

@@ -4,7 +4,6 @@ use std::sync::OnceLock;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::layout::Axis;
 use super::score::Scale;
 use crate::analysis::{Better, Order, VariableFacts};
 use crate::base::budget::{Budget, Stop};
@@ -12,6 +11,7 @@ use crate::model::Rules;
 use crate::model::code::TURNS;
 use crate::model::machine::{Cell, Machine, Program};
 use crate::model::quantity::Side;
+use crate::states::packing::Axis;
 
 /// A search's question, for cells of any width.
 pub(super) struct Problem<'r> {
@@ -107,7 +107,7 @@ impl<'p, C: Cell> Context<'p, C> {
 impl BudgetPoller<'_> {
     /// Counts one move.
     #[inline]
-    pub(super) fn beat(&mut self) -> Result<(), Stop> {
+    pub(super) fn poll(&mut self) -> Result<(), Stop> {
         self.left -= 1;
         if self.left > 0 {
             return Ok(());

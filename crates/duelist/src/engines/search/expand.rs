@@ -3,18 +3,18 @@
 use std::ops::Range;
 
 use super::context::{BudgetPoller, Context};
-use super::layout::{Layout, Place};
-use super::memory::Meter;
 use super::open::{Batch, Label};
 use super::route::{Leg, Link, Route, Tree};
 use super::score::Score;
 use super::statistics::Statistics;
-use super::store::Store;
 use crate::analysis::Order;
 use crate::base::budget::Stop;
 use crate::model::Ending;
 use crate::model::code::{Fault, TURNS};
 use crate::model::machine::{Cell, Machine, Moved, Stretch, Trouble};
+use crate::states::memory::Meter;
+use crate::states::packing::{Layout, Place};
+use crate::states::store::Store;
 
 /// A chain goes back to the queue after this many moves, where dominance ends it if it gets nowhere.
 const LONGEST_CHAIN: u32 = 1 << 16;
@@ -232,7 +232,7 @@ impl<'s, C: Cell> Worker<'s, C> {
     /// Plays from where the machine stands, which is `after` the state being expanded, and notes any ending.
     #[inline(always)]
     fn play(&mut self, round: &Round<C>, after: Option<Leg>, action: usize) -> Result<Moved, PassEnd> {
-        self.poller.beat()?;
+        self.poller.poll()?;
         let legs = || [after.unwrap_or(Leg::chain(0)), Leg::action(action)];
         let moved = self.machine.play(action).map_err(|trouble| self.halt_for(trouble, &legs()))?;
         if let Moved::Ended(ending) = moved {
@@ -247,7 +247,7 @@ impl<'s, C: Cell> Worker<'s, C> {
         let link = Link { leg, ..self.from.link };
         let label = Label { bound, link, depth: self.from.depth + 1, phase: phase as u16, ..self.from };
         if round.sifts {
-            round.layout.locate(self.machine.next(), &label, &mut self.place);
+            round.layout.locate(self.machine.next(), label.phase, label.is_pumped, &mut self.place);
             self.statistics.sifted += 1;
             if round.store.dominates(&self.place) {
                 self.statistics.sifted_out += 1;

@@ -6,17 +6,13 @@
 
 mod context;
 mod expand;
-mod layout;
-mod memory;
 mod open;
-mod pareto_front;
 mod pass;
 mod plans;
 mod route;
 mod schedule;
 mod score;
 mod statistics;
-mod store;
 #[cfg(test)]
 mod tests;
 

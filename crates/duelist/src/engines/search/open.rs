@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::memory::Meter;
 use super::route::Link;
 use crate::base::budget::Stop;
 use crate::model::machine::Cell;
+use crate::states::memory::Meter;
 
 /// What a bucket takes in the map.
 const BUCKET_BYTES: usize = 256;

@@ -6,15 +6,15 @@ use rayon::prelude::*;
 
 use super::context::Context;
 use super::expand::{PassEnd, Round, Worker};
-use super::layout::{Axis, Layout, Place};
-use super::memory::Meter;
 use super::open::{Batch, Label, Queue};
 use super::route::{Leg, Link, Route, Tree};
 use super::score::Score;
 use super::statistics::Statistics;
-use super::store::Store;
 use crate::base::budget::Stop;
 use crate::model::machine::Cell;
+use crate::states::memory::Meter;
+use crate::states::packing::{Axis, Layout, Place};
+use crate::states::store::Store;
 
 /// A round is cut into at most this many shares, whatever the number of threads.
 const SHARES: usize = 32;
@@ -131,9 +131,9 @@ impl<'s, C: Cell> Pass<'s, C> {
         let Some(bucket) = self.queue.first() else { return Ok(()) };
         let mut poller = self.context.poller();
         for ranked in &self.ranking {
-            poller.beat()?;
+            poller.poll()?;
             let (state, label) = (bucket.state(ranked.index as usize), bucket.labels[ranked.index as usize]);
-            self.layout.locate(state, &label, &mut self.place);
+            self.layout.locate(state, label.phase, label.is_pumped, &mut self.place);
             if Some(self.batch.len()) == self.beam_width {
                 if self.dropped.is_none_or(|least| label.bound < least) && !self.store.dominates(&self.place) {
                     self.dropped = Some(label.bound);
@@ -162,7 +162,7 @@ impl<'s, C: Cell> Pass<'s, C> {
                 label.bound.saturating_sub(bucket.bound).min(i64::MAX.into()) as i64
             } else {
                 // States with one key go in together, while their front is in the cache.
-                self.layout.locate(bucket.state(index), label, &mut self.place);
+                self.layout.locate(bucket.state(index), label.phase, label.is_pumped, &mut self.place);
                 (self.place.hash << 1 | u64::from(!label.is_pumped)) as i64
             };
             self.ranking.push(Ranked { group, badness: 0, index: index as u32 });

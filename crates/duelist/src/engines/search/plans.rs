@@ -22,7 +22,7 @@ impl<C: Cell> Context<'_, C> {
         let (mut machine, mut poller) = (self.machine(), self.poller());
         let mut depth = 1;
         let Loop { start, end, gain } = loop {
-            self.walk(&path[..depth], &mut machine, |_, _| poller.beat())?;
+            self.walk(&path[..depth], &mut machine, |_, _| poller.poll())?;
             let state = machine.here().to_vec();
             match self.gaining_loop(&path[..depth], &state, &mut machine, &mut poller)? {
                 Some(found) => break found,
@@ -66,7 +66,7 @@ impl<C: Cell> Context<'_, C> {
             if actions.len() == piece {
                 fold(&mut actions)?;
             }
-            if is_quick { Ok(()) } else { poller.beat() }
+            if is_quick { Ok(()) } else { poller.poll() }
         })?;
         fold(&mut actions)?;
         Ok(plan)

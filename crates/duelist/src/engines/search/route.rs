@@ -3,12 +3,12 @@
 use smallvec::SmallVec;
 
 use super::context::{BudgetPoller, Context};
-use super::layout::Axis;
-use super::memory::Meter;
 use crate::analysis::Order;
 use crate::base::budget::Stop;
 use crate::model::Ending;
 use crate::model::machine::{Cell, Machine, Moved};
+use crate::states::memory::Meter;
+use crate::states::packing::Axis;
 
 /// One action, or a chain: some moves of an order's last phase, which leaves no choice.
 #[derive(Clone, Copy, Debug)]
@@ -116,7 +116,7 @@ impl<C: Cell> Context<'_, C> {
         self.walk(path, machine, |earlier, _| {
             latest = self.gain(state, earlier).map(|gain| (moves, gain)).or(latest);
             moves += 1;
-            poller.beat()
+            poller.poll()
         })?;
         Ok(latest.map(|(start, gain)| Loop { start, end: moves, gain }))
     }

@@ -7,7 +7,6 @@ use web_time::Instant;
 
 use super::context::Context;
 use super::expand::PassEnd;
-use super::memory::share_of;
 use super::pass::Pass;
 use super::score::{Scale, Score};
 use crate::base::budget::{Progress, Stop};
@@ -16,6 +15,7 @@ use crate::engines::outcome::Head;
 use crate::engines::outcome::{Outcome, Play};
 use crate::model::code::Mistake;
 use crate::model::machine::Cell;
+use crate::states::memory::share_of;
 
 const FIRST_BEAM: Beam = Beam { width: 1, effort: 1 << 12 };
 const NARROW: usize = 32;

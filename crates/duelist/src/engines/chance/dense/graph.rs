@@ -2,17 +2,17 @@
 
 use std::collections::VecDeque;
 use std::collections::hash_map::Entry;
-use std::hash::BuildHasher;
 use std::ops::{Range, RangeInclusive};
 
-use hashbrown::HashTable;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::kernel::{Cells, Intervals, Kernel, Move, Stage, Term};
 use super::layout::{FAR, Layout, Refusal, decline};
 use super::walk::Walk;
 use crate::base::budget::Budget;
 use crate::model::Rules;
+use crate::states::interner::Interner;
 
 pub(super) const WIDEST: usize = 1 << 22;
 pub(super) const START: u32 = 0;
@@ -48,8 +48,8 @@ pub(super) struct Graph {
     /// Play never comes to a lower lane, in any node.
     pub(super) floor: i64,
     pub(super) ceiling: i64,
-    rows: Vec<i64>,
-    index: HashTable<u32>,
+    /// Each row, followed by its phase.
+    rows: Interner<i64>,
     edges: Vec<Edge>,
     links: Vec<u32>,
     kernels: Vec<Kernel>,
@@ -72,12 +72,13 @@ impl Graph {
     }
 
     pub(super) fn row(&self, node: u32) -> &[i64] {
-        row_in(&self.rows, self.layout.row.len(), node)
+        &self.rows.get(node)[..self.layout.row.len()]
     }
 
     pub(super) fn find(&self, phase: Phase, row: &[i64]) -> Option<u32> {
-        let is_it = |&node: &u32| self.node(node).phase == phase && self.row(node).iter().eq(row);
-        self.index.find(FxBuildHasher.hash_one((phase, row)), is_it).copied()
+        let mut key = SmallVec::<[i64; 16]>::from_slice(row);
+        key.push(phase as i64);
+        self.rows.find(&key)
     }
 
     pub(super) fn edges(&self, node: u32) -> &[Edge] {
@@ -108,13 +109,9 @@ impl Graph {
 
     /// With room for its lists to double, and for the schedule.
     pub(super) fn bytes(&self) -> usize {
-        let lists = self.rows.len() * 8 + self.edges.len() * size_of::<Edge>() + self.links.len() * 4;
+        let lists = self.rows.units() * 8 + self.edges.len() * size_of::<Edge>() + self.links.len() * 4;
         2 * lists + 200 * self.nodes.len() + self.shelf_bytes
     }
-}
-
-fn row_in(rows: &[i64], length: usize, node: u32) -> &[i64] {
-    &rows[node as usize * length..][..length]
 }
 
 /// What is known of a stage. Its guards are kept apart, or a strategy would need a kernel for every row.
@@ -154,14 +151,15 @@ impl<'a> Explorer<'a> {
         };
         let shelves = stages.map(shelf).collect();
         let state: Vec<i128> = rules.variables.iter().map(|it| it.start).collect();
-        let (rows, lane) = layout.place(&state).expect("a layout is only for variables that start near zero");
+        let (row, lane) = layout.place(&state).expect("a layout is only for variables that start near zero");
+        let mut rows = Interner::default();
+        rows.intern_with(|key| key.extend(row.into_iter().chain([Phase::Start as i64])));
         let graph = Graph {
             layout,
             nodes: vec![Node { phase: Phase::Start, top: lane, edges: 0..0, links: 0..0 }],
             floor: lane,
             ceiling: lane,
             rows,
-            index: HashTable::new(),
             edges: Vec::new(),
             links: Vec::new(),
             kernels: Vec::new(),
@@ -214,7 +212,7 @@ impl<'a> Explorer<'a> {
         };
         let (first_edge, first_link) = (graph.edges.len() as u32, graph.links.len() as u32);
         for Shelf { stage, guards, lanes, places, kernels } in shelves {
-            let row = row_in(&graph.rows, graph.layout.row.len(), node);
+            let row = graph.rows.get(node);
             let cells = |places: &[usize]| places.iter().map(|&place| row[place]).collect::<Cells>();
             let mut walk =
                 Walk { rules: self.rules, layout: &graph.layout, budget: self.budget, steps: 0, ended: Vec::new() };
@@ -281,7 +279,7 @@ impl<'a> Explorer<'a> {
                 if self.graph.links[link] == UNLINKED {
                     let changes = self.shelves[shelf].places.iter().zip(&kernel.effects[term.effect]);
                     changes.for_each(|(&place, &cell)| row[place] = cell);
-                    self.graph.links[link] = self.graph.find(phase, &row).unwrap_or_else(|| self.add(phase, &row));
+                    self.graph.links[link] = self.find_or_add(phase, &row);
                 }
                 self.raise(self.graph.links[link], highest);
             }
@@ -289,14 +287,12 @@ impl<'a> Explorer<'a> {
         self.graph.kernels = kernels;
     }
 
-    fn add(&mut self, phase: Phase, row: &[i64]) -> u32 {
-        let Graph { nodes, rows, index, .. } = &mut self.graph;
-        let node = nodes.len() as u32;
-        nodes.push(Node { phase, top: -2 * FAR, edges: 0..0, links: 0..0 });
-        rows.extend(row);
-        self.is_queued.push(false);
-        let hash = |&node: &u32| FxBuildHasher.hash_one((nodes[node as usize].phase, row_in(rows, row.len(), node)));
-        index.insert_unique(hash(&node), node, hash);
+    fn find_or_add(&mut self, phase: Phase, row: &[i64]) -> u32 {
+        let (node, is_new) = self.graph.rows.intern_with(|key| key.extend(row.iter().chain(&[phase as i64])));
+        if is_new {
+            self.graph.nodes.push(Node { phase, top: -2 * FAR, edges: 0..0, links: 0..0 });
+            self.is_queued.push(false);
+        }
         node
     }
 

@@ -6,7 +6,7 @@ use super::graph::{Graph, Phase, START};
 use super::kernel::Move;
 use super::layout::{Gain, Refusal, decline};
 use crate::base::budget::Budget;
-use crate::engines::chance::mdp::components;
+use crate::base::graph::visit_components;
 
 pub(super) struct Schedule {
     members: Vec<u32>,
@@ -34,7 +34,7 @@ impl Schedule {
         let (mut members, mut groups, mut homes) = (Vec::new(), Vec::new(), vec![(0, 0); count]);
         let (mut levels, mut level_of) = (Vec::<Level>::new(), Vec::<usize>::new());
         let (mut last_read, mut pad) = (vec![0; count], 0);
-        components::visit(
+        visit_components(
             count as u32,
             [START],
             |node| graph.successors(node),

@@ -1,10 +1,12 @@
-//! The two kinds of number that a process is solved in.
+//! The two kinds of number that an MDP is solved in.
 
 use std::cmp::Ordering;
 
 use dashu_base::{Approximation, BitTest, Gcd, Sign};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
+
+use crate::base::interval::FloatInterval;
 
 /// The default is exactly 0.
 pub(super) trait Amount: Clone + Default {
@@ -29,55 +31,42 @@ pub(super) trait Amount: Clone + Default {
     fn bytes(&self) -> usize;
 }
 
-/// A closed interval that holds the true value. Every operation rounds outward.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Span {
-    pub(super) low: f64,
-    pub(super) high: f64,
-}
-
-impl Span {
-    pub(super) fn point(value: f64) -> Span {
-        Span { low: value, high: value }
-    }
-
-    /// Widens the rounded result of one operation, but not across 0 if the exact result cannot be there.
-    #[inline]
-    fn rounded(low: f64, high: f64, is_never_negative: bool) -> Span {
-        Span { low: if is_never_negative { low.next_down().max(0.0) } else { low.next_down() }, high: high.next_up() }
-    }
-}
-
-impl Amount for Span {
-    fn of(value: &RBig) -> Span {
+impl Amount for FloatInterval {
+    fn of(value: &RBig) -> FloatInterval {
         match value.to_f64() {
-            Approximation::Exact(exact) => Span::point(exact),
-            Approximation::Inexact(near, _) => Span::rounded(near, near, value.sign() == Sign::Positive),
+            Approximation::Exact(exact) => FloatInterval::exactly(exact),
+            Approximation::Inexact(near, _) => FloatInterval::rounded(near, near, value.sign() == Sign::Positive),
         }
     }
 
     #[inline]
-    fn add_weighted(&mut self, weight: &Span, value: &Span) {
+    fn add_weighted(&mut self, weight: &FloatInterval, value: &FloatInterval) {
         if value.is_zero() || weight.is_zero() {
             return;
         }
         let low = value.low * if value.low < 0.0 { weight.high } else { weight.low };
         let high = value.high * if value.high < 0.0 { weight.low } else { weight.high };
-        let term = if *weight == Span::point(1.0) { *value } else { Span::rounded(low, high, value.low >= 0.0) };
+        let term = if *weight == FloatInterval::exactly(1.0) {
+            *value
+        } else {
+            FloatInterval::rounded(low, high, value.low >= 0.0)
+        };
         *self = match self.is_zero() {
             true => term,
-            false => Span::rounded(self.low + term.low, self.high + term.high, self.low >= 0.0 && term.low >= 0.0),
+            false => {
+                FloatInterval::rounded(self.low + term.low, self.high + term.high, self.low >= 0.0 && term.low >= 0.0)
+            }
         };
     }
 
-    fn over(self, divisor: &Span) -> Span {
+    fn over(self, divisor: &FloatInterval) -> FloatInterval {
         if self.is_zero() {
             return self;
         }
         let low = self.low / if self.low < 0.0 { divisor.low } else { divisor.high };
         let high = self.high / if self.high < 0.0 { divisor.high } else { divisor.low };
         // A divisor that has underflowed makes 0 / 0.
-        Span::rounded(low, if high.is_nan() { 0.0 } else { high }, self.low >= 0.0)
+        FloatInterval::rounded(low, if high.is_nan() { 0.0 } else { high }, self.low >= 0.0)
     }
 
     #[inline]
@@ -89,9 +78,9 @@ impl Amount for Span {
         if self.low > 0.0 { Some(true) } else { (self.high <= 0.0).then_some(false) }
     }
 
-    fn raise(&mut self, other: Span) -> bool {
+    fn raise(&mut self, other: FloatInterval) -> bool {
         let is_safer = other.low > self.low;
-        *self = Span { low: self.low.max(other.low), high: self.high.max(other.high) };
+        *self = FloatInterval { low: self.low.max(other.low), high: self.high.max(other.high) };
         is_safer
     }
 

@@ -4,10 +4,11 @@
 //! lower bounds. Each kind is found by solving with a tiny bonus or fee on every step, which leaves room for rounding,
 //! and is then checked in interval arithmetic. So how they were found is no part of the proof.
 
-use super::amount::{Amount, Span};
+use super::amount::Amount;
 use super::iterate::{Circuit, Way};
-use super::sweep::Snag;
+use super::question::NoValue;
 use crate::base::budget::{Budget, Stop};
+use crate::base::interval::FloatInterval;
 
 /// The bonus for each term of a step, as a share of the step's size. It grows while the check fails.
 const FIRST_MARGIN: f64 = 5e-16;
@@ -23,19 +24,23 @@ const WORK_PER_EDGE: usize = 60;
 const MOST_SWEEPS: usize = 200_000;
 const MOST_POLICIES: usize = 2_000;
 
-pub(super) fn bounds(circuit: &Circuit<Span>, policy: &mut [usize], budget: &Budget) -> Result<Vec<Span>, Snag> {
+pub(super) fn bounds(
+    circuit: &Circuit<FloatInterval>,
+    policy: &mut [usize],
+    budget: &Budget,
+) -> Result<Vec<FloatInterval>, NoValue> {
     let [high, low] = [1.0, -1.0].map(|side| {
-        let mut near = circuit.map(|span| span.low.midpoint(span.high));
+        let mut near = circuit.map(|interval| interval.low.midpoint(interval.high));
         for (near, way) in near.nodes.iter_mut().flatten().zip(circuit.nodes.iter().flatten()) {
             near.gain = if side > 0.0 { way.gain.high } else { way.gain.low };
         }
         Side { circuit, near, side, margin: FIRST_MARGIN, values: vec![0.0; policy.len()] }.solve(policy, budget)
     });
-    Ok(low?.into_iter().zip(high?).map(|(low, high)| Span { low, high }).collect())
+    Ok(low?.into_iter().zip(high?).map(|(low, high)| FloatInterval { low, high }).collect())
 }
 
 struct Side<'c> {
-    circuit: &'c Circuit<Span>,
+    circuit: &'c Circuit<FloatInterval>,
     near: Circuit<f64>,
     /// 1 for upper bounds, and -1 for lower.
     side: f64,
@@ -44,9 +49,9 @@ struct Side<'c> {
 }
 
 impl Side<'_> {
-    fn solve(mut self, policy: &mut [usize], budget: &Budget) -> Result<Vec<f64>, Snag> {
+    fn solve(mut self, policy: &mut [usize], budget: &Budget) -> Result<Vec<f64>, NoValue> {
         if !self.near.leaves(policy, true) {
-            return Err(Snag::Doubt);
+            return Err(NoValue::Doubt);
         }
         let edges: usize = self.near.nodes.iter().flatten().map(|way| way.edges.len()).sum();
         let (mut may_eliminate, mut failures) = (true, 0);
@@ -74,7 +79,7 @@ impl Side<'_> {
                 break;
             }
         }
-        Err(Snag::Doubt)
+        Err(NoValue::Doubt)
     }
 
     fn slack(&self, way: &Way<f64>) -> f64 {
@@ -104,9 +109,11 @@ impl Side<'_> {
     }
 
     fn is_proved(&self, policy: &mut [usize]) -> bool {
-        let step = |way: &Way<Span>| {
+        let step = |way: &Way<FloatInterval>| {
             let mut sum = way.gain;
-            way.edges.iter().for_each(|(to, chance)| sum.add_weighted(chance, &Span::point(self.values[*to])));
+            way.edges
+                .iter()
+                .for_each(|(to, chance)| sum.add_weighted(chance, &FloatInterval::exactly(self.values[*to])));
             sum
         };
         let mut nodes = self.circuit.nodes.iter().zip(&self.values).enumerate();

@@ -5,12 +5,14 @@
 
 use std::collections::VecDeque;
 
-use super::{BAD, Edge, GOOD, Mdp, Objective, Question, Solution, components};
+use super::graph::{BAD, Edge, GOOD, Mdp};
+use super::question::{Criterion, Question, Solution};
 use crate::base::budget::{Budget, Stop};
+use crate::base::graph::representatives;
 
 pub(super) const NONE: u32 = u32::MAX;
 
-/// The mdp with its end components merged, and its unsafe choices left out.
+/// The MDP with its end components merged, and its unsafe choices left out.
 pub(super) struct Quotient<'p> {
     pub(super) mdp: &'p Mdp,
     pub(super) question: Question,
@@ -96,13 +98,9 @@ impl Links {
             if !is_kept.contains(&true) {
                 return Ok((0..nodes).collect());
             }
-            let mut class = vec![0; nodes as usize];
             let kept = |node| mdp.choices(node).filter(|&choice| is_kept[choice as usize]);
             let successors = |node| kept(node).flat_map(|choice| mdp.edges(choice)).map(|edge| edge.to);
-            components::visit(nodes, 0..nodes, successors, &mdp.spare(budget), |members| {
-                members.iter().for_each(|&member| class[member as usize] = members[0]);
-                Ok::<_, Stop>(())
-            })?;
+            let class = representatives(nodes, successors, &mdp.spare(budget))?;
             let mut is_settled = true;
             for (choice, is_kept) in (0..).zip(is_kept.iter_mut()).filter(|(_, is_kept)| **is_kept) {
                 let own = class[self.owner[choice as usize] as usize];
@@ -121,9 +119,8 @@ impl<'p> Quotient<'p> {
     pub(super) fn new(mdp: &'p Mdp, question: Question, budget: &Budget) -> Result<Result<Self, Solution>, Stop> {
         let links = Links::new(mdp);
         let (nodes, choices) = (mdp.nodes() as usize, links.owner.len());
-        let is_idle =
-            |choice: usize| question.objective == Objective::Chance || mdp.value(mdp.rewards[choice]).is_zero();
-        if question.objective == Objective::Endurance {
+        let is_idle = |choice: usize| question.criterion == Criterion::Chance || mdp.reward(choice as u32).is_zero();
+        if question.criterion == Criterion::Endurance {
             let mut is_endless = vec![true; choices];
             links.end_components(mdp, &mut is_endless, budget)?;
             if (0..choices).any(|choice| is_endless[choice] && !is_idle(choice)) {
@@ -133,7 +130,7 @@ impl<'p> Quotient<'p> {
         let (is_allowed, next_member) = (vec![true; choices], vec![NONE; nodes]);
         let mut quotient =
             Quotient { mdp, question, links, is_allowed, circles: Vec::new(), class: Vec::new(), next_member };
-        if question.objective != Objective::Chance {
+        if question.criterion != Criterion::Chance {
             quotient.keep_only_sure_choices(budget)?;
             if !mdp.choices(0).any(|choice| quotient.is_allowed[choice as usize]) {
                 return Ok(Err(Solution::Impossible));

@@ -10,9 +10,9 @@ use std::ops::{Add, Div, Mul};
 use dashu_ratio::RBig;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::components;
-use super::sweep::Snag;
+use super::question::NoValue;
 use crate::base::budget::{Budget, Stop};
+use crate::base::graph::visit_components;
 
 /// A generous figure for one entry of a row under elimination.
 const BYTES_PER_ENTRY: usize = 200;
@@ -144,7 +144,7 @@ impl<T: Field> Circuit<T> {
     }
 }
 
-pub(super) fn exactly(circuit: &Circuit<RBig>, policy: &mut [usize], budget: &Budget) -> Result<Vec<RBig>, Snag> {
+pub(super) fn exactly(circuit: &Circuit<RBig>, policy: &mut [usize], budget: &Budget) -> Result<Vec<RBig>, NoValue> {
     circuit.leaves(policy, true);
     loop {
         let values = circuit.evaluate(policy, |way| way.gain.clone(), usize::MAX, budget)?.ok_or(Stop::Time)?;
@@ -158,9 +158,9 @@ pub(super) fn exactly(circuit: &Circuit<RBig>, policy: &mut [usize], budget: &Bu
             }
         }
         if is_best {
-            return if has_fair_gamble(circuit, &values, budget)? { Err(Snag::Unbounded) } else { Ok(values) };
+            return if has_fair_gamble(circuit, &values, budget)? { Err(NoValue::Unbounded) } else { Ok(values) };
         } else if !circuit.leaves(policy, false) {
-            return Err(Snag::Unbounded);
+            return Err(NoValue::Unbounded);
         }
     }
 }
@@ -178,7 +178,7 @@ fn has_fair_gamble(circuit: &Circuit<RBig>, values: &[RBig], budget: &Budget) ->
     loop {
         budget.check()?;
         let successors = |node: u32| kept[node as usize].iter().flat_map(|way| &way.edges).map(|edge| edge.0 as u32);
-        components::visit(nodes, 0..nodes, successors, budget, |members| {
+        visit_components(nodes, 0..nodes, successors, budget, |members| {
             members.iter().for_each(|&member| class[member as usize] = members[0]);
             Ok::<_, Stop>(())
         })?;

@@ -1,40 +1,35 @@
-//! Solves the components of a process, each after those that it leads to.
+//! Solves the components of an MDP, each after those that it leads to.
 
 use rustc_hash::FxHashMap;
 
-use super::amount::{Amount, Fraction, Span};
+use super::amount::{Amount, Fraction};
 use super::end_components::{NONE, Quotient};
+use super::graph::{BAD, GOOD};
 use super::iterate::{Circuit, Way};
-use super::{BAD, GOOD, Objective, certify, components, iterate};
+use super::question::{Criterion, NoValue};
+use super::{certify, iterate};
 use crate::base::budget::{Budget, Stop};
-
-pub(super) enum Snag {
-    Unbounded,
-    /// Floating point cannot tell.
-    Doubt,
-    Stopped(Stop),
-}
-
-impl From<Stop> for Snag {
-    fn from(stop: Stop) -> Snag {
-        Snag::Stopped(stop)
-    }
-}
+use crate::base::graph::visit_components;
+use crate::base::interval::FloatInterval;
 
 /// An amount in which a component with real cycles can be solved.
 pub(super) trait Solve: Amount {
     /// `policy` is a first guess, and is left as the answer's.
-    fn solve(circuit: &Circuit<Self>, policy: &mut [usize], budget: &Budget) -> Result<Vec<Self>, Snag>;
+    fn solve(circuit: &Circuit<Self>, policy: &mut [usize], budget: &Budget) -> Result<Vec<Self>, NoValue>;
 }
 
-impl Solve for Span {
-    fn solve(circuit: &Circuit<Span>, policy: &mut [usize], budget: &Budget) -> Result<Vec<Span>, Snag> {
+impl Solve for FloatInterval {
+    fn solve(
+        circuit: &Circuit<FloatInterval>,
+        policy: &mut [usize],
+        budget: &Budget,
+    ) -> Result<Vec<FloatInterval>, NoValue> {
         certify::bounds(circuit, policy, budget)
     }
 }
 
 impl Solve for Fraction {
-    fn solve(circuit: &Circuit<Fraction>, policy: &mut [usize], budget: &Budget) -> Result<Vec<Fraction>, Snag> {
+    fn solve(circuit: &Circuit<Fraction>, policy: &mut [usize], budget: &Budget) -> Result<Vec<Fraction>, NoValue> {
         let values = iterate::exactly(&circuit.map(Fraction::reduced), policy, budget)?;
         Ok(values.iter().map(Fraction::of).collect())
     }
@@ -59,9 +54,9 @@ struct Outside<A> {
 
 impl<'q, A: Solve> Sweep<'q, A> {
     /// `picks` holds a choice for each merged node: a guess at first, and the best in the end.
-    pub(super) fn run(quotient: &'q Quotient, picks: &mut [u32], budget: &Budget) -> Result<Self, Snag> {
+    pub(super) fn run(quotient: &'q Quotient, picks: &mut [u32], budget: &Budget) -> Result<Self, NoValue> {
         let mdp = quotient.mdp;
-        let constants = mdp.constants.iter().map(A::of).collect();
+        let constants = mdp.constants().iter().map(A::of).collect();
         let mut sweep = Sweep { quotient, constants, one: A::of(&1.into()), values: vec![None; picks.len()] };
         let successors = |node| {
             let edges = quotient.choices(node).flat_map(|choice| mdp.edges(choice));
@@ -69,7 +64,7 @@ impl<'q, A: Solve> Sweep<'q, A> {
         };
         let stack = mdp.spare(budget);
         let (mut room, mut work) = (2 * stack.memory_limit, 0);
-        components::visit(mdp.nodes(), [quotient.start()], successors, &stack, |members| {
+        visit_components(mdp.nodes(), [quotient.start()], successors, &stack, |members| {
             if !sweep.hub_of(members).map_or(Ok(false), |hub| sweep.solve_star(hub, members, picks))? {
                 sweep.solve_circuit(members, picks, &Budget { memory_limit: room, ..budget.clone() })?;
             }
@@ -80,7 +75,7 @@ impl<'q, A: Solve> Sweep<'q, A> {
                 work = 0;
                 budget.check()?;
             }
-            Ok::<_, Snag>(())
+            Ok::<_, NoValue>(())
         })?;
         Ok(sweep)
     }
@@ -98,7 +93,7 @@ impl<'q, A: Solve> Sweep<'q, A> {
 
     /// The reward, and what the edges are worth that lead to something solved.
     fn gain(&self, choice: u32) -> A {
-        let (mdp, is_chance) = (self.quotient.mdp, self.quotient.question.objective == Objective::Chance);
+        let (mdp, is_chance) = (self.quotient.mdp, self.quotient.question.criterion == Criterion::Chance);
         let reward = &self.constants[mdp.rewards[choice as usize].0 as usize];
         let mut gain = if is_chance { A::default() } else { reward.clone() };
         for edge in mdp.edges(choice) {
@@ -135,7 +130,7 @@ impl<'q, A: Solve> Sweep<'q, A> {
 
     /// A choice that is made until play leaves is worth its gain over its chance to leave.
     /// It declines a star with a loop that breaks even, which may be a fair gamble.
-    fn solve_star(&mut self, hub: u32, members: &[u32], picks: &mut [u32]) -> Result<bool, Snag> {
+    fn solve_star(&mut self, hub: u32, members: &[u32], picks: &mut [u32]) -> Result<bool, NoValue> {
         let only_choice = |member| self.quotient.choices(member).next().expect("a satellite has a choice");
         let satellites = members.iter().filter(|&&member| member != hub);
         let satellites: Vec<_> = satellites.map(|&it| (it, only_choice(it), self.outside(only_choice(it)))).collect();
@@ -153,7 +148,7 @@ impl<'q, A: Solve> Sweep<'q, A> {
                     }
                 }
                 match exit.is_zero() {
-                    true if gain.is_positive().ok_or(Snag::Doubt)? => return Err(Snag::Unbounded),
+                    true if gain.is_positive().ok_or(NoValue::Doubt)? => return Err(NoValue::Unbounded),
                     true if gain.is_zero() => return Ok(false),
                     true => continue,
                     false => gain.over(&exit),
@@ -176,7 +171,7 @@ impl<'q, A: Solve> Sweep<'q, A> {
         Ok(true)
     }
 
-    fn solve_circuit(&mut self, members: &[u32], picks: &mut [u32], budget: &Budget) -> Result<(), Snag> {
+    fn solve_circuit(&mut self, members: &[u32], picks: &mut [u32], budget: &Budget) -> Result<(), NoValue> {
         let place_of: FxHashMap<_, _> = members.iter().copied().zip(0..).collect();
         let choices = |member: &u32| self.quotient.choices(*member);
         let edges: usize = members.iter().flat_map(choices).map(|choice| 4 + self.inside(choice).count()).sum();
@@ -197,7 +192,7 @@ impl<'q, A: Solve> Sweep<'q, A> {
     }
 }
 
-impl Sweep<'_, Span> {
+impl Sweep<'_, FloatInterval> {
     /// The choices that are surely worse than the best of their node.
     pub(super) fn losers(&self) -> Vec<u32> {
         let solved = (0..).zip(&self.values).filter_map(|(node, value)| Some((node, value.as_ref()?.low)));

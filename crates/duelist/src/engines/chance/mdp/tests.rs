@@ -1,10 +1,10 @@
-//! The solver against trying every policy of small random processes.
+//! The solver against trying every policy of small random MDPs.
 
 use dashu_ratio::RBig;
 
 use super::*;
 
-fn random_process(random: &mut fastrand::Rng) -> Mdp {
+fn random_mdp(random: &mut fastrand::Rng) -> Mdp {
     let (mut mdp, nodes, lowest) = (Mdp::default(), random.u32(1..6), random.i32(-3..0));
     let highest = if random.bool() { 0 } else { 1 };
     for _ in 0..nodes {
@@ -51,11 +51,11 @@ fn total(mdp: &Mdp, policy: &[u32], gain: impl Fn(u32) -> RBig) -> RBig {
     &rows[0][size] / &rows[0][0]
 }
 
-fn worth(mdp: &Mdp, policy: &[u32], objective: Objective) -> Option<RBig> {
+fn worth(mdp: &Mdp, policy: &[u32], criterion: Criterion) -> Option<RBig> {
     let wins = |choice| mdp.edges(choice).iter().filter(|edge| edge.to == GOOD).map(|edge| mdp.value(edge.chance));
     let chance = total(mdp, policy, |choice| wins(choice).fold(RBig::ZERO, |sum, chance| sum + chance));
-    match objective {
-        Objective::Chance => Some(chance),
+    match criterion {
+        Criterion::Chance => Some(chance),
         _ => chance.is_one().then(|| total(mdp, policy, |choice| mdp.value(mdp.rewards[choice as usize]).clone())),
     }
 }
@@ -64,22 +64,22 @@ fn worth(mdp: &Mdp, policy: &[u32], objective: Objective) -> Option<RBig> {
 fn the_best_of_all_policies_is_found_and_reached() {
     let mut seen = [0; 3];
     for seed in 0..1500 {
-        let mdp = random_process(&mut fastrand::Rng::with_seed(seed));
+        let mdp = random_mdp(&mut fastrand::Rng::with_seed(seed));
         let policies = (0..mdp.nodes()).fold(vec![Vec::new()], |policies: Vec<Vec<u32>>, node| {
             let picks = 0..mdp.choices(node).len() as u32;
             picks.flat_map(|pick| policies.iter().map(move |policy| [&policy[..], &[pick]].concat())).collect()
         });
         let may_gain = mdp.rewards.iter().any(|&reward| *mdp.value(reward) > RBig::ZERO);
-        for objective in [Objective::Chance, Objective::Reward] {
-            let best = policies.iter().filter_map(|policy| worth(&mdp, policy, objective)).max();
-            let solve = |precision| mdp.solve(Question { objective, precision, is_hopeful: false }, &Budget::ample());
+        for criterion in [Criterion::Chance, Criterion::Reward] {
+            let best = policies.iter().filter_map(|policy| worth(&mdp, policy, criterion)).max();
+            let solve = |precision| mdp.solve(Question { criterion, precision, is_hopeful: false }, &Budget::ample());
             match [Precision::Tight, Precision::Exact].map(|precision| solve(precision).unwrap()) {
                 [Solution::Impossible, Solution::Impossible] => {
                     assert_eq!(best, None, "seed {seed}");
                     seen[0] += 1;
                 }
                 [Solution::Unbounded, Solution::Unbounded] => {
-                    assert!(best.is_some() && may_gain && objective == Objective::Reward, "seed {seed}");
+                    assert!(best.is_some() && may_gain && criterion == Criterion::Reward, "seed {seed}");
                     seen[1] += 1;
                 }
                 solutions => {
@@ -87,7 +87,7 @@ fn the_best_of_all_policies_is_found_and_reached() {
                         let Solution::Value { lower, upper, policy, stop: None } = solution else {
                             panic!("seed {seed}")
                         };
-                        let (best, reached) = (best.clone().unwrap(), worth(&mdp, &policy, objective).unwrap());
+                        let (best, reached) = (best.clone().unwrap(), worth(&mdp, &policy, criterion).unwrap());
                         assert!(lower <= reached && reached <= best && best <= upper, "seed {seed}");
                         assert!(
                             (upper - lower) * RBig::from(1_000_000_000) <= best.abs() * RBig::from(slack),
@@ -122,7 +122,7 @@ fn a_component_too_large_to_eliminate_is_still_bounded() {
         mdp.add_choice(zero, edges);
         mdp.close_node();
     }
-    let question = Question { objective: Objective::Chance, precision: Precision::Any, is_hopeful: false };
+    let question = Question { criterion: Criterion::Chance, precision: Precision::Any, is_hopeful: false };
     let Ok(Solution::Value { lower, upper, .. }) = mdp.solve(question, &Budget::ample()) else { panic!() };
     let quarter = mdp.value(chance);
     assert!(lower < *quarter && *quarter < upper && (upper - lower).to_f64().value() < 1e-10);

@@ -18,7 +18,7 @@ use dashu_base::Abs;
 use dashu_ratio::RBig;
 use web_time::Instant;
 
-use super::mdp::{Objective, Precision, Question, Solution};
+use super::mdp::{Criterion, Precision, Question, Solution};
 use super::turn::Turn;
 use super::{Policy, Request, Verdict};
 use crate::base::budget::{Budget, Stop};
@@ -43,12 +43,12 @@ pub(super) fn solve(rules: &Rules, request: Request, budget: &Budget, log: &mut 
         Ok(turn) => turn,
         Err(stop) => return Bounds::default().stopped(rules, stop),
     };
-    let objective = match rules.goal.is_chance {
-        true => Objective::Chance,
-        false if rules.rewards_endless_play() => Objective::Endurance,
-        false => Objective::Reward,
+    let criterion = match rules.goal.is_chance {
+        true => Criterion::Chance,
+        false if rules.rewards_endless_play() => Criterion::Endurance,
+        false => Criterion::Reward,
     };
-    let judge = Judge { objective, is_exact: request.is_exact, began: Instant::now() };
+    let judge = Judge { criterion, is_exact: request.is_exact, began: Instant::now() };
     let grown = grow(&turn, false, budget, log, |table, budget, bounds| judge.judge(table, budget, bounds));
     let Grown { table, words, answer } = match grown {
         Ok(grown) => grown,
@@ -60,8 +60,8 @@ pub(super) fn solve(rules: &Rules, request: Request, budget: &Budget, log: &mut 
         Finding::Impossible => Verdict::Unwinnable(format!("{player} win for sure")),
         Finding::Unbounded => Verdict::Unbounded(why_unbounded(rules)),
         Finding::Value(lower, upper, picks) => {
-            let objective = rules.goal.objective;
-            let [lower, upper] = objective.worst_first([lower, upper]).map(|it| objective.reward(it));
+            let criterion = rules.goal.objective;
+            let [lower, upper] = criterion.worst_first([lower, upper]).map(|it| criterion.reward(it));
             let policy = || Arc::new(TablePolicy::new(&turn, table, words, picks)) as Arc<dyn Policy>;
             Verdict::Solved { lower, upper, policy: request.wants_policy.then(policy) }
         }
@@ -90,7 +90,7 @@ pub(super) fn why_unbounded(rules: &Rules) -> String {
 }
 
 struct Judge {
-    objective: Objective,
+    criterion: Criterion,
     is_exact: bool,
     began: Instant,
 }
@@ -98,7 +98,7 @@ struct Judge {
 impl Judge {
     fn judge(&self, table: &Table, budget: &Budget, bounds: &mut Bounds) -> Result<Option<Finding>, Stop> {
         let solve = |precision, is_hopeful, budget: &Budget| {
-            table.mdp.solve(Question { objective: self.objective, precision, is_hopeful }, budget)
+            table.mdp.solve(Question { criterion: self.criterion, precision, is_hopeful }, budget)
         };
         let precision = match (table.is_complete(), self.is_exact) {
             (false, _) => Precision::Any,
@@ -112,14 +112,14 @@ impl Judge {
             Solution::Value { lower, upper, policy, stop } => {
                 bounds.raise(lower.clone());
                 if table.is_complete() {
-                    let upper = if self.objective == Objective::Chance { upper.min(RBig::ONE) } else { upper };
+                    let upper = if self.criterion == Criterion::Chance { upper.min(RBig::ONE) } else { upper };
                     bounds.cap(upper.clone());
                     return stop.map_or(Ok(Some(Finding::Value(lower, upper, policy))), Err);
                 }
                 Some((lower, upper, policy))
             }
         };
-        let is_bound = self.objective == Objective::Chance || table.never_gains;
+        let is_bound = self.criterion == Criterion::Chance || table.never_gains;
         if !is_bound && wary.is_some() {
             return Ok(None);
         }

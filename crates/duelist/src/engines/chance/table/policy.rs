@@ -6,7 +6,8 @@ use std::ops::ControlFlow;
 use super::build::Table;
 use super::nodes::Kind;
 use crate::base::budget::{Budget, Stop};
-use crate::engines::chance::mdp::{BAD, Edge, GOOD, components};
+use crate::base::graph::visit_components;
+use crate::engines::chance::mdp::{BAD, Edge, GOOD};
 use crate::engines::chance::turn::{Clock, Turn, Words};
 use crate::engines::chance::{Course, Policy};
 use crate::model::Rules;
@@ -79,7 +80,7 @@ impl TablePolicy {
     fn can_end(&self, budget: &Budget) -> Result<Vec<bool>, Stop> {
         let mut can_end = vec![false; self.picks.len()];
         let successors = |node| self.successors(node);
-        components::visit(self.table.mdp.nodes(), [0], successors, budget, |members| {
+        visit_components(self.table.mdp.nodes(), [0], successors, budget, |members| {
             let mut edges = members.iter().flat_map(|&member| self.edges(member));
             let ends = edges.any(|edge| can_end.get(edge.to as usize).copied().unwrap_or(true));
             members.iter().for_each(|&member| can_end[member as usize] = ends);

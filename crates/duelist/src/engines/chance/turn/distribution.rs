@@ -1,13 +1,10 @@
 //! A set of weighted memories, in which equal ones merge.
 
-use std::hash::BuildHasher;
-
 use dashu_ratio::RBig;
-use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
 
 use super::words::Word;
 use crate::base::integer::Int;
+use crate::states::interner::Interner;
 
 /// A row's weight and index with their room to grow, and what it later takes as an outcome and as an edge.
 const BYTES_PER_ROW: usize = 400;
@@ -39,34 +36,26 @@ impl Weight {
 
 #[derive(Default)]
 pub(super) struct Distribution {
-    /// All of one width, end to end.
-    rows: Vec<Word>,
+    rows: Interner<Word>,
     weights: Vec<Weight>,
-    index: HashTable<usize>,
     pub(super) bytes: usize,
 }
 
 impl Distribution {
     pub(super) fn add(&mut self, row: impl Iterator<Item = Word>, weight: Weight) {
-        let start = self.rows.len();
-        self.rows.extend(row);
-        let (rows, width) = (&self.rows, self.rows.len() - start);
-        let row_at = |position: usize| &rows[position * width..][..width];
-        let hash = FxBuildHasher.hash_one(&rows[start..]);
-        if let Some(&twin) = self.index.find(hash, |&position| *row_at(position) == rows[start..]) {
-            let before = self.weights[twin].whole.bits();
-            self.weights[twin].add(weight);
-            self.bytes += self.weights[twin].whole.bits() - before;
-            self.rows.truncate(start);
-        } else {
-            self.index.insert_unique(hash, self.weights.len(), |&position| FxBuildHasher.hash_one(row_at(position)));
-            self.bytes += BYTES_PER_ROW + 3 * width * size_of::<Word>() + weight.whole.bits();
+        let (index, is_new) = self.rows.intern_with(|words| words.extend(row));
+        if is_new {
+            self.bytes += BYTES_PER_ROW + 3 * size_of_val(self.rows.get(index)) + weight.whole.bits();
             self.weights.push(weight);
+        } else {
+            let sum = &mut self.weights[index as usize];
+            let before = sum.whole.bits();
+            sum.add(weight);
+            self.bytes += sum.whole.bits() - before;
         }
     }
 
     pub(super) fn members(&self) -> impl Iterator<Item = (&[Word], &Weight)> {
-        let width = self.rows.len() / self.weights.len().max(1);
-        self.weights.iter().enumerate().map(move |(position, weight)| (&self.rows[position * width..][..width], weight))
+        self.weights.iter().enumerate().map(|(index, weight)| (self.rows.get(index as u32), weight))
     }
 }

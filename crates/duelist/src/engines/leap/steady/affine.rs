@@ -3,8 +3,8 @@
 //! A run holds for a stretch of each tested symbol. A test that the stretch does not settle narrows it, and leaves the
 //! rest for another run.
 
-use super::graph::Stretch;
 use crate::base::integer::Int;
+use crate::base::interval::WordInterval;
 use crate::model::code::{Mistake, Operator};
 use crate::model::game::Arithmetic;
 use crate::model::quantity::LARGEST;
@@ -43,9 +43,9 @@ pub(super) enum Trouble {
 pub(super) struct Symbolic {
     /// The symbols below this may be tested.
     pub(super) tested: usize,
-    pub(super) stretches: [Stretch; 2],
+    pub(super) stretches: [WordInterval; 2],
     /// The stretches that are still to be run.
-    pub(super) pending: Vec<[Stretch; 2]>,
+    pub(super) pending: Vec<[WordInterval; 2]>,
     pub(super) moduli: [i128; MOST_SYMBOLS],
     pub(super) remainders: [i128; MOST_SYMBOLS],
     pub(super) trouble: Trouble,
@@ -109,7 +109,7 @@ impl Symbolic {
         let (factor, constant) = (i128::from(excess.factors[symbol]), excess.constant);
         fitting((constant.unsigned_abs() < LARGEST.unsigned_abs()).then_some(()))?;
         let last = if factor > 0 { (-constant).div_euclid(factor) } else { (constant - 1).div_euclid(-factor) };
-        let Stretch { low, high } = self.stretches[symbol];
+        let WordInterval { low, high } = self.stretches[symbol];
         if low <= last && last < high {
             let mut rest = self.stretches;
             (self.stretches[symbol].high, rest[symbol].low) = (last, last + 1);

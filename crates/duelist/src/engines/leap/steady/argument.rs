@@ -4,10 +4,10 @@ use dashu_ratio::RBig;
 
 use super::affine::COUNTER;
 use super::explore::Rotation;
-use super::graph::FAR;
 use super::optimum::{Finding, Optimum};
 use super::remainders::Measure;
 use super::route::folded;
+use crate::base::interval::FAR;
 use crate::base::number::Number;
 use crate::model::Rules;
 use crate::report::wording::count;

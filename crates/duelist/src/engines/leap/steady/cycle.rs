@@ -59,13 +59,13 @@ impl Cycles {
 
     /// Takes a short cycle from each component of the edges without slack, and keeps those with the least progress.
     /// A play may have to pass one component rather than another, as when it keeps or spends a charge.
-    fn spread(mut self, graph: &Graph) -> Cycles {
+    fn spread(mut self, graph: &Graph, budget: &Budget) -> Result<Cycles, Stop> {
         let edges = graph.edges.iter().filter(|edge| self.slack(edge).is_zero());
         let tight = Graph::new(graph.nodes, edges.cloned().collect(), Vec::new());
-        let components = tight.components();
+        let components = tight.components(budget)?;
         let (mut is_done, mut arrivals) = (vec![false; graph.nodes], vec![None; graph.nodes]);
         for first in tight.edges.iter().filter(|it| it.progress > 0 && components[it.from] == components[it.to]) {
-            if std::mem::replace(&mut is_done[components[first.from]], true) {
+            if std::mem::replace(&mut is_done[components[first.from] as usize], true) {
                 continue;
             }
             let mut open = VecDeque::from([first]);
@@ -83,7 +83,7 @@ impl Cycles {
         // The rate is the same ratio, so every weight scales by one factor.
         let (new, old) = (Int::from(rate.progress), Int::from(self.rate.progress));
         let potentials = self.potentials.iter().map(|potential| (potential * &new).div_floor(&old)).collect();
-        Cycles { rate, cycles: self.cycles, potentials }
+        Ok(Cycles { rate, cycles: self.cycles, potentials })
     }
 }
 
@@ -108,7 +108,7 @@ pub(super) fn best(graph: &Graph, budget: &Budget) -> Result<Pace, NoProof> {
         match (distances(graph, rate, budget)?, best) {
             (Distances::Least(least), None) => return Ok(Pace::Limited(least.into_iter().map(|it| -it).collect())),
             (Distances::Least(potentials), Some(cycle)) => {
-                return Ok(Pace::Steady(Cycles { rate, cycles: vec![cycle], potentials }.spread(graph)));
+                return Ok(Pace::Steady(Cycles { rate, cycles: vec![cycle], potentials }.spread(graph, budget)?));
             }
             (Distances::NegativeCycle(cycle), _) => (rate, best) = (Rate::of(&cycle), Some(cycle)),
         }

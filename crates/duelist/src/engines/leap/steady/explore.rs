@@ -3,19 +3,18 @@
 //! Every variable without a small range starts as a symbol. One that does more than add up joins the rotation, and
 //! the exploring starts again.
 
-use std::hash::BuildHasher;
-
-use hashbrown::HashTable;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::affine::{COUNTER, MOST_SYMBOLS, RESOURCE, Trouble};
-use super::graph::{Edge, Exit, Graph, NoProof, Node, START, Stretch};
+use super::graph::{Edge, Exit, Graph, NoProof, Node, START};
 use super::probe::{Cells, Effect, Piece, Probe, Symbol};
 use super::resource;
 use crate::base::budget::Budget;
+use crate::base::interval::WordInterval;
 use crate::model::code::{Slot, TURNS};
 use crate::model::quantity::Side;
 use crate::model::{Rules, VariableKind};
+use crate::states::interner::Interner;
 
 pub(super) const MOST_NODES: usize = 1 << 20;
 const MOST_MOVES: usize = 1 << 23;
@@ -35,7 +34,7 @@ pub(super) struct Explorer<'a> {
     pub(super) rules: &'a Rules,
     pub(super) start: &'a [i128],
     /// For each variable, a range that holds at every choice.
-    pub(super) ranges: &'a [Stretch],
+    pub(super) ranges: &'a [WordInterval],
     /// For each variable, whether it may have too many values for a rotation.
     pub(super) is_wide: &'a [bool],
     pub(super) counter: Slot,
@@ -55,38 +54,12 @@ pub(super) struct Rotation {
 }
 
 /// A resource, and the values that it is kept to.
-pub(super) type Cap = (Slot, Stretch);
+pub(super) type Cap = (Slot, WordInterval);
 
 enum Setback {
     Trouble(Trouble),
     Grows(Slot),
     NoProof(NoProof),
-}
-
-/// The states met so far, numbered.
-struct States {
-    width: usize,
-    cells: Vec<i64>,
-    table: HashTable<Node>,
-}
-
-impl States {
-    fn get(&self, node: Node) -> &[i64] {
-        &self.cells[node * self.width..][..self.width]
-    }
-
-    /// The state's node, and whether it is new.
-    fn admit(&mut self, state: &[i64]) -> (Node, bool) {
-        let hash = FxBuildHasher.hash_one(state);
-        if let Some(&node) = self.table.find(hash, |&node| self.get(node) == state) {
-            return (node, false);
-        }
-        let States { width, cells, table } = self;
-        let node = table.len();
-        cells.extend(state);
-        table.insert_unique(hash, node, |&node| FxBuildHasher.hash_one(&cells[node * *width..][..*width]));
-        (node, true)
-    }
 }
 
 impl Explorer<'_> {
@@ -154,19 +127,19 @@ impl Explorer<'_> {
         let doubtful = (0..self.start.len()).filter(is_doubtful);
         let mut values: Vec<_> = doubtful.map(|slot| (slot, FxHashSet::default())).collect();
         let most_nodes = if values.is_empty() { MOST_NODES } else { MOST_DOUBTFUL_NODES };
-        let mut states = States { width: self.start.len(), cells: Vec::new(), table: HashTable::new() };
-        states.admit(&probe.start);
+        let mut states = Interner::<i64>::default();
+        states.intern(&probe.start);
         let (mut edges, mut exits, mut has_phases) = (Vec::new(), Vec::new(), false);
         // Depth first, which soon shows a variable that keeps growing.
         let mut open = vec![START];
         while let Some(from) = open.pop() {
             let moves = edges.len() + exits.len();
-            let bytes = moves * BYTES_PER_MOVE + 2 * size_of_val(&states.cells[..]);
-            if states.table.len() > most_nodes || moves > MOST_MOVES || bytes > self.budget.memory_limit / 2 {
+            let bytes = moves * BYTES_PER_MOVE + 2 * states.units() * size_of::<i64>();
+            if states.len() > most_nodes || moves > MOST_MOVES || bytes > self.budget.memory_limit / 2 {
                 return Err(Setback::NoProof(NoProof::Declined("the rotation has too many states".into())));
             }
             self.budget.check().map_err(|stop| Setback::NoProof(stop.into()))?;
-            let cells = Cells::from_slice(states.get(from));
+            let cells = Cells::from_slice(states.get(from as u32));
             for (slot, values) in &mut values {
                 if values.insert(cells[*slot]) && values.len() > MOST_VALUES {
                     return Err(Setback::Grows(*slot));
@@ -183,7 +156,8 @@ impl Explorer<'_> {
                                 let stock = i128::from(next[slot]).clamp(kept.low, kept.high);
                                 next[slot] = i64::try_from(stock).unwrap_or(next[slot]);
                             }
-                            let (to, is_new) = states.admit(&next);
+                            let (to, is_new) = states.intern(&next);
+                            let to = to as Node;
                             open.extend(is_new.then_some(to));
                             edges.push(Edge { from, to, action, progress: changes[COUNTER], cost, stretch });
                         }
@@ -200,7 +174,7 @@ impl Explorer<'_> {
             edges.iter_mut().for_each(|it| (it.progress, it.stretch) = (-it.progress, it.stretch.negated()));
             exits.iter_mut().for_each(|exit| exit.stretch = exit.stretch.negated());
         }
-        let (graph, denominator) = (Graph::new(states.table.len(), edges, exits), probe.denominator);
+        let (graph, denominator) = (Graph::new(states.len(), edges, exits), probe.denominator);
         Ok(Rotation { graph, symbols: symbols.to_vec(), counts_down, denominator, cap, has_phases })
     }
 }

@@ -4,15 +4,14 @@
 
 use std::ops::Range;
 
-use crate::base::budget::Stop;
+use crate::base::budget::{Budget, Stop};
+use crate::base::graph::representatives;
+use crate::base::interval::WordInterval;
 
 pub(super) type Node = usize;
 
 /// The node of the first choice.
 pub(super) const START: Node = 0;
-
-/// Stands for no limit. It is past every value that a variable holds.
-pub(super) const FAR: i128 = i128::MAX / 4;
 
 /// Why some work gave no result.
 #[derive(Debug)]
@@ -20,13 +19,6 @@ pub(super) enum NoProof {
     Stopped(Stop),
     /// With the reason, as a clause.
     Declined(String),
-}
-
-/// Both ends are included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Stretch {
-    pub(super) low: i128,
-    pub(super) high: i128,
 }
 
 /// A move that goes on with the fight, if the progress before it is within `stretch`.
@@ -37,7 +29,7 @@ pub(super) struct Edge {
     pub(super) action: usize,
     pub(super) progress: i64,
     pub(super) cost: i64,
-    pub(super) stretch: Stretch,
+    pub(super) stretch: WordInterval,
 }
 
 /// A qualifying end of the fight, if the progress before it is within `stretch`.
@@ -47,7 +39,7 @@ pub(super) struct Exit {
     /// `None` where the fight ends for want of a usable action.
     pub(super) action: Option<usize>,
     pub(super) cost: i128,
-    pub(super) stretch: Stretch,
+    pub(super) stretch: WordInterval,
 }
 
 pub(super) struct Graph {
@@ -61,24 +53,6 @@ pub(super) struct Graph {
 impl From<Stop> for NoProof {
     fn from(stop: Stop) -> NoProof {
         NoProof::Stopped(stop)
-    }
-}
-
-impl Stretch {
-    pub(super) const ALL: Stretch = Stretch { low: -FAR, high: FAR };
-
-    pub(super) fn contains(self, value: i128) -> bool {
-        (self.low..=self.high).contains(&value)
-    }
-
-    pub(super) fn negated(self) -> Stretch {
-        Stretch { low: -self.high, high: -self.low }
-    }
-
-    /// The same stretch, measured from `origin`. An end without a limit stays so.
-    pub(super) fn measured_from(self, origin: i128) -> Stretch {
-        let moved = |end: i128| if end.abs() == FAR { end } else { (end - origin).clamp(-FAR, FAR) };
-        Stretch { low: moved(self.low), high: moved(self.high) }
     }
 }
 
@@ -132,34 +106,9 @@ impl Graph {
         is_reached
     }
 
-    /// For each node, a node that stands for its strongly connected component (Kosaraju's method).
-    pub(super) fn components(&self) -> Vec<Node> {
-        let (mut is_seen, mut finished, mut path) = (vec![false; self.nodes], Vec::new(), Vec::new());
-        for root in 0..self.nodes {
-            if !std::mem::replace(&mut is_seen[root], true) {
-                path.push((root, self.leaving(root)));
-            }
-            while let Some((node, edges)) = path.last_mut() {
-                match edges.next().map(|edge| self.edges[edge].to) {
-                    Some(next) if std::mem::replace(&mut is_seen[next], true) => {}
-                    Some(next) => path.push((next, self.leaving(next))),
-                    None => {
-                        finished.push(*node);
-                        path.pop();
-                    }
-                }
-            }
-        }
-        let (reversed, mut components, mut open) = (self.reversed(), vec![Node::MAX; self.nodes], Vec::new());
-        for &root in finished.iter().rev() {
-            open.push(root);
-            while let Some(node) = open.pop() {
-                if components[node] == Node::MAX {
-                    components[node] = root;
-                    open.extend(reversed.edges[reversed.leaving(node)].iter().map(|edge| edge.to));
-                }
-            }
-        }
-        components
+    /// For each node, a node that stands for its strongly connected component.
+    pub(super) fn components(&self, budget: &Budget) -> Result<Vec<u32>, Stop> {
+        let successors = |node: u32| self.edges[self.leaving(node as Node)].iter().map(|edge| edge.to as u32);
+        representatives(self.nodes as u32, successors, budget)
     }
 }

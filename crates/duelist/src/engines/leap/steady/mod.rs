@@ -26,13 +26,14 @@ use dashu_ratio::RBig;
 use super::Attempt;
 use crate::analysis::Analysis;
 use crate::base::budget::Budget;
+use crate::base::interval::{FAR, WordInterval};
 use crate::engines::outcome::{Head, Outcome, Play};
 use crate::model::Objective;
 use crate::model::code::{Expr, Slot, TURNS};
 use crate::model::{Rules, VariableKind};
 use crate::plan::replay::replay;
 use explore::{Explorer, MOST_NODES, Rotation};
-use graph::{FAR, NoProof, Stretch};
+use graph::NoProof;
 use optimum::Optimum;
 use route::Route;
 
@@ -47,9 +48,9 @@ pub(super) fn solve(rules: &Rules, analysis: &mut Analysis, start: &[i128], budg
         return Attempt::Declined("a rotation does not show whether the fight can last for ever".into());
     }
     let ranges = analysis.facts.variable_facts.iter();
-    let ranges = ranges.map(|it| Stretch { low: it.least.unwrap_or(-FAR), high: it.greatest.unwrap_or(FAR) });
+    let ranges = ranges.map(|it| WordInterval { low: it.least.unwrap_or(-FAR), high: it.greatest.unwrap_or(FAR) });
     let mut ranges: Vec<_> = ranges.collect();
-    ranges[TURNS] = Stretch { low: start[TURNS], high: rules.goal.turn_limit.map_or(FAR, |limit| limit.min(FAR)) };
+    ranges[TURNS] = WordInterval { low: start[TURNS], high: rules.goal.turn_limit.map_or(FAR, |limit| limit.min(FAR)) };
     let mut is_wide: Vec<_> = ranges.iter().map(|range| range.high - range.low > MOST_NODES as i128).collect();
     let mut objection = None;
     for counter in counters(rules, &ranges, &is_wide) {
@@ -67,7 +68,7 @@ pub(super) fn solve(rules: &Rules, analysis: &mut Analysis, start: &[i128], budg
 }
 
 /// The variables that may end the fight, the widest first.
-fn counters(rules: &Rules, ranges: &[Stretch], is_wide: &[bool]) -> Vec<Slot> {
+fn counters(rules: &Rules, ranges: &[WordInterval], is_wide: &[bool]) -> Vec<Slot> {
     let is_read = |slot: Slot| rules.wins.iter().chain(&rules.losses).any(|line| line.reads_any(&(slot..slot + 1)));
     let is_timed = rules.goal.turn_limit.is_some();
     let may_end = |&slot: &Slot| match rules.variables[slot].kind {

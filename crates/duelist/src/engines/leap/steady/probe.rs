@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::affine::{Affine, COUNTER, Factors, MOST_SYMBOLS, Symbolic, Trouble, symbols_where};
-use super::graph::Stretch;
+use crate::base::interval::WordInterval;
 use crate::model::Rules;
 use crate::model::code::{Fault, Slot};
 use crate::model::game::Game;
@@ -33,7 +33,7 @@ pub(super) enum Effect {
 /// What a move does while the tested symbols are within these stretches.
 #[derive(Clone, Debug)]
 pub(super) struct Piece {
-    pub(super) stretches: [Stretch; 2],
+    pub(super) stretches: [WordInterval; 2],
     pub(super) effect: Effect,
 }
 
@@ -42,7 +42,7 @@ pub(super) struct Probe<'r> {
     symbols: Vec<Symbol>,
     /// For each variable, the symbol that it is.
     symbol_of: Vec<Option<usize>>,
-    ranges: [Stretch; 2],
+    ranges: [WordInterval; 2],
     /// The score of one more of each symbol.
     pub(super) prices: Factors,
     first_score: i128,
@@ -61,11 +61,11 @@ impl<'r> Probe<'r> {
         rules: &'r Rules,
         start: &[i128],
         symbols: &[Symbol],
-        ranges: &[Stretch],
+        ranges: &[WordInterval],
     ) -> Result<Self, Trouble> {
         let arithmetic = Symbolic {
             tested: ranges.len(),
-            stretches: [Stretch::ALL; 2],
+            stretches: [WordInterval::WIDEST; 2],
             pending: Vec::new(),
             moduli: std::array::from_fn(|index| symbols.get(index).map_or(1, |symbol| symbol.modulus)),
             remainders: [0; MOST_SYMBOLS],
@@ -80,7 +80,7 @@ impl<'r> Probe<'r> {
             game: Game::new(rules, arithmetic),
             symbols: symbols.to_vec(),
             symbol_of,
-            ranges: std::array::from_fn(|index| ranges.get(index).copied().unwrap_or(Stretch::ALL)),
+            ranges: std::array::from_fn(|index| ranges.get(index).copied().unwrap_or(WordInterval::WIDEST)),
             prices: [0; MOST_SYMBOLS],
             first_score: 0,
             denominator: 1,
@@ -111,7 +111,7 @@ impl<'r> Probe<'r> {
                 pieces.push(Piece { stretches: self.game.arithmetic.stretches, effect });
             }
         }
-        pieces.sort_by_key(|piece| (piece.stretches[1], piece.stretches[0]));
+        pieces.sort_by_key(|piece| [piece.stretches[1], piece.stretches[0]].map(|it| (it.low, it.high)));
         pieces.dedup_by(|next, piece| {
             let ([counter, other], [next_counter, next_other]) = (&mut piece.stretches, next.stretches);
             let joins = counter.high + 1 == next_counter.low && *other == next_other && piece.effect == next.effect;
@@ -123,7 +123,7 @@ impl<'r> Probe<'r> {
         Ok(pieces)
     }
 
-    fn load(&mut self, cells: &[i64], stretches: [Stretch; 2]) {
+    fn load(&mut self, cells: &[i64], stretches: [WordInterval; 2]) {
         for ((value, &cell), symbol) in self.game.memory.iter_mut().zip(cells).zip(&self.symbol_of) {
             *value = Some(symbol.map_or_else(|| Affine::of(cell.into()), Affine::symbol));
         }

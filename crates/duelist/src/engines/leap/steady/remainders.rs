@@ -11,10 +11,11 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashMap;
 
 use super::cycle::{Cycles, Rate};
-use super::graph::{Exit, FAR, Graph, NoProof, Node, START, Stretch};
+use super::graph::{Exit, Graph, NoProof, Node, START};
 use super::route::Route;
 use crate::base::budget::Budget;
 use crate::base::integer::Int;
+use crate::base::interval::{FAR, WordInterval};
 
 const MOST_WAYS: usize = 1 << 22;
 
@@ -160,7 +161,7 @@ impl<'a> Search<'a> {
     }
 
     /// The cheapest number of rounds that takes the way into the stretch.
-    fn rounds(&self, way: &Way, stretch: Stretch) -> Option<i128> {
+    fn rounds(&self, way: &Way, stretch: WordInterval) -> Option<i128> {
         let Rate { cost, progress } = self.cycles.rate;
         let fewest = -(way.progress - stretch.low).div_euclid(progress);
         let most = (stretch.high - way.progress).div_euclid(progress);

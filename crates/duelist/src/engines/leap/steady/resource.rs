@@ -5,8 +5,8 @@
 //! stock stays within the cap until only gains remain, and then the cap still covers the last move's guard.
 
 use super::affine::{COUNTER, RESOURCE};
-use super::graph::{FAR, Stretch};
 use super::probe::{Effect, Piece, Probe};
+use crate::base::interval::{FAR, WordInterval};
 use crate::model::Rules;
 
 /// One action, with the resource measured so that more is better.
@@ -15,12 +15,12 @@ struct Use {
     /// The change of the stock, the change of the counter, and the cost, unless it always ends the fight.
     goes: Option<(i128, i64, i64)>,
     /// Where it ends the fight, and at what cost.
-    ends: Vec<(Stretch, i128)>,
+    ends: Vec<(WordInterval, i128)>,
 }
 
 /// The values that the resource can be kept to without harm. The probe tests the counter and the resource, within
 /// `ranges`, and `stock` is the resource's first value.
-pub(super) fn cap(rules: &Rules, probe: &mut Probe, ranges: [Stretch; 2], stock: i128) -> Option<Stretch> {
+pub(super) fn cap(rules: &Rules, probe: &mut Probe, ranges: [WordInterval; 2], stock: i128) -> Option<WordInterval> {
     if probe.prices[RESOURCE] != 0 {
         return None;
     }
@@ -30,14 +30,14 @@ pub(super) fn cap(rules: &Rules, probe: &mut Probe, ranges: [Stretch; 2], stock:
     [1, -1].into_iter().find_map(|sign| {
         let usable = actions.iter().filter(|pieces| !pieces.is_empty());
         let uses: Vec<_> = usable.map(|pieces| use_of(pieces, &start, ranges, sign)).collect::<Option<_>>()?;
-        let kept = Stretch { low: -FAR, high: greatest_stock(&uses, sign * stock)? };
+        let kept = WordInterval { low: -FAR, high: greatest_stock(&uses, sign * stock)? };
         can_reorder(&uses).then_some(if sign > 0 { kept } else { kept.negated() })
     })
 }
 
 /// `None` unless the action needs only a least stock, always does the same, and never loses.
-fn use_of(pieces: &[Piece], start: &[i64], ranges: [Stretch; 2], sign: i128) -> Option<Use> {
-    let oriented = |stretch: Stretch| if sign > 0 { stretch } else { stretch.negated() };
+fn use_of(pieces: &[Piece], start: &[i64], ranges: [WordInterval; 2], sign: i128) -> Option<Use> {
+    let oriented = |stretch: WordInterval| if sign > 0 { stretch } else { stretch.negated() };
     let stocks = pieces[0].stretches[RESOURCE];
     let mut found = Use { guard: oriented(stocks).low, goes: None, ends: Vec::new() };
     let mut covered = ranges[COUNTER].low - 1;

@@ -1,7 +1,8 @@
 use super::cycle::{self, Pace};
-use super::graph::{Edge, Exit, Graph, START, Stretch};
+use super::graph::{Edge, Exit, Graph, START};
 use super::*;
 use crate::Setup;
+use crate::base::interval::WordInterval;
 use crate::model::bind::rules_of;
 use crate::model::game::{Game, Plain};
 use crate::testing::fights::Dice;
@@ -26,7 +27,7 @@ fn the_best_cycle_is_that_of_brute_force() {
     let mut kinds = [0; 3];
     for seed in 0..3000 {
         let dice = Dice::new(seed);
-        let (nodes, cheapest, stretch) = (1 + dice.below(7), dice.pick(&[0, 0, -3]), Stretch::ALL);
+        let (nodes, cheapest, stretch) = (1 + dice.below(7), dice.pick(&[0, 0, -3]), WordInterval::WIDEST);
         let edge = |action| {
             let (progress, cost) = (dice.roll(-2..=6), dice.roll(cheapest..=5));
             Edge { from: dice.below(nodes), to: dice.below(nodes), action, progress, cost, stretch }

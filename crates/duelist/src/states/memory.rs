@@ -11,57 +11,57 @@ const BLOCK_OVERHEAD: usize = 32;
 const RESERVED: usize = 12 << 20;
 
 /// The bytes that one pass holds, and the most that it may.
-pub(super) struct Meter {
+pub(crate) struct Meter {
     used: AtomicUsize,
     limit: usize,
 }
 
 /// What the passes may hold of the process's limit. A quarter is left for the gaps between the allocator's blocks.
-pub(super) fn share_of(memory_limit: usize, program_bytes: usize) -> usize {
+pub(crate) fn share_of(memory_limit: usize, program_bytes: usize) -> usize {
     // Rules as a tree are several times the size of their flat code.
     let taken = RESERVED.min(memory_limit / 8 * 7).saturating_add(program_bytes.saturating_mul(8));
     memory_limit.saturating_sub(taken) / 4 * 3
 }
 
 impl Meter {
-    pub(super) fn new(limit: usize) -> Meter {
+    pub(crate) fn new(limit: usize) -> Meter {
         Meter { used: AtomicUsize::new(0), limit }
     }
 
-    pub(super) fn used(&self) -> usize {
+    pub(crate) fn used(&self) -> usize {
         self.used.load(Relaxed)
     }
 
-    pub(super) fn take(&self, bytes: usize) -> Result<(), Stop> {
+    pub(crate) fn take(&self, bytes: usize) -> Result<(), Stop> {
         let add = |used: usize| used.checked_add(bytes).filter(|&sum| sum <= self.limit);
         self.used.fetch_update(Relaxed, Relaxed, add).map(drop).map_err(|_| Stop::Memory)
     }
 
-    pub(super) fn give_back(&self, bytes: usize) {
+    pub(crate) fn give_back(&self, bytes: usize) {
         self.used.fetch_sub(bytes, Relaxed);
     }
 
     /// Makes room for `more` items in a vector that has only ever grown here.
     #[inline]
-    pub(super) fn reserve<T>(&self, items: &mut Vec<T>, more: usize) -> Result<(), Stop> {
+    pub(crate) fn reserve<T>(&self, items: &mut Vec<T>, more: usize) -> Result<(), Stop> {
         if items.capacity() - items.len() >= more { Ok(()) } else { self.grow(items, more) }
     }
 
     #[inline]
-    pub(super) fn push<T>(&self, items: &mut Vec<T>, item: T) -> Result<(), Stop> {
+    pub(crate) fn push<T>(&self, items: &mut Vec<T>, item: T) -> Result<(), Stop> {
         self.reserve(items, 1)?;
         items.push(item);
         Ok(())
     }
 
     #[inline]
-    pub(super) fn extend<T: Copy>(&self, items: &mut Vec<T>, more: &[T]) -> Result<(), Stop> {
+    pub(crate) fn extend<T: Copy>(&self, items: &mut Vec<T>, more: &[T]) -> Result<(), Stop> {
         self.reserve(items, more.len())?;
         items.extend_from_slice(more);
         Ok(())
     }
 
-    pub(super) fn free<T>(&self, items: Vec<T>) {
+    pub(crate) fn free<T>(&self, items: Vec<T>) {
         self.give_back(bytes_of::<T>(items.capacity()));
     }
 

@@ -1,27 +1,23 @@
 //! How a state splits into a key, which must match, and a point, which is compared.
 
-use std::hash::Hasher;
-
-use rustc_hash::FxHasher;
-
-use super::open::Label;
+use super::interner::Unit;
 use crate::analysis::{Better, VariableFacts};
 use crate::model::code::Slot;
 use crate::model::machine::Cell;
 use crate::model::quantity::{LARGEST, Side};
 
-pub(super) struct Layout<C> {
+pub(crate) struct Layout<C> {
     fields: Vec<Field<C>>,
-    pub(super) key_words: usize,
-    pub(super) axes: Vec<Axis>,
+    pub(crate) key_words: usize,
+    pub(crate) axes: Vec<Axis>,
     /// Whether a point ends with the pumped mark.
     has_mark: bool,
 }
 
 /// A variable with a better direction.
 #[derive(Clone, Copy)]
-pub(super) struct Axis {
-    pub(super) slot: Slot,
+pub(crate) struct Axis {
+    pub(crate) slot: Slot,
     more_is_better: bool,
     is_cost: bool,
 }
@@ -44,28 +40,28 @@ enum Part<C> {
 }
 
 /// A state's key and point.
-pub(super) struct Place<C> {
-    pub(super) hash: u64,
-    pub(super) key: Vec<u64>,
-    pub(super) point: Vec<C>,
+pub(crate) struct Place<C> {
+    pub(crate) hash: u64,
+    pub(crate) key: Vec<u64>,
+    pub(crate) point: Vec<C>,
 }
 
 impl Axis {
-    pub(super) fn of(slot: Slot, variable: &VariableFacts) -> Option<Axis> {
+    pub(crate) fn of(slot: Slot, variable: &VariableFacts) -> Option<Axis> {
         let axis = Axis { slot, more_is_better: variable.better == Better::More, is_cost: variable.is_cost };
         matches!(variable.better, Better::More | Better::Less).then_some(axis)
     }
 
     /// Less is better.
     #[inline]
-    pub(super) fn coordinate<C: Cell>(self, state: &[C]) -> C {
+    pub(crate) fn coordinate<C: Cell>(self, state: &[C]) -> C {
         if self.more_is_better { !state[self.slot] } else { state[self.slot] }
     }
 }
 
 impl<C: Cell> Layout<C> {
     /// The phase takes the key's first bits. The variable `left_out` gets no axis.
-    pub(super) fn new(variable_facts: &[VariableFacts], phases: usize, left_out: Option<Slot>, has_mark: bool) -> Self {
+    pub(crate) fn new(variable_facts: &[VariableFacts], phases: usize, left_out: Option<Slot>, has_mark: bool) -> Self {
         let (mut fields, mut axes) = (Vec::new(), Vec::new());
         let (mut word, mut shift) = (0, bits_of(phases as u128));
         for (slot, variable) in variable_facts.iter().enumerate() {
@@ -100,17 +96,18 @@ impl<C: Cell> Layout<C> {
         Layout { fields, key_words: word + 1, axes, has_mark }
     }
 
-    pub(super) fn point_width(&self) -> usize {
+    pub(crate) fn point_width(&self) -> usize {
         self.axes.len() + usize::from(self.has_mark)
     }
 
-    pub(super) fn blank_place(&self) -> Place<C> {
+    pub(crate) fn blank_place(&self) -> Place<C> {
         Place { hash: 0, key: vec![0; self.key_words], point: vec![C::ZERO; self.point_width()] }
     }
 
+    /// A state is *pumped* if it was reached through a loop that gains each time round.
     #[inline]
-    pub(super) fn locate(&self, state: &[C], label: &Label, place: &mut Place<C>) {
-        let (mut word, mut bits) = (0, u64::from(label.phase));
+    pub(crate) fn locate(&self, state: &[C], phase: u16, is_pumped: bool, place: &mut Place<C>) {
+        let (mut word, mut bits) = (0, u64::from(phase));
         for field in &self.fields {
             if field.word != word {
                 place.key[word] = bits;
@@ -125,24 +122,15 @@ impl<C: Cell> Layout<C> {
             } << field.shift;
         }
         place.key[word] = bits;
-        place.hash = hash_of(&place.key);
+        place.hash = Unit::hash_of(&place.key);
         for (coordinate, axis) in place.point.iter_mut().zip(&self.axes) {
             // Going round its loop again makes a pumped state as good as any in what only adds up.
-            *coordinate = if label.is_pumped && axis.is_cost { C::MIN } else { axis.coordinate(state) };
+            *coordinate = if is_pumped && axis.is_cost { C::MIN } else { axis.coordinate(state) };
         }
         if self.has_mark {
-            place.point[self.axes.len()] = (!label.is_pumped).into();
+            place.point[self.axes.len()] = (!is_pumped).into();
         }
     }
-}
-
-#[inline]
-pub(super) fn hash_of(key: &[u64]) -> u64 {
-    let mut hasher = FxHasher::default();
-    key.iter().for_each(|&word| hasher.write_u64(word));
-    // Packed keys may differ only in their high bits, which a product alone would not spread.
-    let product = u128::from(hasher.finish()) * 0x9e37_79b9_7f4a_7c15;
-    (product >> 64) as u64 ^ product as u64
 }
 
 fn bits_of(value: u128) -> u32 {

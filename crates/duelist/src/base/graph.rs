@@ -7,7 +7,7 @@ const DONE: u32 = u32::MAX - 1;
 
 /// Calls `found` with each component that the roots reach, after all those that it leads to.
 /// The stack stays within the budget's memory.
-pub(crate) fn visit<I: Iterator<Item = u32>, E: From<Stop>>(
+pub(crate) fn visit_components<I: Iterator<Item = u32>, E: From<Stop>>(
     nodes: u32,
     roots: impl IntoIterator<Item = u32>,
     successors: impl Fn(u32) -> I,
@@ -51,4 +51,42 @@ pub(crate) fn visit<I: Iterator<Item = u32>, E: From<Stop>>(
         }
     }
     Ok(())
+}
+
+/// For each node, the member that stands for its component.
+pub(crate) fn representatives<I: Iterator<Item = u32>>(
+    nodes: u32,
+    successors: impl Fn(u32) -> I,
+    budget: &Budget,
+) -> Result<Vec<u32>, Stop> {
+    let mut representatives = vec![0; nodes as usize];
+    visit_components(nodes, 0..nodes, successors, budget, |members| {
+        members.iter().for_each(|&member| representatives[member as usize] = members[0]);
+        Ok::<_, Stop>(())
+    })?;
+    Ok(representatives)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nodes_share_a_component_just_if_each_reaches_the_other() {
+        for seed in 0..500 {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let nodes = random.u32(1..12);
+            let edges: Vec<_> = (0..random.u32(..2 * nodes)).map(|_| [0; 2].map(|_| random.u32(..nodes))).collect();
+            let mut reached: Vec<u32> = (0..nodes).map(|node| 1 << node).collect();
+            for &[from, to] in (0..nodes).flat_map(|_| &edges) {
+                reached[from as usize] |= reached[to as usize];
+            }
+            let successors = |node| edges.iter().filter(move |edge| edge[0] == node).map(|edge| edge[1]);
+            let found = representatives(nodes, successors, &Budget::ample()).unwrap();
+            for (node, &own) in found.iter().enumerate() {
+                let twins = reached.iter().map(|&it| it == reached[node]);
+                assert!(twins.eq(found.iter().map(|&it| it == own)), "seed {seed}");
+            }
+        }
+    }
 }
