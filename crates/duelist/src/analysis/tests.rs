@@ -1,7 +1,7 @@
 //! What is proved about the bundled fights. The properties in `testing` check that it is all true.
 
 use super::*;
-use crate::model::bind::rules_of;
+use crate::model::lower::rules_of;
 use crate::{Fight, Setup};
 
 fn rules(name: &str, parameters: &str) -> Rules {

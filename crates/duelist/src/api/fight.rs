@@ -19,7 +19,7 @@ use crate::engines::classic::Classic;
 use crate::engines::{self, Contest};
 use crate::language::{self, Parsed};
 use crate::model::Rules;
-use crate::model::bind::{self, Bound};
+use crate::model::lower::{self, Bound};
 use crate::model::setup::{Parameter, Setup};
 use crate::plan::replay::{self, Event, Replay, Table, Thrower};
 use crate::plan::{self, Plan};
@@ -118,7 +118,7 @@ impl Fight {
 
     /// Its parameters in the order declared, with the values that they have in this setup.
     pub fn parameters(&self, setup: &Setup) -> Result<Vec<Parameter>, Error> {
-        bind::parameters(&self.source, &self.parsed.file, setup)
+        lower::parameters(&self.source, &self.parsed.file, setup)
     }
 
     /// What the goal measures in this setup, as it is written: `turns`, `chance`, `gold - spent`.
@@ -249,7 +249,7 @@ impl Fight {
 
     /// The rules in this setup, with the parser's warnings before the binder's.
     pub(crate) fn bind(&self, setup: &Setup) -> Result<Bound, Error> {
-        let mut bound = bind::bind(&self.source, &self.parsed.file, setup)?;
+        let mut bound = lower::lower(&self.source, &self.parsed.file, setup)?;
         bound.warnings.splice(0..0, self.parsed.warnings.iter().cloned());
         Ok(bound)
     }

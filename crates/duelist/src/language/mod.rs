@@ -1,15 +1,13 @@
 //! Text to a checked syntax tree, with errors that point at the source.
 
-mod lexer;
-mod parser;
+mod parse;
 mod report;
-mod scope;
+mod resolve;
 pub(crate) mod syntax;
 #[cfg(test)]
 mod tests;
-mod token;
 
-use parser::{Failed, Parser};
+use parse::{Failed, Parser};
 use report::Report;
 
 use crate::base::error::{Diagnostic, Error};
@@ -29,7 +27,7 @@ pub(crate) fn parse(sources: &[Source], index: u32) -> Result<Parsed, Error> {
     let mut parser = start(sources, index)?;
     let mut file = parser.file();
     let (mut report, damage) = parser.finish();
-    scope::check(&mut file, &damage, &mut report);
+    resolve::check(&mut file, &damage, &mut report);
     Ok(Parsed { file, warnings: report.finish()? })
 }
 
@@ -59,7 +57,6 @@ fn start(sources: &[Source], index: u32) -> Result<Parser<'_>, Error> {
     if text.len() > LARGEST_FILE {
         return Err(Error::new(format!("{name} has {} bytes, and the limit is 1 MiB ({LARGEST_FILE})", text.len())));
     }
-    let mut report = Report::new(sources, index);
-    let lexed = lexer::lex(&mut report);
-    Ok(Parser::new(lexed, report))
+
+    Ok(Parser::new(Report::new(sources, index)))
 }

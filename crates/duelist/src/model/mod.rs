@@ -1,8 +1,8 @@
 //! A fight with its parameters bound, and the one plain definition of a turn.
 
-pub(crate) mod bind;
 pub(crate) mod code;
 pub(crate) mod game;
+pub(crate) mod lower;
 pub(crate) mod machine;
 mod objective;
 pub(crate) mod quantity;

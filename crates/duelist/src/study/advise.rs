@@ -17,9 +17,9 @@ use crate::base::number::Number;
 use crate::base::source::Span;
 use crate::engines;
 use crate::language::syntax::{self, Declaration, ExprKind, Name};
-use crate::model::bind::{self, Bound};
 use crate::model::code::{Expr, Formula, Operator, Slot, Statement};
 use crate::model::game::{Game, Plain};
+use crate::model::lower::{self, Bound};
 use crate::model::quantity::Side;
 use crate::model::setup::Setup;
 use crate::model::{Requirement, RequirementKind, Rules};
@@ -95,7 +95,7 @@ impl Fight {
     /// If the setup or the rules are wrong, or dice are thrown before the choice and the options have no seed.
     pub fn advise(&self, setup: &Setup, after: &Plan, options: &Options) -> Result<Advice, Error> {
         let (budget, Bound { rules, warnings, .. }) = (options.budget(), self.bind(setup)?);
-        let needs_no_dice = after.steps.is_empty() && !bind::draws(&rules.before);
+        let needs_no_dice = after.steps.is_empty() && !lower::draws(&rules.before);
         let seeded = if needs_no_dice { options.clone().seed(0) } else { options.clone() };
         let position = self.replay(after, &Setup { strategy: None, ..setup.clone() }, &seeded)?;
         if position.ending != Finish::Unfinished {
@@ -132,7 +132,7 @@ impl Fight {
         let (mut file, span) = (self.parsed.file.clone(), Span::default());
         let start = syntax::Expr { kind: ExprKind::Bool(true), span };
         file.declarations.push(Declaration::Var { name: Name { text: MARKER.into(), span }, start });
-        let mut rules = bind::bind(&self.source, &file, setup)?.rules;
+        let mut rules = lower::lower(&self.source, &file, setup)?.rules;
         let marker = rules.variables.iter().position(|it| it.name == MARKER).expect("it was just declared");
         let others = rules.variables.iter_mut().filter(|it| it.name != MARKER);
         others.zip(cells).for_each(|(variable, &cell)| variable.start = cell);

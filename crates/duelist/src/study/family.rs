@@ -17,7 +17,7 @@ use crate::language::syntax::{
     Action, Declaration, Expr, ExprKind, File, Link, Name, Operator, Statement, StatementKind,
 };
 use crate::model::setup::Setup;
-use crate::model::{bind, code};
+use crate::model::{code, lower};
 
 /// A shorter range is scanned sooner than anything is proved about it.
 const FEWEST_VALUES: u64 = 12;
@@ -43,7 +43,7 @@ pub(super) fn trend(
     if !is_plain || setup.strategy.is_some() || options.luck.is_some() {
         return None;
     }
-    let mut rules = bind::bind(&fight.source, &rewritten(&fight.parsed.file, setup, name, steps), setup).ok()?.rules;
+    let mut rules = lower::lower(&fight.source, &rewritten(&fight.parsed.file, setup, name, steps), setup).ok()?.rules;
     let mut opening = rules.actions.pop()?.body;
     opening.retain(|statement| !matches!(statement, code::Statement::CheckEndings(_)));
     let unspaced = |name: &str| name.replace(char::is_whitespace, "");

@@ -8,8 +8,8 @@ use std::time::Duration;
 use super::*;
 use crate::analysis::{Better, Order, VariableFacts};
 use crate::base::budget::Stop;
-use crate::model::bind::rules_of;
 use crate::model::code::Mistake;
+use crate::model::lower::rules_of;
 use crate::model::setup::Setup;
 
 const DRAGON: &str = "

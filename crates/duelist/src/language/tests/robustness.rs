@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 use super::{BROKEN, fights_in, parsed};
 use crate::base::input::decode;
 use crate::base::source::Source;
-use crate::language::token::SIGNS;
+use crate::language::parse::token::SIGNS;
 use crate::language::{LARGEST_FILE, parse_expression, parse_goal};
 
 /// Whatever the outcome, every message has a place in the text and prints no control character.

@@ -3,7 +3,7 @@
 use dashu_ratio::RBig;
 
 use super::*;
-use crate::model::bind::rules_of;
+use crate::model::lower::rules_of;
 use crate::model::quantity::{LARGEST, Quantity, Side};
 use crate::model::setup::Setup;
 use crate::testing::fights::{Dice, sample};

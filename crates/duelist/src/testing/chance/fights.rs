@@ -1,6 +1,6 @@
 //! Seeded random small fights with chance, as text.
 
-use crate::model::bind::rules_of;
+use crate::model::lower::rules_of;
 use crate::testing::fights::mutant::edited;
 use crate::testing::fights::{Dice, Flavour, Sample};
 use crate::{Fight, Setup};

@@ -14,7 +14,7 @@ use crate::base::budget::Budget;
 use crate::engines::chance::luck::{self, Luck};
 use crate::engines::chance::{self, Policy, Request, Verdict, apart};
 use crate::model::Rules;
-use crate::model::bind::rules_of;
+use crate::model::lower::rules_of;
 use crate::testing::trial::{Check, Tally, for_fights_from, require};
 
 const DECIMAL: Request = Request { is_exact: false, wants_policy: true };

@@ -14,7 +14,7 @@ use std::cell::RefCell;
 use std::ops::RangeInclusive;
 
 use crate::model::Rules;
-use crate::model::bind::rules_of;
+use crate::model::lower::rules_of;
 use crate::{Error, Setup};
 pub(crate) use duel::duel;
 pub(crate) use long::{long, long_with_strategy};

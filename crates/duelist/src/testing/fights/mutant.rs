@@ -1,7 +1,7 @@
 //! Bundled fights at small random parameters, after a few random edits.
 
 use super::Dice;
-use crate::model::bind::rules_of;
+use crate::model::lower::rules_of;
 use crate::{Fight, Setup};
 
 /// An edit swaps a word for another of its family.

@@ -2,7 +2,7 @@
 
 use super::{PLAIN_CAP, cap};
 use crate::Setup;
-use crate::model::bind::rules_of;
+use crate::model::lower::rules_of;
 use crate::testing::fights::{Flavour, sample};
 use crate::testing::naive::{Graph, Merge, Verdict, Worth};
 use crate::testing::trial::{for_random_fights, require};

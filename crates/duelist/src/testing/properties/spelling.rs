@@ -2,7 +2,7 @@
 
 use super::leap::forced;
 use crate::engines::outcome::Outcome;
-use crate::model::bind::rules_of;
+use crate::model::lower::rules_of;
 use crate::testing::fights::{Dice, duel, sample};
 use crate::testing::respell::{RESPELLINGS, without_comments};
 use crate::testing::trial::{for_fights_from, require};

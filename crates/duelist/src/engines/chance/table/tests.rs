@@ -9,7 +9,7 @@ use crate::base::budget::{Budget, Stop};
 use crate::engines::chance::luck::{self, Luck};
 use crate::engines::chance::{Request, Verdict};
 use crate::model::Rules;
-use crate::model::bind::rules_of;
+use crate::model::lower::rules_of;
 use crate::model::setup::Setup;
 
 const EXACT: Request = Request { is_exact: true, wants_policy: true };

@@ -3,8 +3,8 @@ use super::graph::{Edge, Exit, Graph, START};
 use super::*;
 use crate::Setup;
 use crate::base::interval::WordInterval;
-use crate::model::bind::rules_of;
 use crate::model::game::{Game, Plain};
+use crate::model::lower::rules_of;
 use crate::testing::fights::Dice;
 use crate::testing::naive::{self, Merge, Worth};
 

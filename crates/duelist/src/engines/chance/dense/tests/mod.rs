@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use super::*;
 use crate::base::budget::Stop;
-use crate::model::bind::rules_of;
+use crate::model::lower::rules_of;
 use crate::model::setup::Setup;
 use plain::Twin;
 

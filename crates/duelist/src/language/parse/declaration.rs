@@ -1,0 +1,198 @@
+//! ```text
+//! declaration = ("param" | "var") NAME "=" expression
+//!             | "def" NAME arguments? "=" expression
+//!             | "rule" NAME arguments? block
+//!             | ("before" | "after") block
+//!             | "free"? "action" WORD ("[" NAME "in" range, ... "]")? option* block
+//!             | ("win" | "lose") expression
+//!             | ("minimize" | "maximize") expression ("within" expression "turns")?
+//!             | "strategy" WORD "{" (WORD ("[" expression, ... "]")? ("when" expression)?)* "}"
+//! arguments   = "(" NAME, ... ")"
+//! option      = ("when" | "charges" | "cooldown") expression
+//! ```
+
+use super::token::Kind;
+use super::{Failed, Parse, Parser, name_of};
+use crate::base::error::{nearest, shortened};
+use crate::language::syntax::{Action, Aim, Declaration, Expr, ExprKind, File, Goal, Name, Strategy, StrategyLine};
+
+pub(super) const DECLARATIONS: [&str; 13] = [
+    "param", "var", "def", "rule", "before", "after", "action", "free", "win", "lose", "minimize", "maximize",
+    "strategy",
+];
+pub(super) const OPTIONS: [&str; 3] = ["when", "charges", "cooldown"];
+
+impl Parser<'_> {
+    pub(in crate::language) fn file(&mut self) -> File {
+        let mut declarations = Vec::new();
+        loop {
+            while self.eat(';') {}
+            if self.peek().kind == Kind::End {
+                return File { declarations };
+            }
+            declarations.extend(self.line(Self::declaration));
+        }
+    }
+
+    fn declaration(&mut self) -> Parse<Declaration> {
+        let keyword = self.peek();
+        if keyword.kind != Kind::Word || !DECLARATIONS.contains(&keyword.text) {
+            return Err(self.not_a_declaration());
+        }
+        if matches!(keyword.text, "minimize" | "maximize") {
+            return self.goal().map(Declaration::Goal);
+        }
+        self.advance();
+        Ok(match keyword.text {
+            "param" => {
+                let (name, default) = (self.new_name()?, self.initial_value()?);
+                let comment = [keyword.line, self.previous().line].iter().find_map(|line| self.comments.get(line));
+                Declaration::Param { name, default, description: comment.filter(|it| !it.is_empty()).cloned() }
+            }
+            "var" => Declaration::Var { name: self.new_name()?, start: self.initial_value()? },
+            "def" => {
+                Declaration::Def { name: self.new_name()?, arguments: self.arguments()?, value: self.initial_value()? }
+            }
+            "rule" => Declaration::Rule { name: self.new_name()?, arguments: self.arguments()?, body: self.block()? },
+            "before" => Declaration::Before(self.block()?, keyword.span),
+            "after" => Declaration::After(self.block()?, keyword.span),
+            "action" => self.action(false)?,
+            "free" => {
+                self.expect_word("action")?;
+                self.action(true)?
+            }
+            "win" => Declaration::Win(self.ending()?),
+            "lose" => Declaration::Lose(self.ending()?),
+            _ => Declaration::Strategy(Strategy {
+                name: self.word("the strategy's name")?,
+                lines: self.braced(Self::strategy_line)?,
+            }),
+        })
+    }
+
+    fn not_a_declaration(&mut self) -> Failed {
+        let token = self.peek();
+        let help = match (token.kind, token.text) {
+            (Kind::Mark('}'), _) => {
+                return self.fail(token.span, "this `}` closes nothing", "remove it, or add its `{`");
+            }
+            (Kind::Word, "let" | "const" | "int" | "bool") => "write `param` for a constant, or `var` for state".into(),
+            (Kind::Word, "fn" | "func" | "function") => "write `def` for a value, or `rule` for a block".into(),
+            (Kind::Word, "goal" | "min" | "max") => "write a goal such as `minimize turns`".into(),
+            (Kind::Word, "if" | "for" | "do" | "together") => {
+                "a statement belongs in an action, `before` or `after`".into()
+            }
+            (Kind::Word, "within") => "write it on the line of the goal".into(),
+            (Kind::Word, name) if matches!(self.ahead(1).kind, Kind::Assign(_)) => {
+                format!(
+                    "declare it with `var {0} = ...` or `param {0} = ...`, and change it in an action",
+                    shortened(name)
+                )
+            }
+            (Kind::Word, word) if token.operator().is_none() => match nearest(word, DECLARATIONS) {
+                Some(keyword) => format!("did you mean `{keyword}`?"),
+                None => format!("a declaration starts with one of: {}", DECLARATIONS.join(", ")),
+            },
+            _ => return self.unexpected("a declaration"),
+        };
+        self.fail(token.span, format!("expected a declaration, found `{}`", shortened(token.text)), help)
+    }
+
+    pub(super) fn initial_value(&mut self) -> Parse<Expr> {
+        self.expect_equals()?;
+        self.expression()
+    }
+
+    fn arguments(&mut self) -> Parse<Vec<Name>> {
+        if self.is_at('(') { self.separated(')', Self::new_name) } else { Ok(Vec::new()) }
+    }
+
+    fn ending(&mut self) -> Parse<Expr> {
+        let (word, next) = (self.peek(), self.ahead(1));
+        let is_name = next.kind == Kind::Word && !next.starts_line && next.can_start_value();
+        if word.is_word("when") && is_name {
+            self.fail(word.span, "an ending takes no `when`", "write the condition alone, as in `win boss_hp <= 0`");
+            self.advance();
+        }
+        self.expression_on_line("a condition")
+    }
+
+    fn action(&mut self, is_free: bool) -> Parse<Declaration> {
+        let name = self.word("the action's name")?;
+        if self.is_at('(') {
+            let help = "write a family as `action cast[i in 1..3]`, and a plain action without brackets";
+            return Err(self.fail(self.peek().span, "an action takes no arguments", help));
+        }
+        let indices = self.indices(Self::index_and_range)?;
+        let mut options = [None, None, None];
+        while self.peek().kind == Kind::Word && !(self.peek().starts_line && self.is_at_declaration()) {
+            let word = self.peek();
+            let Some(position) = OPTIONS.iter().position(|option| *option == word.text) else {
+                let meant = if word.text == "if" { Some("when") } else { nearest(word.text, OPTIONS) };
+                let Some(meant) = meant else { return Err(self.expected("`when`, `charges`, `cooldown` or `{`")) };
+                let message = format!("an action has no option `{}`", shortened(word.text));
+                return Err(self.fail(word.span, message, format!("did you mean `{meant}`?")));
+            };
+            self.advance();
+            let value = self.expression_on_line(if position == 0 { "a condition" } else { "a number" })?;
+            if options[position].replace(value).is_some() {
+                let help = if position == 0 { "join the conditions with `and`" } else { "keep one of them" };
+                self.fail(word.span, format!("this action has `{}` twice", word.text), help);
+            }
+        }
+        let [when, charges, cooldown] = options;
+        let body = self.block()?;
+        Ok(Declaration::Action(Box::new(Action { name, is_free, indices, when, charges, cooldown, body })))
+    }
+
+    fn indices<T>(&mut self, index: fn(&mut Self) -> Parse<T>) -> Parse<Vec<T>> {
+        if !self.is_at('[') {
+            return Ok(Vec::new());
+        }
+        let opener = self.peek();
+        let indices = self.separated(']', index)?;
+        if indices.is_empty() {
+            return Err(self.fail(
+                self.since(opener),
+                "these brackets hold no index",
+                "a plain action has no brackets",
+            ));
+        }
+        Ok(indices)
+    }
+
+    pub(in crate::language) fn goal(&mut self) -> Parse<Goal> {
+        let keyword = self.peek();
+        if !self.eat_word("minimize") && !self.eat_word("maximize") {
+            let help = match nearest(keyword.text, ["minimize", "maximize"]) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None => "write a goal such as `minimize turns`".to_owned(),
+            };
+            return Err(self.fail(keyword.span, "a goal starts with `minimize` or `maximize`", help));
+        }
+        let value = self.expression_on_line("a value, such as `turns`")?;
+        let aim = match &value.kind {
+            _ if keyword.text == "minimize" => Aim::Minimize(value),
+            ExprKind::Name(name) if name.text == "chance" => Aim::Chance(name.span),
+            _ => Aim::Maximize(value),
+        };
+        let mut within = None;
+        if !self.is_at_line_end() && self.eat_word("within") {
+            within = Some(self.expression_on_line("a number of turns")?);
+            self.expect_word("turns")?;
+        }
+        Ok(Goal { aim, within, span: self.since(keyword) })
+    }
+
+    fn strategy_line(&mut self) -> Parse<StrategyLine> {
+        let first = self.peek();
+        if first.kind != Kind::Word {
+            return Err(self.unexpected("an action's name"));
+        }
+        let action = name_of(self.advance());
+        let indices = self.indices(Self::expression)?;
+        let has_condition = !self.is_at_line_end() && self.eat_word("when");
+        let when = if has_condition { Some(self.expression_on_line("a condition")?) } else { None };
+        Ok(StrategyLine { action, indices, when, span: self.since(first) })
+    }
+}

@@ -1,0 +1,217 @@
+//! Expressions: names, operators, and the types that each place expects.
+
+use std::rc::Rc;
+
+use super::lowerer::{Global, Lowerer, Place, Reach, Scope};
+use super::report::{Checked, Stop, counted};
+use super::term::Term;
+use super::value::{Kind, List, Scalar, Value};
+use crate::base::integer::Int;
+use crate::base::source::Span;
+use crate::language::syntax::{BuiltIn, Expr, ExprKind, Link, Name, Operator};
+use crate::model::code::{self, TURNS};
+
+/// A longer run of `+` and `-` is added up in a balanced tree.
+const LONGEST_PLAIN_SUM: usize = 16;
+
+impl<'f> Lowerer<'f> {
+    /// Emits the statements that the expression needs first, and gives what is left to evaluate.
+    pub(super) fn expr(&mut self, expr: &Expr) -> Checked<Value> {
+        let span = expr.span;
+        self.spend(1, span)?;
+        self.depth += 1;
+        let value = match &expr.kind {
+            ExprKind::Number(number) => Ok(Value::One(Scalar::literal(number))),
+            ExprKind::Bool(truth) => Ok(Value::One(Scalar::truth(Term::constant((*truth).into())))),
+            ExprKind::List(entries) => self.list_literal(entries, span),
+            ExprKind::Name(name) => self.name(name),
+            ExprKind::Call(name, arguments) => self.call(name, arguments, span),
+            ExprKind::Range(_) => Err(self.refuse(span, "a range is not a value; only `roll` takes one".into(), None)),
+            ExprKind::Dice { count, sides } => self.dice_literal(*count, *sides, span),
+            ExprKind::Index(parts) => self.index(&parts[0], &parts[1], span),
+            ExprKind::Negate(operand) => self.negate(operand, span),
+            ExprKind::Not(operand) => self.not(operand, span),
+            ExprKind::Chain(first, links) => match links[0].operator {
+                Operator::And | Operator::Or => self.logic(first, links, links[0].operator, span),
+                Operator::Equal | Operator::NotEqual => self.equality(first, &links[0], span),
+                _ => self.chain(first, links, false),
+            },
+            ExprKind::If { arms, otherwise } => self.if_expression(arms, otherwise, span),
+        };
+        self.depth -= 1;
+        value
+    }
+
+    pub(super) fn number(&mut self, expr: &Expr) -> Checked<Scalar> {
+        match self.expr(expr)? {
+            Value::One(scalar) if scalar.kind != Kind::Truth => Ok(scalar),
+            other => Err(self.mismatch(expr.span, "a number", &other)),
+        }
+    }
+
+    pub(super) fn condition(&mut self, expr: &Expr) -> Checked<Term> {
+        match self.expr(expr)? {
+            Value::One(scalar) if scalar.kind == Kind::Truth => Ok(scalar.numerator),
+            other => Err(self.mismatch(expr.span, "a condition", &other)),
+        }
+    }
+
+    pub(super) fn list(&mut self, expr: &Expr) -> Checked<Rc<List>> {
+        match self.expr(expr)? {
+            Value::List(list) => Ok(list),
+            other => Err(self.mismatch(expr.span, "a list", &other)),
+        }
+    }
+
+    /// `role` says what the number is for: "an index".
+    pub(super) fn whole(&mut self, expr: &Expr, role: &str) -> Checked<Term> {
+        match self.number(expr)? {
+            scalar if scalar.kind == Kind::Whole => Ok(scalar.numerator),
+            other => Err(self.fraction(expr.span, role, &Value::One(other))),
+        }
+    }
+
+    pub(super) fn constant_whole(&mut self, expr: &Expr, role: &str) -> Checked<Int> {
+        let term = match self.whole(expr, role) {
+            // Only a condition on the state can have put the mistake off.
+            Err(Stop::Left) if self.reach() == Reach::Surely => return Err(self.not_constant(expr.span, role)),
+            term => term?,
+        };
+        term.as_constant().cloned().ok_or_else(|| self.not_constant(expr.span, role))
+    }
+
+    pub(super) fn not_constant(&mut self, span: Span, role: &str) -> Stop {
+        let help = "it may use parameters, but no variable, draw or `turns`";
+        self.refuse(span, format!("{role} is a constant, but this can change during the fight"), Some(help.into()))
+    }
+
+    fn name(&mut self, name: &Name) -> Checked<Value> {
+        if let Some(local) = self.scope.locals.get(name.text.as_str()) {
+            return local.clone().ok_or(Stop::Refused);
+        }
+        let is_start = self.place == Place::Start;
+        match self.global(&name.text) {
+            Some((_, Global::Constant(value))) => Ok(value),
+            Some((_, Global::Variable { now, start, .. })) => Ok(if is_start { start } else { now }),
+            Some(_) => self.call(name, &[], name.span),
+            None if name.text != "turns" => Err(self.unknown(name, &["turns"])),
+            None => Ok(Value::One(Scalar::whole(if is_start { Term::ZERO } else { Term::slot(TURNS) }))),
+        }
+    }
+
+    fn call(&mut self, name: &Name, arguments: &[Expr], span: Span) -> Checked<Value> {
+        match (self.global(&name.text), BuiltIn::named(&name.text)) {
+            (Some((position, Global::Def(names, body))), _) => {
+                let emitted = self.code.len();
+                let scope = self.arguments(name, position, names, arguments)?;
+                let value = self.inlined(scope, span, |lowerer| lowerer.expr(body))?;
+                if names.is_empty() && self.code.len() == emitted {
+                    self.remember(name, &value);
+                }
+                Ok(value)
+            }
+            (Some((_, Global::Constant(value))), _) if arguments.is_empty() => Ok(value),
+            (Some((_, Global::Broken)), _) => Err(Stop::Refused),
+            (Some(_), _) => Err(self.refuse(name.span, format!("`{}` is not a function", name.text), None)),
+            (None, Some(built_in)) => self.built_in(built_in, name, arguments, span),
+            (None, None) => Err(self.unknown(name, &BuiltIn::ALL.map(|(name, _)| name))),
+        }
+    }
+
+    /// Keeps the value of a constant `def`, so that defs built on each other are worked out once each.
+    fn remember(&mut self, name: &Name, value: &Value) {
+        if value.is_constant()
+            && self.place != Place::Start
+            && self.reach() != Reach::Never
+            && !self.report.is_trial
+            && let Some((_, global)) = self.globals.get_mut(name.text.as_str())
+        {
+            *global = Global::Constant(value.clone());
+        }
+    }
+
+    /// Evaluates each argument once, from the left, and gives the scope of the `def` or rule at this position.
+    pub(super) fn arguments(
+        &mut self,
+        callee: &Name,
+        position: usize,
+        names: &'f [Name],
+        given: &[Expr],
+    ) -> Checked<Scope<'f>> {
+        self.expect_count(callee, names.len(), given)?;
+        let is_rule = matches!(self.global(&callee.text), Some((_, Global::Rule(..))));
+        let mut scope = Scope { horizon: position, ..Scope::default() };
+        for (name, argument) in names.iter().zip(given) {
+            let value = match self.expr(argument)? {
+                value if is_rule => self.snapshot(value, argument.span)?,
+                Value::One(scalar) => Value::One(self.hold_scalar(scalar, argument.span)),
+                list => list,
+            };
+            scope.locals.insert(&name.text, Some(value));
+        }
+        Ok(scope)
+    }
+
+    pub(super) fn expect_count(&mut self, callee: &Name, count: usize, given: &[Expr]) -> Checked<()> {
+        if given.len() == count {
+            return Ok(());
+        }
+        let message =
+            format!("`{}` takes {}, not {}", callee.text, counted(count, "argument", "arguments"), given.len());
+        Err(self.refuse(callee.span, message, None))
+    }
+
+    fn negate(&mut self, operand: &Expr, span: Span) -> Checked<Value> {
+        let number = self.number(operand)?;
+        self.settle(number.kind, number.numerator.negated(span), number.denominator, span).map(Value::One)
+    }
+
+    fn not(&mut self, operand: &Expr, span: Span) -> Checked<Value> {
+        let condition = self.condition(operand)?;
+        self.settle(Kind::Truth, condition.not(), Term::ONE, span).map(Value::One)
+    }
+
+    fn equality(&mut self, first: &Expr, link: &Link, span: Span) -> Checked<Value> {
+        let a = match self.expr(first)? {
+            Value::One(scalar) => scalar,
+            list => return Err(self.mismatch(first.span, "a number", &list)),
+        };
+        let b = match a.kind {
+            Kind::Truth => Scalar::truth(self.condition(&link.operand)?),
+            Kind::Whole | Kind::Fraction => self.number(&link.operand)?,
+        };
+        self.arithmetic(link.operator, a, b, span).map(Value::One)
+    }
+
+    /// With `floors`, a closing `/` rounds down, which needs no fraction with a changing denominator.
+    pub(super) fn chain(&mut self, first: &Expr, links: &[Link], floors: bool) -> Checked<Value> {
+        if links.len() > LONGEST_PLAIN_SUM && matches!(links[0].operator, Operator::Add | Operator::Subtract) {
+            return self.long_sum(first, links);
+        }
+        let mut value = self.number(first)?;
+        for (position, link) in links.iter().enumerate() {
+            let operand = self.number(&link.operand)?;
+            let operator = if floors && position + 1 == links.len() { Operator::FloorDivide } else { link.operator };
+            value = self.arithmetic(operator, value, operand, Span { end: link.operand.span.end, ..first.span })?;
+        }
+        Ok(Value::One(value))
+    }
+
+    fn long_sum(&mut self, first: &Expr, links: &[Link]) -> Checked<Value> {
+        let span = Span { end: links[links.len() - 1].operand.span.end, ..first.span };
+        let (mut added, mut taken) = (vec![self.number(first)?], Vec::new());
+        for link in links {
+            let side = if link.operator == Operator::Add { &mut added } else { &mut taken };
+            let emitted = self.code.len();
+            side.push(self.number(&link.operand)?);
+            // Dice are added as they are thrown, so that only their sum has to be remembered.
+            if super::draws(&self.code[emitted..]) {
+                let sum = self.combine_all(code::Operator::Add, std::mem::take(side), span)?;
+                side.push(self.hold_scalar(sum, span));
+            }
+        }
+        let added = self.combine_all(code::Operator::Add, added, span)?;
+        let taken = self.combine_all(code::Operator::Add, taken, span)?;
+        self.combine(code::Operator::Subtract, added, taken, span).map(Value::One)
+    }
+}

@@ -1,0 +1,102 @@
+//! The lowerer is tested by playing what it compiles.
+
+mod expressions;
+mod limits;
+mod messages;
+mod semantics;
+
+use std::collections::VecDeque;
+
+use super::{Bound, lower, rules_of};
+use crate::base::error::Error;
+use crate::base::integer::Int;
+use crate::base::source::Source;
+use crate::language::parse;
+use crate::model::code::{Draw, Mistake, Operator};
+use crate::model::game::{Arithmetic, Game, Plain};
+use crate::model::quantity::Quantity;
+use crate::model::setup::Setup;
+
+fn bound(text: &str, setup: &Setup) -> Result<Bound, Error> {
+    let sources = [Source { name: "test.fight".into(), text: text.into() }];
+    lower(&sources[0], &parse(&sources, 0)?.file, setup)
+}
+
+/// Draws come from a script, and their operands are noted.
+struct Scripted {
+    draws: VecDeque<i64>,
+    operands: Vec<Vec<Int>>,
+}
+
+impl Arithmetic for Scripted {
+    type Value = Quantity;
+
+    fn constant(&mut self, value: &Int) -> Quantity {
+        Plain.constant(value)
+    }
+
+    fn apply(&mut self, operator: Operator, a: &Quantity, b: &Quantity) -> Result<Quantity, Mistake> {
+        Plain.apply(operator, a, b)
+    }
+
+    fn decide(&mut self, value: &Quantity) -> Result<Int, Mistake> {
+        Plain.decide(value)
+    }
+
+    fn store(&mut self, value: Quantity) -> Result<Quantity, Mistake> {
+        Plain.store(value)
+    }
+
+    fn draw(&mut self, _: &Draw, operands: &[Int]) -> Result<Int, Mistake> {
+        self.operands.push(operands.to_vec());
+        Ok(Int::Small(self.draws.pop_front().expect("more draws than scripted")))
+    }
+}
+
+/// Plays the actions (`?` is the strategy's choice), and tells the state and how the play stopped.
+fn play_with(text: &str, setup: &Setup, plan: &str, draws: &[i64]) -> String {
+    let text = if text.contains("imize") { text.to_owned() } else { format!("{text}\nminimize turns") };
+    let rules = rules_of(&text, setup).unwrap_or_else(|error| panic!("{error}"));
+    let mut game = Game::new(&rules, Scripted { draws: draws.iter().copied().collect(), operands: Vec::new() });
+    let (mut result, mut notes) = (game.start(), Vec::new());
+    for name in plan.split_whitespace() {
+        assert_eq!(result, Ok(None), "before {name}");
+        let named = rules.actions.iter().position(|action| action.name == name);
+        let chosen = match named {
+            Some(action) => game.is_usable(action).map(|is_usable| is_usable.then_some(action)),
+            None => game.choice(),
+        };
+        result = match chosen {
+            Ok(Some(action)) => game.play(action),
+            Ok(None) => {
+                notes.push(format!("no {name}"));
+                Ok(None)
+            }
+            Err(fault) => Err(fault),
+        };
+    }
+    assert!(game.arithmetic.draws.is_empty(), "fewer draws than scripted");
+    notes.extend(game.arithmetic.operands.iter().map(|operands| format!("{operands:?}")));
+    notes.extend(result.map_or_else(|fault| Some(format!("{:?}", fault.mistake)), |it| it.map(|it| format!("{it:?}"))));
+    let state = game.state().into_iter().skip(1).take(20).map(|cell| cell.to_string());
+    state.chain(notes).collect::<Vec<_>>().join(" ")
+}
+
+fn play(text: &str, plan: &str) -> String {
+    play_with(text, &Setup::default(), plan, &[])
+}
+
+#[test]
+fn bundled_fights_bind_without_warnings_and_describe_their_parameters() {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/fights")).unwrap();
+    let texts: Vec<_> = files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap()).collect();
+    assert!(texts.len() >= 21);
+    for text in texts {
+        let sources = [Source { name: "test.fight".into(), text: text.as_str().into() }];
+        let parsed = parse(&sources, 0).unwrap();
+        let bound = lower(&sources[0], &parsed.file, &Setup::default()).unwrap_or_else(|error| panic!("{error}"));
+        assert_eq!([parsed.warnings, bound.warnings].concat(), [], "{text}");
+        assert!(text.starts_with("# ") && bound.parameters.iter().all(|it| !it.description.is_empty()), "{text}");
+        assert_eq!(super::parameters(&sources[0], &parsed.file, &Setup::default()).unwrap(), bound.parameters);
+    }
+}
