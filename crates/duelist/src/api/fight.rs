@@ -13,7 +13,7 @@ use crate::api::options::Options;
 use crate::base::budget::Budget;
 use crate::base::error::{self, Diagnostic, Error};
 use crate::base::input;
-use crate::base::source::Source;
+use crate::base::source::{FileId, SourceMap};
 use crate::engines::chance::dice::Dice;
 use crate::engines::classic::Classic;
 use crate::engines::{self, Contest};
@@ -30,7 +30,7 @@ use crate::report::wording;
 /// The rules of one fight. Clones share them.
 #[derive(Clone, Debug)]
 pub struct Fight {
-    pub(crate) source: Source,
+    pub(crate) source: SourceMap,
     pub(crate) parsed: Arc<Parsed>,
     /// Only a bundled name sets this, never a text that looks alike.
     classic: Option<Classic>,
@@ -96,19 +96,19 @@ impl Fight {
     }
 
     fn read(name: &str, reader: impl Read) -> Result<Fight, Error> {
-        let source = Source::new(name, &input::FIGHT.read(name, reader)?);
-        let parsed = Arc::new(language::parse(std::slice::from_ref(&source), 0)?);
+        let source = SourceMap::new(name, &input::FIGHT.read(name, reader)?);
+        let parsed = Arc::new(language::parse(&source, FileId::MAIN)?);
         Ok(Fight { source, parsed, classic: None })
     }
 
     /// What messages call it.
     pub fn name(&self) -> &str {
-        &self.source.name
+        &self.source[FileId::MAIN].name
     }
 
     /// The text of its rules.
     pub fn source(&self) -> &str {
-        &self.source.text
+        &self.source[FileId::MAIN].text
     }
 
     /// The comment on its first line.
@@ -195,7 +195,7 @@ impl Fight {
     /// Reads a plan in the plan notation, as UTF-8 or UTF-16. Messages call it by `name`. For a text, pass its bytes.
     pub fn read_plan(&self, name: &str, reader: impl Read, setup: &Setup) -> Result<Plan, Error> {
         let actions: Vec<_> = self.bind(setup)?.rules.actions.into_iter().map(|action| action.name).collect();
-        plan::parse(&[Source::new(name, &input::PLAN.read(name, reader)?)], 0, &actions)
+        plan::parse(&SourceMap::new(name, &input::PLAN.read(name, reader)?), &actions)
     }
 
     /// The actions that the setup's strategy, or else the best policy, plays with the dice of the options' seed.

@@ -1,12 +1,12 @@
 //! Collects the errors and warnings about one text.
 
 use crate::base::error::{Diagnostic, Error, MOST_SHOWN};
-use crate::base::source::{Source, Span};
+use crate::base::source::{FileId, SourceMap, Span};
 
 /// Findings stay cheap until the end, when only the first few become diagnostics.
 pub(super) struct Report<'a> {
-    sources: &'a [Source],
-    index: u32,
+    sources: &'a SourceMap,
+    file: FileId,
     errors: Vec<Finding>,
     warnings: Vec<Finding>,
 }
@@ -31,16 +31,16 @@ impl Finding {
 }
 
 impl<'a> Report<'a> {
-    pub(super) fn new(sources: &'a [Source], index: u32) -> Report<'a> {
-        Report { sources, index, errors: Vec::new(), warnings: Vec::new() }
+    pub(super) fn new(sources: &'a SourceMap, file: FileId) -> Report<'a> {
+        Report { sources, file, errors: Vec::new(), warnings: Vec::new() }
     }
 
     pub(super) fn text(&self) -> &'a str {
-        &self.sources[self.index as usize].text
+        &self.sources[self.file].text
     }
 
     pub(super) fn span(&self, start: usize, end: usize) -> Span {
-        Span { source: self.index, start: start as u32, end: end as u32 }
+        Span { file: self.file, start: start as u32, end: end as u32 }
     }
 
     pub(super) fn error(&mut self, span: Span, message: impl Into<String>) -> &mut Finding {

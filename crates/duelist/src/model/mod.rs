@@ -11,14 +11,14 @@ pub(crate) mod setup;
 
 use std::ops::Range;
 
-use crate::base::source::{Source, Span};
+use crate::base::source::{SourceMap, Span};
 use code::{Expr, Formula, Slot, Statement};
 pub(crate) use objective::Objective;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Rules {
-    /// What spans point into. The fight's file is the first.
-    pub(crate) sources: Vec<Source>,
+    /// What spans point into.
+    pub(crate) sources: SourceMap,
     /// One for each slot of the state, `turns` first.
     pub(crate) variables: Vec<Variable>,
     /// State and locals together.

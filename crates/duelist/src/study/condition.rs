@@ -5,7 +5,7 @@ use dashu_ratio::RBig;
 use super::spread::Spread;
 use super::worth::{Rank, Standing};
 use crate::base::error::Error;
-use crate::base::source::{Source, Span};
+use crate::base::source::{FileId, SourceMap, Span};
 use crate::language::parse_expression;
 use crate::language::syntax::{BuiltIn, Expr, ExprKind, Name, Operator};
 use crate::model::Goal;
@@ -16,7 +16,7 @@ use crate::model::setup::{Parameter, Value};
 const UNBOUNDED_BITS: usize = 4096;
 
 pub(super) struct Condition {
-    sources: [Source; 1],
+    sources: SourceMap,
     expr: Expr,
 }
 
@@ -51,8 +51,8 @@ impl Known {
 impl Condition {
     /// Checks its names and types against these parameters.
     pub(super) fn parse(text: &str, parameters: &[Parameter]) -> Result<Condition, Error> {
-        let sources = [Source::new("<condition>", text)];
-        let condition = Condition { expr: parse_expression(&sources, 0)?, sources };
+        let sources = SourceMap::new("<condition>", text);
+        let condition = Condition { expr: parse_expression(&sources, FileId::MAIN)?, sources };
         let names: Names = parameters.iter().map(|it| (it.name.clone(), Known::of(&it.value, false))).collect();
         let scope =
             Scope { sources: &condition.sources, names: &names, value: Known::Number(Spread::default()), wins: None };
@@ -84,7 +84,7 @@ fn cases(Standing { worst, best }: &Standing, goal: &Goal) -> impl Iterator<Item
 }
 
 struct Scope<'a> {
-    sources: &'a [Source],
+    sources: &'a SourceMap,
     names: &'a Names,
     value: Known,
     wins: Option<bool>,

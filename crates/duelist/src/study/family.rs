@@ -11,7 +11,7 @@ use crate::api::fight::Fight;
 use crate::api::options::Options;
 use crate::base::budget::Budget;
 use crate::base::number::Number;
-use crate::base::source::{Source, Span};
+use crate::base::source::{FileId, SourceMap, Span};
 use crate::language::parse_expression;
 use crate::language::syntax::{
     Action, Declaration, Expr, ExprKind, File, Link, Name, Operator, Statement, StatementKind,
@@ -35,11 +35,9 @@ pub(super) fn trend(
 ) -> Option<Trend> {
     let steps = range.steps().filter(|steps| steps.count >= FEWEST_VALUES)?;
     // A given value that names something may follow the parameter.
-    let is_plain = setup
-        .parameters
-        .iter()
-        .chain(&setup.states)
-        .all(|(_, text)| parse_expression(&[Source::new("value", text)], 0).is_ok_and(|value| is_literal(&value)));
+    let is_plain = setup.parameters.iter().chain(&setup.states).all(|(_, text)| {
+        parse_expression(&SourceMap::new("value", text), FileId::MAIN).is_ok_and(|value| is_literal(&value))
+    });
     if !is_plain || setup.strategy.is_some() || options.luck.is_some() {
         return None;
     }

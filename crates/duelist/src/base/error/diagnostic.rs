@@ -6,7 +6,7 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::excerpt::{Excerpt, LONGEST_EXCERPT, harmless};
-use crate::base::source::{Source, Span};
+use crate::base::source::{SourceMap, Span};
 
 /// One error or warning. It prints with its line of source underlined.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,13 +29,13 @@ impl Diagnostic {
     }
 
     /// This takes time in proportion to the source's length, so stop making them once there are too many to show.
-    pub(crate) fn error(sources: &[Source], span: Span, message: impl Into<String>) -> Diagnostic {
+    pub(crate) fn error(sources: &SourceMap, span: Span, message: impl Into<String>) -> Diagnostic {
         let mut diagnostic = Diagnostic::unplaced(message);
         diagnostic.0.place = Excerpt::of(sources, span);
         diagnostic
     }
 
-    pub(crate) fn warning(sources: &[Source], span: Span, message: impl Into<String>) -> Diagnostic {
+    pub(crate) fn warning(sources: &SourceMap, span: Span, message: impl Into<String>) -> Diagnostic {
         Diagnostic::error(sources, span, message).into_warning()
     }
 
@@ -52,7 +52,7 @@ impl Diagnostic {
     }
 
     /// Points at a second place, such as an earlier declaration.
-    pub(crate) fn with_related(mut self, sources: &[Source], span: Span, label: impl Into<String>) -> Diagnostic {
+    pub(crate) fn with_related(mut self, sources: &SourceMap, span: Span, label: impl Into<String>) -> Diagnostic {
         self.0.related.extend(Excerpt::of(sources, span).map(|place| (place, harmless(&label.into()))));
         self
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::base::source::{Source, Span};
+use crate::base::source::{Source, SourceMap, Span};
 
 /// Characters kept before, inside and after the marked part of a line that is too long.
 const KEPT: usize = 50;
@@ -22,8 +22,8 @@ pub(super) struct Excerpt {
 }
 
 impl Excerpt {
-    pub(super) fn of(sources: &[Source], span: Span) -> Option<Excerpt> {
-        let Source { name, text } = sources.get(span.source as usize)?;
+    pub(super) fn of(sources: &SourceMap, span: Span) -> Option<Excerpt> {
+        let Source { name, text } = sources.get(span.file)?;
         let range = span.start as usize..span.end as usize;
         let (before, inside, after) = (text.get(..range.start)?, text.get(range.clone())?, text.get(range.end..)?);
         let line = before.matches('\n').count() + before.matches('\r').count() - before.matches("\r\n").count() + 1;

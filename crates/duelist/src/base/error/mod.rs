@@ -7,7 +7,7 @@ use std::fmt;
 
 pub use diagnostic::Diagnostic;
 
-use crate::base::source::{Source, Span};
+use crate::base::source::{SourceMap, Span};
 
 /// Diagnostics past this many are not shown.
 pub(crate) const MOST_SHOWN: usize = 20;
@@ -25,7 +25,7 @@ impl Error {
         Diagnostic::unplaced(message).into()
     }
 
-    pub(crate) fn at(sources: &[Source], span: Span, message: impl Into<String>) -> Error {
+    pub(crate) fn at(sources: &SourceMap, span: Span, message: impl Into<String>) -> Error {
         Diagnostic::error(sources, span, message).into()
     }
 

@@ -1,7 +1,7 @@
 //! Legal text has the right tree.
 
 use super::parsed;
-use crate::base::source::Source;
+use crate::base::source::{FileId, SourceMap};
 use crate::language::syntax::{Aim, Declaration, Expr, ExprKind, Operator, StatementKind};
 use crate::language::{parse_expression, parse_goal};
 
@@ -32,8 +32,8 @@ fn shape(text: &str) -> String {
                 .rfold(show(otherwise), |rest, (test, value)| format!("({} ? {} : {rest})", show(test), show(value))),
         }
     }
-    let sources = [Source::new("value", text)];
-    show(&parse_expression(&sources, 0).unwrap_or_else(|error| panic!("{error}")))
+    let sources = SourceMap::new("value", text);
+    show(&parse_expression(&sources, FileId::MAIN).unwrap_or_else(|error| panic!("{error}")))
 }
 
 #[test]
@@ -60,7 +60,7 @@ fn operators_bind_as_documented() {
         assert_eq!(shape(text), expected, "{text}");
     }
     for text in ["", "1 2", "1\n+ 2", "f\n(1)", "1..2", "1000000000000000001", "a < b < c", "1 # c\n2"] {
-        assert!(parse_expression(&[Source::new("value", text)], 0).is_err(), "{text}");
+        assert!(parse_expression(&SourceMap::new("value", text), FileId::MAIN).is_err(), "{text}");
     }
 }
 
@@ -85,7 +85,7 @@ fn each_sign_is_its_operator() {
         Remainder,
     ];
     for (sign, operator) in signs.zip(operators) {
-        let kind = parse_expression(&[Source::new("value", &format!("a {sign} b"))], 0).unwrap().kind;
+        let kind = parse_expression(&SourceMap::new("value", &format!("a {sign} b")), FileId::MAIN).unwrap().kind;
         assert!(matches!(kind, ExprKind::Chain(_, links) if links[0].operator == operator), "{sign}");
     }
     for (sign, expected) in [("=", None), ("+=", Some(Add)), ("-=", Some(Subtract)), ("*=", Some(Multiply))] {
@@ -131,7 +131,7 @@ fn chance_is_the_goal_unless_it_is_a_users_name() {
     };
     assert!(matches!(aim("maximize chance within 3 turns"), Aim::Chance(_)));
     assert!(matches!(aim("var chance = 0; maximize chance"), Aim::Maximize(_)));
-    let goal = |text| parse_goal(&[Source::new("--goal", text)], 0);
+    let goal = |text| parse_goal(&SourceMap::new("--goal", text), FileId::MAIN);
     assert!(goal("minimize spent within 9 turns").unwrap().within.is_some());
     assert_eq!(goal("minimise turns").unwrap_err().diagnostics()[0].help(), Some("did you mean `minimize`?"));
 }

@@ -6,10 +6,10 @@ use std::path::Path;
 
 use super::{Parsed, parse};
 use crate::base::error::Error;
-use crate::base::source::Source;
+use crate::base::source::{FileId, SourceMap};
 
 fn parsed(text: &str) -> Result<Parsed, Error> {
-    parse(&[Source::new("test.fight", text)], 0)
+    parse(&SourceMap::new("test.fight", text), FileId::MAIN)
 }
 
 /// The names and texts of the fights in one of the crate's folders.
@@ -38,7 +38,7 @@ fn bundled_fights_parse_without_warnings() {
 #[test]
 fn broken_fights_get_these_messages() {
     for (name, text) in fights_in(BROKEN) {
-        let messages = match parse(&[Source::new(&format!("{name}.fight"), &text)], 0) {
+        let messages = match parse(&SourceMap::new(&format!("{name}.fight"), &text), FileId::MAIN) {
             Ok(parsed) => parsed.warnings.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n\n"),
             Err(error) => error.to_string(),
         };

@@ -6,15 +6,15 @@ use proptest::test_runner::RngSeed;
 
 use super::{BROKEN, fights_in, parsed};
 use crate::base::input::decode;
-use crate::base::source::Source;
+use crate::base::source::{FileId, SourceMap};
 use crate::language::parse::token::SIGNS;
 use crate::language::{LARGEST_FILE, parse_expression, parse_goal};
 
 /// Whatever the outcome, every message has a place in the text and prints no control character.
 fn survives(text: &str) {
-    let sources = [Source::new("test.fight", text)];
+    let sources = SourceMap::new("test.fight", text);
     let mut diagnostics = parsed(text).map_or_else(|error| error.diagnostics().to_vec(), |parsed| parsed.warnings);
-    let fragments = [parse_goal(&sources, 0).err(), parse_expression(&sources, 0).err()];
+    let fragments = [parse_goal(&sources, FileId::MAIN).err(), parse_expression(&sources, FileId::MAIN).err()];
     diagnostics.extend(fragments.iter().flatten().map(|error| error.diagnostics()[0].clone()));
     for diagnostic in diagnostics {
         let message = diagnostic.to_string();

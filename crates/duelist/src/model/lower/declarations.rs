@@ -8,7 +8,7 @@ use super::term::Term;
 use super::value::{Kind, Scalar, Value};
 use crate::base::error::{Error, shortened};
 use crate::base::integer::Int;
-use crate::base::source::{Source, Span};
+use crate::base::source::{FileId, SourceMap, Span};
 use crate::language::parse_expression;
 use crate::language::syntax::{Declaration, Expr, File, Name};
 use crate::model::code::Slot;
@@ -52,10 +52,10 @@ impl<'f> Lowerer<'f> {
         &mut self,
         name: String,
         text: &str,
-        parse: fn(&[Source], u32) -> Result<T, Error>,
+        parse: fn(&SourceMap, FileId) -> Result<T, Error>,
     ) -> Checked<T> {
-        self.sources.push(Source { name: name.into(), text: text.into() });
-        parse(&self.sources, self.sources.len() as u32 - 1).map_err(|error| self.reject(error))
+        let file = self.sources.add(&name, text);
+        parse(&self.sources, file).map_err(|error| self.reject(error))
     }
 
     pub(super) fn reject(&mut self, error: Error) -> Stop {

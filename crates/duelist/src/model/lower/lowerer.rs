@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::report::{Checked, Report, Stop};
 use super::term::Term;
 use super::value::{Scalar, Value};
-use crate::base::source::{Source, Span};
+use crate::base::source::{SourceMap, Span};
 use crate::language::syntax::{self, Name};
 use crate::model::code::{Expr, Formula, Slot, Statement};
 use crate::model::{Variable, VariableKind};
@@ -21,7 +21,7 @@ const MOST_CODE: usize = 3_000_000;
 const DEEPEST: usize = 400;
 
 pub(super) struct Lowerer<'f> {
-    pub(super) sources: Vec<Source>,
+    pub(super) sources: SourceMap,
     /// Each name, with the position of its declaration.
     pub(super) globals: FxHashMap<&'f str, (usize, Global<'f>)>,
     pub(super) scope: Scope<'f>,
@@ -111,9 +111,9 @@ pub(super) struct Together {
 }
 
 impl<'f> Lowerer<'f> {
-    pub(super) fn new(source: &Source) -> Lowerer<'f> {
+    pub(super) fn new(sources: &SourceMap) -> Lowerer<'f> {
         Lowerer {
-            sources: vec![source.clone()],
+            sources: sources.clone(),
             globals: FxHashMap::default(),
             scope: Scope::default(),
             variables: vec![Variable { name: "turns".into(), kind: VariableKind::Turns, list: None, start: 0 }],

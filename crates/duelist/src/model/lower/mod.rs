@@ -24,7 +24,7 @@ mod value;
 use super::code::Statement;
 use super::{Action, Rules};
 use crate::base::error::{Diagnostic, Error};
-use crate::base::source::Source;
+use crate::base::source::SourceMap;
 use crate::language::syntax::{Declaration, File};
 use crate::model::setup::{Parameter, Setup};
 use actions::Member;
@@ -37,9 +37,9 @@ pub(crate) struct Bound {
     pub(crate) warnings: Vec<Diagnostic>,
 }
 
-/// Compiles a fight that was parsed from `source`, as source 0.
-pub(crate) fn lower(source: &Source, file: &File, setup: &Setup) -> Result<Bound, Error> {
-    let mut lowerer = Lowerer::new(source);
+/// Compiles a fight that was parsed from `sources`.
+pub(crate) fn lower(sources: &SourceMap, file: &File, setup: &Setup) -> Result<Bound, Error> {
+    let mut lowerer = Lowerer::new(sources);
     let parameters = lowerer.declare(file, setup);
     let members = lowerer.members(file);
     lowerer.move_starts(setup);
@@ -70,16 +70,16 @@ pub(crate) fn lower(source: &Source, file: &File, setup: &Setup) -> Result<Bound
 }
 
 /// The parameters' values alone, without compiling the rules.
-pub(crate) fn parameters(source: &Source, file: &File, setup: &Setup) -> Result<Vec<Parameter>, Error> {
-    let mut lowerer = Lowerer::new(source);
+pub(crate) fn parameters(sources: &SourceMap, file: &File, setup: &Setup) -> Result<Vec<Parameter>, Error> {
+    let mut lowerer = Lowerer::new(sources);
     let parameters = lowerer.declare(file, setup);
     lowerer.report.finish().map(|_| parameters)
 }
 
 #[cfg(test)]
 pub(crate) fn rules_of(text: &str, setup: &Setup) -> Result<Rules, Error> {
-    let sources = [Source { name: "test.fight".into(), text: text.into() }];
-    Ok(lower(&sources[0], &crate::language::parse(&sources, 0)?.file, setup)?.rules)
+    let sources = SourceMap::new("test.fight", text);
+    Ok(lower(&sources, &crate::language::parse(&sources, crate::base::source::FileId::MAIN)?.file, setup)?.rules)
 }
 
 struct Turn {

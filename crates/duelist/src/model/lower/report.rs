@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::lowerer::{Lowerer, Reach};
 use super::value::Value;
 use crate::base::error::{Diagnostic, Error, MOST_SHOWN, nearest, shortened};
-use crate::base::source::Span;
+use crate::base::source::{FileId, Span};
 use crate::language::syntax::Name;
 use crate::model::code::{Mistake, Statement};
 
@@ -39,7 +39,7 @@ impl Report {
     /// The warnings, or else the errors, in the order of the text.
     pub(super) fn finish(self) -> Result<Vec<Diagnostic>, Error> {
         let sorted = |mut found: Vec<(Span, Diagnostic)>| {
-            found.sort_by_key(|(span, _)| (span.source, span.start));
+            found.sort_by_key(|(span, _)| (span.file, span.start));
             found.into_iter().map(|(_, diagnostic)| diagnostic).collect()
         };
         Error::unless_empty(sorted(self.errors))?;
@@ -47,7 +47,7 @@ impl Report {
     }
 
     pub(super) fn include(&mut self, error: &Error) {
-        let last = Span { source: u32::MAX, ..Span::default() };
+        let last = Span { file: FileId::LAST, ..Span::default() };
         self.errors.extend(error.diagnostics().iter().map(|diagnostic| (last, diagnostic.clone())));
     }
 }

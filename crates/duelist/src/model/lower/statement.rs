@@ -158,7 +158,7 @@ impl<'f> Lowerer<'f> {
 
     /// Widens `list[i` to take in its closing bracket.
     fn through_bracket(&self, span: Span) -> Span {
-        let is_next = self.sources[span.source as usize].text[span.end as usize..].starts_with(']');
+        let is_next = self.sources[span.file].text[span.end as usize..].starts_with(']');
         Span { end: span.end + u32::from(is_next), ..span }
     }
 

@@ -16,16 +16,16 @@ use super::{Item, Plan, Step};
 use crate::base::error::{Error, closest, shortened};
 use crate::base::number::Number;
 use crate::base::source::characters::{described, is_space, name_length, number_length, plain_form};
-use crate::base::source::{DEEPEST_NESTING, Source, Span};
+use crate::base::source::{DEEPEST_NESTING, FileId, SourceMap, Span};
 
-/// Parses the plan in `sources[index]`, over these actions. The steps are kept as they are written.
-pub(crate) fn parse(sources: &[Source], index: u32, actions: &[String]) -> Result<Plan, Error> {
-    let text = &*sources[index as usize].text;
+/// Parses the plan in the main text of `sources`, over these actions. The steps are kept as they are written.
+pub(crate) fn parse(sources: &SourceMap, actions: &[String]) -> Result<Plan, Error> {
+    let text = &*sources[FileId::MAIN].text;
     if u32::try_from(text.len()).is_err() {
         return Err(Error::new("a plan has less than 4 GiB of text"));
     }
     let names = actions.iter().enumerate().map(|(action, name)| (name.as_str(), Item::Action(action))).collect();
-    let mut reader = Reader { sources, index, text, position: 0, names, plan: Plan::over(actions) };
+    let mut reader = Reader { sources, text, position: 0, names, plan: Plan::over(actions) };
     while reader.position < text.len() {
         reader.line()?;
     }
@@ -33,8 +33,7 @@ pub(crate) fn parse(sources: &[Source], index: u32, actions: &[String]) -> Resul
 }
 
 struct Reader<'a> {
-    sources: &'a [Source],
-    index: u32,
+    sources: &'a SourceMap,
     text: &'a str,
     position: usize,
     /// The actions, and the parts so far.
@@ -211,7 +210,7 @@ impl<'a> Reader<'a> {
     }
 
     fn error(&self, start: usize, end: usize, message: impl Into<String>) -> Error {
-        Error::at(self.sources, Span { source: self.index, start: start as u32, end: end as u32 }, message)
+        Error::at(self.sources, Span { file: FileId::MAIN, start: start as u32, end: end as u32 }, message)
     }
 }
 

@@ -6,7 +6,7 @@ use super::*;
 const ACTIONS: [&str; 5] = ["attack", "cure", "회복", "cast[1,-2]", "cast[3,1]"];
 
 fn parsed(text: &str) -> Result<Plan, Error> {
-    parse(&[Source::new("plan", text)], 0, &ACTIONS.map(String::from))
+    parse(&SourceMap::new("plan", text), &ACTIONS.map(String::from))
 }
 
 #[test]

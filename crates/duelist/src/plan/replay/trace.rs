@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::reading::{self, Reading};
 use crate::base::integer::Int;
 use crate::base::number::Number;
-use crate::base::source::Span;
+use crate::base::source::{FileId, Span};
 use crate::model::Rules;
 use crate::model::code::{Draw, Mistake, Operator, Slot, TURNS};
 use crate::model::game::{Arithmetic, Plain};
@@ -51,7 +51,8 @@ impl<'r, 'l> Tracer<'r, 'l> {
         let mut tracer = Tracer { rules, listener, dice: None, told: Vec::new(), newlines: Vec::new() };
         if tracer.listener.is_some() {
             tracer.told = rules.variables.iter().map(|variable| Quantity::exactly(variable.start.into())).collect();
-            tracer.newlines = rules.sources[0].text.match_indices('\n').map(|(position, _)| position).collect();
+            tracer.newlines =
+                rules.sources[FileId::MAIN].text.match_indices('\n').map(|(position, _)| position).collect();
         }
         tracer
     }

@@ -10,7 +10,7 @@ use std::collections::VecDeque;
 use super::{Bound, lower, rules_of};
 use crate::base::error::Error;
 use crate::base::integer::Int;
-use crate::base::source::Source;
+use crate::base::source::{FileId, SourceMap};
 use crate::language::parse;
 use crate::model::code::{Draw, Mistake, Operator};
 use crate::model::game::{Arithmetic, Game, Plain};
@@ -18,8 +18,8 @@ use crate::model::quantity::Quantity;
 use crate::model::setup::Setup;
 
 fn bound(text: &str, setup: &Setup) -> Result<Bound, Error> {
-    let sources = [Source { name: "test.fight".into(), text: text.into() }];
-    lower(&sources[0], &parse(&sources, 0)?.file, setup)
+    let sources = SourceMap::new("test.fight", text);
+    lower(&sources, &parse(&sources, FileId::MAIN)?.file, setup)
 }
 
 /// Draws come from a script, and their operands are noted.
@@ -92,11 +92,11 @@ fn bundled_fights_bind_without_warnings_and_describe_their_parameters() {
     let texts: Vec<_> = files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap()).collect();
     assert!(texts.len() >= 21);
     for text in texts {
-        let sources = [Source { name: "test.fight".into(), text: text.as_str().into() }];
-        let parsed = parse(&sources, 0).unwrap();
-        let bound = lower(&sources[0], &parsed.file, &Setup::default()).unwrap_or_else(|error| panic!("{error}"));
+        let sources = SourceMap::new("test.fight", &text);
+        let parsed = parse(&sources, FileId::MAIN).unwrap();
+        let bound = lower(&sources, &parsed.file, &Setup::default()).unwrap_or_else(|error| panic!("{error}"));
         assert_eq!([parsed.warnings, bound.warnings].concat(), [], "{text}");
         assert!(text.starts_with("# ") && bound.parameters.iter().all(|it| !it.description.is_empty()), "{text}");
-        assert_eq!(super::parameters(&sources[0], &parsed.file, &Setup::default()).unwrap(), bound.parameters);
+        assert_eq!(super::parameters(&sources, &parsed.file, &Setup::default()).unwrap(), bound.parameters);
     }
 }
