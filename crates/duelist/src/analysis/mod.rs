@@ -7,7 +7,6 @@ mod bounds;
 mod directions;
 mod drift;
 mod execute;
-pub(crate) mod findings;
 mod logic;
 mod order;
 mod ranges;
@@ -18,6 +17,8 @@ pub(crate) mod trend;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use drift::{Course, Drift};
+
+use std::sync::Arc;
 
 use crate::base::budget::Budget;
 use crate::base::integer::Int;
@@ -64,7 +65,7 @@ pub(crate) enum Better {
     Either,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Facts {
     /// One for each variable.
     pub(crate) variable_facts: Vec<VariableFacts>,
@@ -84,6 +85,13 @@ pub(crate) struct Order {
     pub(crate) needless: Vec<(usize, Option<usize>)>,
 }
 
+/// All that was proved, to be shown. It is empty if the fight has no choice to reason about.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Findings {
+    pub(crate) facts: Facts,
+    pub(crate) order: Option<Order>,
+}
+
 /// Derives each kind of fact when asked, since the cheap ones often suffice. Work is capped by counts of steps, so
 /// the facts do not depend on the clock unless the budget runs out.
 pub(crate) struct Analysis<'r> {
@@ -92,6 +100,7 @@ pub(crate) struct Analysis<'r> {
     /// `None` if the fight has no choice to reason about, or is too large.
     ground: Option<Ground>,
     order: Option<Option<Order>>,
+    bounds: Option<Arc<Bounds>>,
     pub(crate) facts: Facts,
 }
 
@@ -136,10 +145,15 @@ impl<'r> Analysis<'r> {
                 directions::derive(&mut model, ranges, &mut facts.variable_facts);
             }
         }
-        Analysis { rules, budget: budget.clone(), ground, order: None, facts }
+        Analysis { rules, budget: budget.clone(), ground, order: None, bounds: None, facts }
     }
 
-    pub(crate) fn bounds(&mut self) -> Bounds {
+    pub(crate) fn bounds(&mut self) -> Arc<Bounds> {
+        let bounds = self.bounds.take().unwrap_or_else(|| Arc::new(self.derive_bounds()));
+        self.bounds.insert(bounds).clone()
+    }
+
+    fn derive_bounds(&self) -> Bounds {
         // Bounds speak of plays that end, and are in whole units of a fixed denominator.
         let applies = !self.rules.rewards_endless_play() && matches!(self.rules.goal.denominator, Expr::Constant(_));
         let Some((mut model, ground)) = applies.then(|| self.model()).flatten() else { return Bounds::default() };
@@ -177,18 +191,11 @@ impl<'r> Analysis<'r> {
         (0..self.rules.actions.len()).filter(|&action| model.logic.refutes([model.steps[action].usable])).collect()
     }
 
-    /// What was proved, as clauses in the fight's own names.
-    pub(crate) fn findings(&mut self) -> Vec<String> {
+    pub(crate) fn findings(&mut self) -> Findings {
         if self.ground.is_none() {
-            return Vec::new();
+            return Findings::default();
         }
-        let mut clauses = findings::of_variables(self.rules, &self.facts.variable_facts);
-        if self.facts.is_hopeless {
-            clauses.push("within these ranges, no action wins".into());
-        } else if let Some(order) = self.order() {
-            clauses.extend(findings::of_order(self.rules, &order));
-        }
-        clauses
+        Findings { order: if self.facts.is_hopeless { None } else { self.order() }, facts: self.facts.clone() }
     }
 
     fn model(&self) -> Option<(Symbolic<'r>, &Ground)> {

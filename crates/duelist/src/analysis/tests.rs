@@ -36,7 +36,8 @@ fn directions_and_ranges_are_those_an_expert_would_declare() {
         ("knight", "boss_hp has no proved direction (from 1 to 400 at every choice)"),
         ("silksong", "more hp is never worse (from 1 to 10 at every choice)"),
     ] {
-        let findings = Analysis::new(&rules(name, ""), &Budget::ample()).findings();
+        let rules = &rules(name, "");
+        let findings = crate::report::findings::clauses(rules, &Analysis::new(rules, &Budget::ample()).findings());
         assert!(findings.iter().any(|it| it == expected), "{name}: {expected} is not among {findings:#?}");
     }
 }

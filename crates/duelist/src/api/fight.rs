@@ -15,17 +15,20 @@ use crate::base::error::{self, Diagnostic, Error};
 use crate::base::input;
 use crate::base::source::{FileId, SourceMap};
 use crate::engines::chance::dice::Dice;
-use crate::engines::classic::Classic;
-use crate::engines::{self, Contest};
+use crate::engines::classic::{Classic, Contest};
+use crate::engines::reasons::Objection;
+use crate::engines::solver::{Engine, Settings};
 use crate::language::{self, Parsed};
 use crate::model::Rules;
 use crate::model::lower::{self, Bound};
 use crate::model::setup::{Parameter, Setup};
-use crate::plan::replay::{self, Event, Replay, Table, Thrower};
+use crate::plan::replay::{self, Event, Table, Thrower};
 use crate::plan::{self, Plan};
-use crate::report::answer::{Answer, Engine};
+use crate::portfolio;
+use crate::report::answer::Answer;
+use crate::report::replay::Replay;
 use crate::report::review::{self, PATIENCE};
-use crate::report::wording;
+use crate::report::{self, failure, findings, wording};
 
 /// The rules of one fight. Clones share them.
 #[derive(Clone, Debug)]
@@ -136,15 +139,17 @@ impl Fight {
     }
 
     /// The contest fight that the classic engine may take this for, or why there is none.
-    pub(crate) fn classic(&self, setup: &Setup, options: &Options) -> Result<Classic, &'static str> {
-        match self.classic {
-            None => Err("it solves only the bundled fights dragon, mushmom and silksong, given by name"),
-            Some(_) if setup.goal.is_some() || setup.strategy.is_some() || !setup.states.is_empty() => {
-                Err("it takes no other goal, state or strategy")
-            }
-            Some(_) if options.engine.is_some_and(|engine| engine != Engine::Classic) => Err("another was asked for"),
-            Some(classic) => Ok(classic),
+    fn classic(&self, setup: &Setup, options: &Options) -> Result<Classic, Objection> {
+        let classic = self.classic.ok_or(Objection::NotBundled)?;
+        if setup.goal.is_some() || setup.strategy.is_some() || !setup.states.is_empty() {
+            return Err(Objection::OtherSetup);
         }
+        options.engine.is_none_or(|engine| engine == Engine::Classic).then_some(classic).ok_or(Objection::OtherEngine)
+    }
+
+    /// The contest case of this setup, if the classic engine takes it.
+    pub(crate) fn contest(&self, setup: &Setup, options: &Options) -> Option<Result<Contest, Error>> {
+        Some(Contest::new(self.classic(setup, options).ok()?, &self.parameters(setup).ok()?))
     }
 
     pub(crate) fn solve_within(
@@ -154,12 +159,11 @@ impl Fight {
         budget: &Budget,
         wants_review: bool,
     ) -> Result<Answer, Error> {
-        let classic = self.classic(setup, options);
         // A value outside a classic range may break the rules too, and the range says more.
-        let out_of_range = || Contest::new(classic.ok()?, &self.parameters(setup).ok()?).err();
+        let out_of_range = || self.contest(setup, options)?.err();
         let Bound { rules, parameters, mut warnings } =
             self.bind(setup).map_err(|error| out_of_range().unwrap_or(error))?;
-        let contest = match classic {
+        let contest = match self.classic(setup, options) {
             Ok(classic) => Ok(Contest::new(classic, &parameters)?),
             Err(objection) => Err(objection),
         };
@@ -167,7 +171,7 @@ impl Fight {
         if is_reviewed {
             warnings.extend(review::unusable_actions(&rules, &budget.at_most(PATIENCE)));
         }
-        let mut answer = engines::solve(&rules, contest, options, budget)?;
+        let mut answer = solve(&rules, &Settings { contest, ..options.settings() }, budget)?;
         if is_reviewed && answer.is_hopeless() {
             warnings.extend(review::dead_end(&rules, &budget.at_most(PATIENCE)));
         }
@@ -185,10 +189,11 @@ impl Fight {
         warnings.extend(review::unusable_actions(&rules, &budget));
         if let Some(dead_end) = review::dead_end(&rules, &budget.at_most(PATIENCE)) {
             // A fight that can be won may well have plays that run dry.
-            let answer = engines::solve(&rules, Err(""), &Options::default(), &budget.at_most(PATIENCE))?;
+            let answer = solve(&rules, &Settings::default(), &budget.at_most(PATIENCE))?;
             warnings.extend(answer.is_hopeless().then_some(dead_end));
         }
-        let findings = Analysis::new(&Rules { strategy: None, ..rules }, &budget).findings();
+        let rules = Rules { strategy: None, ..rules };
+        let findings = findings::clauses(&rules, &Analysis::new(&rules, &budget).findings());
         Ok(Check { warnings, findings, has_chance: false })
     }
 
@@ -206,7 +211,8 @@ impl Fight {
     /// If the setup or the rules are wrong, the options have no seed, or no best policy is found.
     pub fn sample(&self, setup: &Setup, options: &Options) -> Result<Plan, Error> {
         let rules = self.bind(setup)?.rules;
-        engines::chance::report::sample(&rules, options.seed.ok_or_else(no_seed)?, &options.budget())
+        portfolio::sample(&rules, options.seed.ok_or_else(no_seed)?, &options.budget())
+            .map_err(|failure| failure::error(&rules, &failure))
     }
 
     /// Plays a plan by the rules. With a strategy in the setup, the plan must follow it.
@@ -244,7 +250,7 @@ impl Fight {
         let whole = self.replay(plan, setup, &options.clone().table_rows(0))?;
         let sample =
             || replay::sample::sample(&rules, plan, whole.table.left_out, options.table_rows, &options.budget());
-        whole.stop.map_or_else(sample, Err).map_err(|stop| Error::new(stop.reason()))
+        whole.stop.map_or_else(sample, Err).map_err(|stop| Error::new(wording::stop(stop)))
     }
 
     /// The rules in this setup, with the parser's warnings before the binder's.
@@ -275,9 +281,18 @@ impl Fight {
             Some(stranger) => {
                 Err(Error::unknown("action", stranger, names()).with_help("the plan is for another fight"))
             }
-            None => replay::replay_with(dice, &rules, plan, &options.budget(), options.table_rows, listener),
+            None => {
+                let played = replay::replay_with(dice, &rules, plan, &options.budget(), options.table_rows, listener);
+                report::replay::of(&rules, plan, played)
+            }
         }
     }
+}
+
+/// Solves rules that are lowered already.
+pub(crate) fn solve(rules: &Rules, settings: &Settings, budget: &Budget) -> Result<Answer, Error> {
+    let solution = portfolio::solve(rules, settings, budget).map_err(|failure| failure::error(rules, &failure))?;
+    Ok(report::solution::answer(rules, settings, solution))
 }
 
 fn no_seed() -> Error {

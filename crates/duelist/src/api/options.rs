@@ -5,8 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::base::budget::{Budget, Cancel, Listener, Progress};
-use crate::engines::chance::Luck;
-use crate::report::answer::Engine;
+use crate::engines::solver::{Engine, Luck, Settings};
 
 /// The engine and the limits of a call. By default: any engine, every core, 60 seconds and 4 GiB.
 #[derive(Clone)]
@@ -96,6 +95,12 @@ impl Options {
     /// Keeps at most this many choices in a [`Table`](crate::Table). The default is 30.
     pub fn table_rows(self, table_rows: usize) -> Options {
         Options { table_rows, ..self }
+    }
+
+    /// For any fight but a bundled contest fight.
+    pub(crate) fn settings(&self) -> Settings {
+        let Options { engine, is_exact, is_brief, luck, table_rows, .. } = *self;
+        Settings { engine, is_exact, is_brief, luck, table_rows, ..Settings::default() }
     }
 
     /// Starts the clock.

@@ -71,6 +71,8 @@ pub(crate) enum Stop {
     Time,
     Memory,
     Cancelled,
+    /// An allowance of steps was spent, with time and memory to spare.
+    Work,
 }
 
 impl Budget {
@@ -106,15 +108,5 @@ impl Budget {
     pub(crate) fn share(&self, part: f64) -> Budget {
         let left = self.deadline.map_or(NOMINAL_TIME, |end| end.saturating_duration_since(Instant::now()));
         self.at_most(left.mul_f64(part))
-    }
-}
-
-impl Stop {
-    pub(crate) fn reason(self) -> &'static str {
-        match self {
-            Stop::Time => "the time limit was reached",
-            Stop::Memory => "the memory limit was reached",
-            Stop::Cancelled => "it was interrupted",
-        }
     }
 }

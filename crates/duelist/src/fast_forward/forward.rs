@@ -82,7 +82,7 @@ pub(crate) enum Halt<E> {
 pub(crate) struct Meter<'b> {
     budget: &'b Budget,
     pub(crate) work: u64,
-    /// Work past this ends as [`Stop::Time`].
+    /// Work past this ends as [`Stop::Work`].
     pub(crate) allowance: u64,
 }
 
@@ -120,7 +120,7 @@ impl<'b> Meter<'b> {
     pub(crate) fn tick(&mut self) -> Result<(), Stop> {
         self.work += 1;
         match self.work {
-            work if work > self.allowance => Err(Stop::Time),
+            work if work > self.allowance => Err(Stop::Work),
             work if work.is_multiple_of(32) => self.budget.check(),
             _ => Ok(()),
         }

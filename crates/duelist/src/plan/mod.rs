@@ -2,6 +2,7 @@
 
 mod fold;
 pub(crate) mod journal;
+mod length;
 mod parse;
 mod print;
 pub(crate) mod replay;

@@ -4,8 +4,10 @@ use std::fmt;
 
 use crate::base::error::Diagnostic;
 use crate::base::number::Number;
+use crate::engines::solver::Engine;
 use crate::plan::Plan;
 use crate::plan::replay::Table;
+use crate::portfolio::outlook::Outlook;
 use crate::report::policy::Policy;
 
 /// What is known of a fight after solving it. It prints as a sentence or two.
@@ -69,36 +71,6 @@ pub struct RulesOfThumb {
     pub(crate) sentence: String,
 }
 
-/// How play goes under a policy. These figures are computed in floating point, and have no proved bounds.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Outlook {
-    /// The chance that the fight ends and qualifies.
-    pub win: f64,
-    /// The chance that it ends and does not.
-    pub loss: f64,
-    /// The chance that it outlasts all the lengths below, if that is not negligible.
-    pub endless: f64,
-    /// The expected length, if the fight ends.
-    pub mean_turns: Option<f64>,
-    /// The lengths that it may have, ascending.
-    pub lengths: Vec<Length>,
-    /// If it was too much to compute, the number of fights that it is estimated from.
-    pub samples: Option<u64>,
-}
-
-/// The chances that a fight ends in one turn.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Length {
-    /// That turn.
-    pub turns: u64,
-    /// The chance that it is won there.
-    pub win: f64,
-    /// The chance that it is lost there.
-    pub loss: f64,
-}
-
 /// What was proved about a fight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -111,20 +83,6 @@ pub enum Status {
     Unbounded,
     /// A limit or a [`Cancel`](crate::Cancel) came before a proof, or no engine could reach one.
     Stopped,
-}
-
-/// A way to solve fights.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Engine {
-    /// The solvers of the three contest fights.
-    Classic,
-    /// A search of the states, for any fight without chance.
-    Search,
-    /// Proofs for fights far too long to search, where the rules show an order of actions or a steady rotation.
-    Leap,
-    /// The best chance or expected value, for fights that draw.
-    Chance,
 }
 
 impl Answer {
@@ -170,21 +128,6 @@ impl Status {
             Status::Unwinnable => "unwinnable",
             Status::Unbounded => "unbounded",
             Status::Stopped => "stopped",
-        }
-    }
-}
-
-impl Engine {
-    /// Every engine.
-    pub const ALL: &[Engine] = &[Engine::Classic, Engine::Search, Engine::Leap, Engine::Chance];
-
-    /// The engine as one lower-case word.
-    pub fn name(self) -> &'static str {
-        match self {
-            Engine::Classic => "classic",
-            Engine::Search => "search",
-            Engine::Leap => "leap",
-            Engine::Chance => "chance",
         }
     }
 }

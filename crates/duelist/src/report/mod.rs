@@ -1,6 +1,19 @@
-//! Answers, and their words.
+//! Answers, and all their words.
 
 pub(crate) mod answer;
+pub(crate) mod argument;
+pub(crate) mod cause;
+mod certain;
+mod chance;
+pub(crate) mod classic;
+pub(crate) mod failure;
+mod figures;
+pub(crate) mod findings;
+mod log;
+pub(crate) mod objection;
 pub(crate) mod policy;
+pub(crate) mod replay;
 pub(crate) mod review;
+mod rotation;
+pub(crate) mod solution;
 pub(crate) mod wording;

@@ -4,26 +4,20 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use crate::engines::outcome::{self, column_name};
 use crate::model::Rules;
-use crate::model::code::Slot;
-
-/// The policy as an engine holds it.
-pub(crate) trait Choices: Send + Sync {
-    fn size(&self) -> u64;
-    fn each(&self, visit: &mut dyn FnMut(&[i128], usize) -> ControlFlow<()>);
-}
 
 /// What to choose in each state of a fight with chance. Clones share the table.
 #[derive(Clone)]
 pub struct Policy {
     columns: Vec<String>,
     actions: Vec<String>,
-    choices: Arc<dyn Choices>,
+    choices: Arc<dyn outcome::Policy>,
 }
 
 impl Policy {
-    pub(crate) fn new(rules: &Rules, columns: &[(Slot, Option<i128>)], choices: Arc<dyn Choices>) -> Policy {
-        let columns = columns.iter().map(|&column| column_name(rules, column)).collect();
+    pub(crate) fn new(rules: &Rules, choices: Arc<dyn outcome::Policy>) -> Policy {
+        let columns = choices.columns().iter().map(|&column| column_name(rules, column)).collect();
         Policy { columns, actions: rules.actions.iter().map(|action| action.name.clone()).collect(), choices }
     }
 
@@ -46,12 +40,6 @@ impl Policy {
         });
         result
     }
-}
-
-/// A variable, or with a period its remainder.
-pub(crate) fn column_name(rules: &Rules, (slot, period): (Slot, Option<i128>)) -> String {
-    let name = &rules.variables[slot].name;
-    period.map_or_else(|| name.clone(), |period| format!("{name} % {period}"))
 }
 
 impl fmt::Debug for Policy {

@@ -57,7 +57,7 @@ pub(crate) fn dead_end(rules: &Rules, budget: &Budget) -> Option<Diagnostic> {
         way.is_none()
     });
     let plan = Plan::folded(rules.actions.iter().map(|action| action.name.clone()).collect(), &way?);
-    let place = match plan.abridged(8).unwrap_or_else(|| plan.to_string()) {
+    let place = match super::wording::quoted(&plan, 8) {
         text if text.is_empty() => "at the first choice".into(),
         text => format!("after `{text}`"),
     };

@@ -1,12 +1,30 @@
 //! Phrases for each kind of goal.
 
+use dashu_ratio::RBig;
+
+use crate::base::budget::Stop;
 use crate::base::number::Number;
 use crate::model::Objective::{Maximize, Minimize};
-use crate::model::Rules;
+use crate::model::{Ending, Rules};
+use crate::plan::Plan;
+
+/// What a qualifying play does, as a verb.
+pub(crate) fn aim(rules: &Rules) -> &'static str {
+    if rules.wins.is_empty() { "end the fight" } else { "win" }
+}
 
 /// `1 turn`, `1,204 turns`.
 pub(crate) fn count(number: &Number, noun: &str) -> String {
     format!("{} {noun}{}", number.grouped(), if number.to_i128() == Some(1) { "" } else { "s" })
+}
+
+pub(crate) fn counted(amount: impl Into<RBig>, noun: &str) -> String {
+    count(&Number(amount.into()), noun)
+}
+
+/// A plan in at most this many steps.
+pub(crate) fn quoted(plan: &Plan, steps: usize) -> String {
+    plan.abridged(steps).unwrap_or_else(|| plan.to_string())
 }
 
 pub(crate) fn capitalized(clause: &str) -> String {
@@ -68,6 +86,26 @@ pub(crate) fn gap(rules: &Rules, best: &Number, other: &Number) -> String {
     match rules.goal_is_turns() {
         true => format!("{} {}", count(&size, "turn"), if is_more { "more" } else { "fewer" }),
         false => format!("{} {}", size.grouped(), if is_more { "more" } else { "less" }),
+    }
+}
+
+/// Why a fight that ended so is not won, as a clause.
+pub(crate) fn defeat(rules: &Rules, ending: Ending) -> &'static str {
+    match ending {
+        Ending::Won | Ending::Lost => "a `lose` line holds",
+        Ending::OutOfTurns => "the turns have run out",
+        Ending::Stuck if rules.strategy.is_some() => "no line of the strategy applies",
+        Ending::Stuck => "no action is usable",
+    }
+}
+
+/// Why some work ended, as a clause.
+pub(crate) fn stop(stop: Stop) -> &'static str {
+    match stop {
+        Stop::Time => "the time limit was reached",
+        Stop::Memory => "the memory limit was reached",
+        Stop::Cancelled => "it was interrupted",
+        Stop::Work => "it had done all the work that it may",
     }
 }
 

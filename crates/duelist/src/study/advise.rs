@@ -9,13 +9,12 @@ use dashu_base::Abs;
 use dashu_ratio::RBig;
 
 use super::worth::{Rank, Standing, Worth};
-use crate::api::fight::Fight;
+use crate::api::fight::{Fight, solve};
 use crate::api::options::Options;
 use crate::base::error::{Diagnostic, Error};
 use crate::base::integer::Int;
 use crate::base::number::Number;
 use crate::base::source::Span;
-use crate::engines;
 use crate::language::syntax::{self, Declaration, ExprKind, Name};
 use crate::model::code::{Expr, Formula, Operator, Slot, Statement};
 use crate::model::game::{Game, Plain};
@@ -23,9 +22,10 @@ use crate::model::lower::{self, Bound};
 use crate::model::quantity::Side;
 use crate::model::setup::Setup;
 use crate::model::{Requirement, RequirementKind, Rules};
-use crate::plan::replay::{Finish, Replay, explain};
 use crate::plan::{Plan, Step};
 use crate::report::answer::Status;
+use crate::report::failure;
+use crate::report::replay::{Finish, Replay};
 
 /// No name of the user's has a space.
 const MARKER: &str = "at the first choice";
@@ -106,7 +106,7 @@ impl Fight {
         let (marked, marker) = self.marked(setup, &position.cells)?;
         let (mut game, mut usable) = (Game::new(&here, Plain), Vec::new());
         for action in 0..here.actions.len() {
-            if game.is_usable(action).map_err(|fault| explain::fault(&rules, &fault, after))? {
+            if game.is_usable(action).map_err(|fault| failure::fault(&rules, &fault, after))? {
                 usable.push(action);
             }
         }
@@ -116,7 +116,7 @@ impl Fight {
             let (name, next) = (&here.actions[action].name, played(&here, action));
             let is_played = next.is_some();
             let rules = next.unwrap_or_else(|| forced(marked.clone(), marker, action));
-            let answer = engines::solve(&rules, Err("it does not start in the middle of a fight"), &options, &share)
+            let answer = solve(&rules, &options.settings(), &share)
                 .map_err(|error| error.with_case(&format!("`{name}` as the next action")))?;
             log.extend(answer.log.iter().map(|line| format!("{name}: {line}")));
             let worth = Worth::from(&answer);

@@ -14,13 +14,13 @@ use super::worth::{Standing, Worth};
 use crate::analysis::trend::Trend;
 use crate::api::fight::Fight;
 use crate::api::options::Options;
-use crate::base::budget::{Budget, Progress, Stop};
+use crate::base::budget::{Budget, Progress};
 use crate::base::error::{Diagnostic, Error};
 use crate::base::number::Number;
 use crate::model::Goal;
 use crate::model::setup::Setup;
 use crate::report::answer::{Answer, Status};
-use crate::report::wording::{count, one_line};
+use crate::report::wording::{self, count, one_line};
 
 /// Large fights are slow, so probes move out from the small end: twice as far each time, and from here on faster.
 const CAUTIOUS_PROBES: u64 = 4096;
@@ -283,7 +283,7 @@ impl Finder<'_> {
                 (Some(self.side(index, options)?), self.turned(index), sentence)
             }
             Some(SearchEnd::Undecided(index)) => {
-                let why = self.budget.check().err().map_or("the fight there could not be settled", Stop::reason);
+                let why = self.budget.check().err().map_or("the fight there could not be settled", wording::stop);
                 let rest = if *end == End::Least { "lesser" } else { "greater" };
                 let sentence = format!(
                     "Stopped at {}, because {why}. `{condition}` holds for no {rest} value in the range.",

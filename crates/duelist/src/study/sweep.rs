@@ -12,8 +12,8 @@ use crate::api::options::Options;
 use crate::base::budget::Budget;
 use crate::base::error::{Diagnostic, Error};
 use crate::base::number::Number;
-use crate::engines::classic::Classic;
-use crate::model::setup::{Setup, Value};
+use crate::engines::classic::Contest;
+use crate::model::setup::Setup;
 use crate::report::answer::Status;
 
 type Case = Vec<(String, String)>;
@@ -75,7 +75,7 @@ pub struct Sweep {
     rows: u64,
     warnings: Vec<Diagnostic>,
     /// A contest fight and its numbers before any is varied. Its solver needs no rules to be compiled.
-    classic: Option<(Classic, Vec<u64>)>,
+    classic: Option<Contest>,
 }
 
 impl Fight {
@@ -116,16 +116,10 @@ impl Fight {
         Ok(sweep)
     }
 
-    fn contest_numbers(&self, setup: &Setup, options: &Options) -> Option<(Classic, Vec<u64>)> {
-        let classic = self.classic(setup, options).ok()?;
+    fn contest_numbers(&self, setup: &Setup, options: &Options) -> Option<Contest> {
         // A value that is an expression may follow a varied parameter.
         setup.parameters.iter().try_for_each(|(_, text)| text.parse::<Number>().map(drop)).ok()?;
-        let parameters = self.parameters(setup).ok()?;
-        let number = |name| match &parameters.iter().find(|parameter| parameter.name == name)?.value {
-            Value::Number(number) => u64::try_from(number.to_i128()?).ok(),
-            _ => None,
-        };
-        Some((classic, classic.fields().iter().map(|field| number(field.name)).collect::<Option<_>>()?))
+        self.contest(setup, options)?.ok()
     }
 }
 
@@ -221,13 +215,9 @@ impl Sweep {
 
     /// `None` for anything unusual, which the general way then words.
     fn contest(&self, case: usize, values: &[String]) -> Option<Worth> {
-        let (classic, numbers) = self.classic.as_ref()?;
-        let mut numbers = smallvec::SmallVec::<[u64; 8]>::from_slice(numbers);
-        for (name, value) in self.settings(case, values) {
-            let field = classic.fields().iter().position(|field| field.name == name)?;
-            numbers[field] = value.parse().ok().filter(|_| !value.starts_with('+'))?;
-        }
-        Some(Worth::exactly(classic.value(|field| numbers[field]).ok()?.map(|value| Number(value.into()))))
+        let value =
+            self.classic.as_ref()?.value_with(self.settings(case, values).map(|(name, value)| (&**name, &**value)))?;
+        Some(Worth::exactly(value.map(|value| Number(value.into()))))
     }
 
     fn check_names(&self) -> Result<(), Error> {

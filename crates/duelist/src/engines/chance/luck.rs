@@ -13,18 +13,10 @@ use super::mdp::{BAD, GOOD, Links, Mdp};
 use super::table::{self, Bounds, Table};
 use crate::base::budget::{Budget, Stop};
 use crate::base::graph::visit_components;
+use crate::engines::reasons::{Argument, Cause};
+use crate::engines::solver::Luck;
 use crate::model::Rules;
 use crate::plan::Plan;
-
-/// Whose side the dice are on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Luck {
-    /// Every draw goes as the player would choose.
-    Best,
-    /// Every draw goes against the player.
-    Worst,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Worth {
@@ -34,12 +26,17 @@ enum Worth {
 }
 
 /// A solved value is exact, and has no policy. The plan is the actions played with that luck, if the play qualifies.
-pub(crate) fn solve(rules: &Rules, luck: Luck, budget: &Budget, log: &mut Vec<String>) -> (Verdict, Option<Plan>) {
-    let turn = match table::prepare(rules, budget, log) {
+pub(crate) fn solve(
+    rules: &Rules,
+    luck: Luck,
+    budget: &Budget,
+    argument: &mut Vec<Argument>,
+) -> (Verdict, Option<Plan>) {
+    let turn = match table::prepare(rules, budget, argument) {
         Ok(turn) => turn,
         Err(stop) => return (Bounds::default().stopped(rules, stop), None),
     };
-    let grown = match table::grow(&turn, true, budget, log, |table, budget, bounds| {
+    let grown = match table::grow(&turn, true, budget, argument, |table, budget, bounds| {
         judge(rules, luck, table, budget, bounds)
     }) {
         Ok(grown) => grown,
@@ -52,14 +49,8 @@ pub(crate) fn solve(rules: &Rules, luck: Luck, budget: &Budget, log: &mut Vec<St
         Worth::Never if rules.goal.is_chance => solved(RBig::ZERO),
         Worth::Score(_) if rules.goal.is_chance => solved(RBig::ONE),
         Worth::Score(score) => solved(rules.goal.objective.reward(score)),
-        Worth::Endless => Verdict::Unbounded(table::why_unbounded(rules)),
-        Worth::Never => {
-            let aim = if rules.wins.is_empty() { "ends the fight" } else { "wins" };
-            Verdict::Unwinnable(match luck {
-                Luck::Best => format!("no play {aim}, even if every draw goes for the player"),
-                Luck::Worst => format!("no play {aim} if every draw goes against the player"),
-            })
-        }
+        Worth::Endless => Verdict::Unbounded(Cause::ChanceLoop),
+        Worth::Never => Verdict::Unwinnable(Cause::Unlucky(luck)),
     };
     (verdict, plan)
 }

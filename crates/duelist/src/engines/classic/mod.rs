@@ -6,11 +6,14 @@ mod dragon;
 mod limits;
 mod mushmom;
 mod silksong;
+mod solver;
 
+pub(crate) use dragon::DragonDefeat;
 pub use dragon::{Dragon, dragon};
 pub use limits::{Field, OutOfRange};
 pub use mushmom::{Mushmom, mushmom};
 pub use silksong::{Silksong, silksong};
+pub(crate) use solver::{ClassicSolver, Contest};
 
 use crate::plan::Plan;
 
@@ -29,7 +32,7 @@ pub enum Classic {
 /// A classic fight's best play, or why there is none.
 pub(crate) enum Verdict {
     Best { value: u128, plan: Plan },
-    Unwinnable { reason: String },
+    Unwinnable(DragonDefeat),
 }
 
 impl Classic {

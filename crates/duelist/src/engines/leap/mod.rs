@@ -6,45 +6,48 @@
 mod phases;
 mod steady;
 
-use super::outcome::{Head, Outcome};
+use super::outcome::{Attempt, Claim, Outcome, Partial};
+use super::reasons::{Method, Objection};
+use super::solver::{Problem, Solver};
 use crate::analysis::Analysis;
-use crate::base::budget::{Budget, Stop};
+use crate::base::budget::Budget;
 use crate::model::Rules;
 use crate::model::game::{Game, Plain};
 
 /// The work that phases get before a rotation is looked for: some hundredths of a second.
 const FIRST_ALLOWANCE: u64 = 20_000;
 
-pub(crate) enum Attempt {
-    /// With the argument, as clauses in the fight's own names.
-    Settled(Outcome, Vec<String>),
-    /// The method applies, but met a limit.
-    Unfinished(Stop, Head),
-    /// Why the method does not apply, as a clause.
-    Declined(String),
+pub(crate) struct Leap;
+
+impl Solver for Leap {
+    fn name(&self) -> &'static str {
+        "leap"
+    }
+
+    fn work(&self, problem: &mut Problem, _: Partial, budget: &Budget, allowance: u64) -> Attempt {
+        solve(problem.rules, problem.analysis(), budget, allowance)
+    }
 }
 
 /// `allowance` caps the steps of fast-forwarding that a search of counts may take.
 pub(crate) fn solve(rules: &Rules, analysis: &mut Analysis, budget: &Budget, allowance: u64) -> Attempt {
-    if rules.strategy.is_some() {
-        return Attempt::Declined("a strategy leaves no choice to make".into());
-    }
     let mut game = Game::new(rules, Plain);
     if !matches!(game.start(), Ok(None)) {
-        return Attempt::Declined("the fight never comes to a choice".into());
+        return Err(Objection::NoChoice);
     }
+    let is_settled = |attempt: &Attempt| attempt.as_ref().is_ok_and(|it| !matches!(it.outcome, Outcome::Stopped(..)));
     let start = game.here();
     let first = phases::solve(rules, analysis, &start, budget, allowance.min(FIRST_ALLOWANCE));
-    if let Attempt::Settled(..) = first {
+    if is_settled(&first) {
         return first;
     }
     match (first, steady::solve(rules, analysis, &game.state(), budget)) {
-        (_, settled @ Attempt::Settled(..)) => settled,
-        (Attempt::Declined(one), Attempt::Declined(other)) => match budget.check() {
-            Ok(()) => Attempt::Declined(format!("{one}, and {other}")),
-            Err(stop) => Attempt::Unfinished(stop, Head::default()),
+        (_, second) if is_settled(&second) => second,
+        (Err(one), Err(other)) => match budget.check() {
+            Ok(()) => Err(Objection::Both(Box::new([one, other]))),
+            Err(stop) => Ok(Claim::stopped(Method::Leap, stop, Partial::default())),
         },
-        (Attempt::Declined(_), unfinished) => unfinished,
+        (Err(_), unfinished) => unfinished,
         (_, _) if allowance > FIRST_ALLOWANCE && budget.check().is_ok() => {
             phases::solve(rules, analysis, &start, budget, allowance)
         }

@@ -9,7 +9,6 @@ use rustc_hash::FxHashMap;
 use super::heuristic::Heuristic;
 use crate::base::budget::Budget;
 use crate::base::integer::Int;
-use crate::engines::conclude::is_better;
 use crate::engines::search::Search;
 use crate::model::Ending;
 use crate::model::machine::{Machine, Moved, Program};
@@ -76,7 +75,9 @@ impl<'s> Beam<'s> {
             let (mut children, mut links) = (Vec::new(), Vec::new());
             for (parent, state) in states.chunks(size).enumerate() {
                 let mut note = |value: Option<RBig>, action: Option<usize>| {
-                    let beats = |value: &RBig| outlook.ending.as_ref().is_none_or(|it| is_better(rules, value, &it.1));
+                    let beats = |value: &RBig| {
+                        outlook.ending.as_ref().is_none_or(|it| rules.goal.objective.is_better(value, &it.1))
+                    };
                     if let Some(value) = value.filter(beats) {
                         outlook.ending = Some((path(&layers, parent).into_iter().chain(action).collect(), value));
                     }

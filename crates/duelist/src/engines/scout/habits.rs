@@ -7,7 +7,6 @@ use dashu_ratio::RBig;
 
 use super::Trail;
 use crate::base::budget::Budget;
-use crate::engines::conclude::is_better;
 use crate::engines::outcome::Play;
 use crate::fast_forward::{Forward, Halt, Journey, Leaf, Meter, Point, Source};
 use crate::model::Rules;
@@ -105,7 +104,7 @@ impl Tuner<'_> {
         let (mut peak, mut misses) = (None::<(RBig, u128)>, 0);
         let mut climbs = |tuner: &mut Self, count| {
             let value = tuner.offer(opening(count))?;
-            let is_higher = peak.as_ref().is_none_or(|peak| is_better(tuner.rules, &value, &peak.0));
+            let is_higher = peak.as_ref().is_none_or(|peak| tuner.rules.goal.objective.is_better(&value, &peak.0));
             peak = if is_higher { Some((value, count)) } else { peak.take() };
             Some(is_higher)
         };
@@ -133,7 +132,7 @@ impl Tuner<'_> {
     fn offer(&mut self, opening: Opening) -> Option<RBig> {
         let opened = self.open(&opening, false)?;
         let value = self.finish(opened, false)?.value;
-        if self.best.as_ref().is_none_or(|best| is_better(self.rules, &value, &best.0)) {
+        if self.best.as_ref().is_none_or(|best| self.rules.goal.objective.is_better(&value, &best.0)) {
             self.best = Some((value.clone(), opening));
         }
         Some(value)

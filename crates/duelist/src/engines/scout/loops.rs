@@ -9,7 +9,6 @@ use super::beam::{Beam, HORIZON};
 use super::heuristic::Heuristic;
 use super::{Trail, point_of, state_of};
 use crate::analysis::Better;
-use crate::engines::conclude::is_better;
 use crate::engines::outcome::Play;
 use crate::fast_forward::{Forward, Halt, Leaf, Meter, Point, Source};
 use crate::model::Rules;
@@ -59,7 +58,7 @@ pub(super) fn follow(beam: &mut Beam, mut trail: Trail) -> Option<Play> {
         let start = state_of(&trail.point);
         let mut outlook = beam.look(&start);
         if let Some((actions, value)) = outlook.ending {
-            if best.as_ref().is_none_or(|best| is_better(rules, &value, &best.value)) {
+            if best.as_ref().is_none_or(|best| rules.goal.objective.is_better(&value, &best.value)) {
                 let mut plan = trail.plan.clone();
                 push(&mut plan, &actions, 1);
                 best = Some(Play { plan, value });

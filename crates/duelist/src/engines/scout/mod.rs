@@ -12,25 +12,41 @@ mod tests;
 
 use dashu_ratio::RBig;
 
-use super::conclude::is_better;
-use super::outcome::Play;
+use super::outcome::{Attempt, Claim, Partial, Play};
+use super::reasons::{Method, Objection};
 use super::search::Search;
-use crate::base::budget::Budget;
+use super::solver::{Problem, Solver};
+use crate::base::budget::{Budget, Stop};
 use crate::fast_forward::{MOST_VARIABLES, Point};
 use crate::model::Rules;
 use crate::model::game::{Game, Plain};
 use crate::model::machine::Program;
 use crate::plan::Plan;
-use crate::plan::replay::{Finish, replay};
+use crate::plan::replay::{End, replay};
 use beam::Beam;
 
 /// The beams, in the order tried. A wide one finds better loops, but may run out of work first.
 const WIDTHS: [usize; 2] = [12, 160];
 
-/// A plan, and how it was found, as a clause.
-pub(super) struct Sighting {
-    pub(super) play: Play,
-    pub(super) method: &'static str,
+/// A plan, and how it was found.
+struct Sighting {
+    play: Play,
+    method: Method,
+}
+
+pub(crate) struct Scout;
+
+impl Solver for Scout {
+    fn name(&self) -> &'static str {
+        "scout"
+    }
+
+    fn work(&self, problem: &mut Problem, known: Partial, budget: &Budget, _: u64) -> Attempt {
+        let search = Search::new(problem.rules, problem.analysis()).map_err(|_| Objection::NeedsNoSearch)?;
+        let sighting = scout(&search, budget, |value| known.bound.as_ref() == Some(value));
+        let method = sighting.as_ref().map_or(Method::Habits, |it| it.method);
+        Ok(Claim::stopped(method, Stop::Work, Partial::new(sighting.map(|it| it.play), None)))
+    }
 }
 
 /// A plan that has not ended the fight, and the choice where it leads.
@@ -41,7 +57,7 @@ struct Trail {
 }
 
 /// The best plan that it finds. It looks no further once a value `is_enough`.
-pub(super) fn scout(search: &Search, budget: &Budget, is_enough: impl Fn(&RBig) -> bool) -> Option<Sighting> {
+fn scout(search: &Search, budget: &Budget, is_enough: impl Fn(&RBig) -> bool) -> Option<Sighting> {
     let rules = search.rules;
     if rules.variables.len() > MOST_VARIABLES {
         return None;
@@ -52,21 +68,23 @@ pub(super) fn scout(search: &Search, budget: &Budget, is_enough: impl Fn(&RBig) 
     };
     let mut best: Option<Sighting> = None;
     let mut offer = |play: Option<Play>, method| {
-        let beats = |play: &Play| best.as_ref().is_none_or(|best| is_better(rules, &play.value, &best.play.value));
+        let beats = |play: &Play| {
+            best.as_ref().is_none_or(|best| rules.goal.objective.is_better(&play.value, &best.play.value))
+        };
         if let Some(play) = play.filter(|play| beats(play) && is_replayed(rules, play, budget)) {
             best = Some(Sighting { play, method });
         }
         best.as_ref().is_some_and(|best| is_enough(&best.play.value))
     };
     let (habit, opening) = habits::best(rules, &start, budget).unzip();
-    let mut is_done = offer(habit, "trying simple habits: one action again and again, and another where that fails");
+    let mut is_done = offer(habit, Method::Habits);
     let opening = opening.filter(|opening| !opening.plan.steps.is_empty());
     let program = Program::new(rules);
     for width in WIDTHS {
         for trail in [&start].into_iter().chain(&opening) {
             if let Some(mut beam) = (!is_done).then(|| Beam::new(search, &program, budget, width)).flatten() {
                 let play = loops::follow(&mut beam, trail.clone());
-                is_done = offer(play, "looking a few hundred moves ahead, and repeating the best loops seen there");
+                is_done = offer(play, Method::Loops);
             }
         }
     }
@@ -75,7 +93,7 @@ pub(super) fn scout(search: &Search, budget: &Budget, is_enough: impl Fn(&RBig) 
 
 /// A replay that contradicts the plan's value is a bug, which the answer's own replay reports.
 fn is_replayed(rules: &Rules, play: &Play, budget: &Budget) -> bool {
-    replay(rules, &play.plan, budget, 0, None).is_ok_and(|replayed| replayed.ending != Finish::Stopped)
+    !matches!(replay(rules, &play.plan, budget, 0).end, End::Stopped(_) | End::Faulty(_))
 }
 
 fn point_of(rules: &Rules, state: &[i128]) -> Point {

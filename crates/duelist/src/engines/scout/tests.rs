@@ -14,7 +14,7 @@ fn scouted(rules: &Rules) -> Option<(Play, Option<RBig>)> {
 }
 
 fn replayed_value(rules: &Rules, play: &Play) -> Option<RBig> {
-    replay(rules, &play.plan, &Budget::ample(), 0, None).unwrap().value.map(|value| value.0)
+    replay(rules, &play.plan, &Budget::ample(), 0).value
 }
 
 fn value_of(text: &str) -> RBig {

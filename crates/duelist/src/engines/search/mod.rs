@@ -12,31 +12,32 @@ mod plans;
 mod route;
 mod schedule;
 mod score;
+mod solvers;
 mod statistics;
 #[cfg(test)]
 mod tests;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use dashu_ratio::RBig;
 
-use super::outcome::{Head, Outcome, Play};
-use crate::analysis::{Analysis, Bounds, Facts, Order, VariableFacts};
+use super::outcome::{Outcome, Partial, Play};
+use super::reasons::Cause;
+use crate::analysis::{Analysis, Facts, Order, VariableFacts};
 use crate::base::budget::Budget;
+use crate::model::Rules;
 use crate::model::game::{Game, Plain};
-use crate::model::{Ending, Rules};
 use crate::plan::Plan;
 use context::{Context, Problem};
 use schedule::{End, Standing, has_outgrown_numbers};
 use score::Scale;
+pub(crate) use solvers::{FullSearch, Glance, Relaxation, SearchWithoutBounds, least_turns};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Searched {
     pub(crate) outcome: Outcome,
     /// The states expanded by all passes, and those that chains went through.
     pub(crate) states: u64,
-    /// The states that the complete pass expanded for each turn that it reached.
-    pub(crate) breadth: f64,
 }
 
 /// What the analysis gives the search of a fight without chance, in which the player is free to choose.
@@ -55,8 +56,7 @@ impl<'r> Search<'r> {
         // Hopelessness and bounds speak of plays that end, and here one that does not end counts too.
         let is_endless = rules.rewards_endless_play();
         if analysis.facts.is_hopeless && !is_endless {
-            let reason = if rules.wins.is_empty() { "no play can end the fight" } else { "no play can reach a win" };
-            return Err(Box::new(Outcome::Unwinnable(format!("the rules prove that {reason}"))));
+            return Err(Box::new(Outcome::Unwinnable(Cause::Hopeless)));
         }
         let scale = Scale::new(rules, (!is_endless).then(|| analysis.bounds()));
         let order = analysis.order().filter(|order| !order.phases.is_empty());
@@ -66,7 +66,7 @@ impl<'r> Search<'r> {
     /// With only the ranges and the directions, which are quick to prove. `None` where `new` may know better.
     pub(crate) fn without_bounds(rules: &'r Rules, facts: &Facts) -> Option<Search<'r>> {
         let first_choice = first_choice(rules).ok().filter(|_| !facts.is_hopeless)?;
-        let scale = Scale::new(rules, (!rules.rewards_endless_play()).then(Bounds::default));
+        let scale = Scale::new(rules, (!rules.rewards_endless_play()).then(Arc::default));
         Some(Search { rules, variable_facts: facts.variable_facts.clone(), first_choice, order: None, scale })
     }
 
@@ -80,36 +80,36 @@ impl<'r> Search<'r> {
         self.scale.score_of_bound(self.bound(&self.first_choice)).map(|score| self.scale.value(&score))
     }
 
-    /// Stops as if out of time after about `most_states`.
-    pub(crate) fn run(&self, budget: &Budget, head: Head, most_states: u64) -> Searched {
+    /// Stops after about `most_states`.
+    pub(crate) fn run(&self, budget: &Budget, known: Partial, most_states: u64) -> Searched {
         let Search { rules, variable_facts, first_choice, order, scale } = self;
         let problem = &Problem { rules, variable_facts, order: order.clone(), scale, budget, pool: OnceLock::new() };
-        let mut standing = Standing::new(head, scale, most_states);
+        let mut standing = Standing::new(known, scale, most_states);
         let mut end =
             Context::<i64>::new(problem, first_choice).map_or(End::Outgrown, |context| standing.search(&context));
         if let End::Outgrown = end {
             end =
                 Context::<i128>::new(problem, first_choice).map_or(End::Outgrown, |context| standing.search(&context));
         }
-        let (states, breadth) = (standing.states, standing.breadth);
+        let states = standing.states;
         let outcome = match end {
             End::Settled(outcome) => *outcome,
             End::Stopped(stop) => standing.stopped(stop, scale),
             End::Outgrown => unreachable!("every state fits the widest cells"),
         };
-        Searched { outcome, states, breadth }
+        Searched { outcome, states }
     }
 }
 
 impl Searched {
     fn at_once(outcome: Outcome) -> Searched {
-        Searched { outcome, states: 0, breadth: 0.0 }
+        Searched { outcome, states: 0 }
     }
 }
 
 /// A whole search in one call.
 #[cfg(test)]
-pub(crate) fn solve(rules: &Rules, analysis: &mut Analysis, budget: &Budget, start: Head) -> Searched {
+pub(crate) fn solve(rules: &Rules, analysis: &mut Analysis, budget: &Budget, start: Partial) -> Searched {
     Search::new(rules, analysis).map_or_else(|it| Searched::at_once(*it), |search| search.run(budget, start, u64::MAX))
 }
 
@@ -123,10 +123,10 @@ pub(crate) fn glance(rules: &Rules, budget: &Budget, most_states: u64) -> Option
     let scale = &Scale::new(rules, None);
     let problem =
         Problem { rules, variable_facts: &facts.variable_facts, order: None, scale, budget, pool: OnceLock::new() };
-    let mut standing = Standing::new(Head::default(), scale, u64::MAX);
+    let mut standing = Standing::new(Partial::default(), scale, u64::MAX);
     match standing.sweep(&Context::<i64>::new(&problem, &first_choice)?, most_states) {
         Err(End::Settled(outcome)) if !has_outgrown_numbers(&outcome) => {
-            Some(Searched { outcome: *outcome, states: standing.states, breadth: standing.breadth })
+            Some(Searched { outcome: *outcome, states: standing.states })
         }
         _ => None,
     }
@@ -142,8 +142,7 @@ fn first_choice(rules: &Rules) -> Result<Vec<i128>, Box<Outcome>> {
         Ok(Some(ending)) if rules.qualifies(ending) => {
             game.goal().map_or_else(faulty, |value| Outcome::Solved(Play { plan: plan(), value }))
         }
-        Ok(Some(Ending::OutOfTurns)) => Outcome::Unwinnable("the turn limit allows no turn".into()),
-        Ok(Some(_)) => Outcome::Unwinnable("the fight is lost before the first choice".into()),
+        Ok(Some(ending)) => Outcome::Unwinnable(Cause::AtOnce(ending)),
         Err(fault) => faulty(fault),
     };
     Err(Box::new(outcome))

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::context::Context;
 use super::route::{Leg, Loop};
 use crate::base::budget::Stop;
+use crate::engines::reasons::Cause;
 use crate::model::machine::Cell;
 use crate::plan::{Item, Plan, Step};
 
@@ -17,8 +18,7 @@ impl<C: Cell> Context<'_, C> {
     }
 
     /// For a path that was found to pass through a gaining loop.
-    pub(super) fn unbounded_reason(&self, path: &[Leg]) -> Result<String, Stop> {
-        let rules = self.problem.rules;
+    pub(super) fn unbounded_cause(&self, path: &[Leg]) -> Result<Cause, Stop> {
         let (mut machine, mut poller) = (self.machine(), self.poller());
         let mut depth = 1;
         let Loop { start, end, gain } = loop {
@@ -29,18 +29,8 @@ impl<C: Cell> Context<'_, C> {
                 None => depth *= 2,
             }
         };
-        let text = |moves| {
-            let plan = self.plan_of_moves(&path[..depth], moves)?;
-            Ok(plan.abridged(6).unwrap_or_else(|| plan.to_string()))
-        };
-        let opening = if start == 0 { String::new() } else { format!("after `{}`, ", text(0..start)?) };
-        let result = if rules.rewards_endless_play() {
-            "so the fight can last for ever".to_owned()
-        } else {
-            let end = if rules.wins.is_empty() { "ended" } else { "won" };
-            format!("it improves `{}` each time, and the fight can still be {end}", rules.variables[gain.slot].name)
-        };
-        Ok(format!("{opening}`{}` can be repeated at will, {result}", text(start..end)?))
+        let plan = |moves| self.plan_of_moves(&path[..depth], moves).map(Box::new);
+        Ok(Cause::GainingLoop { opening: plan(0..start)?, cycle: plan(start..end)?, gain: gain.slot })
     }
 
     /// Folds the actions a piece at a time, since chains make plans far longer than what the search holds.

@@ -11,8 +11,7 @@ use super::pass::Pass;
 use super::score::{Scale, Score};
 use crate::base::budget::{Progress, Stop};
 use crate::base::number::Number;
-use crate::engines::outcome::Head;
-use crate::engines::outcome::{Outcome, Play};
+use crate::engines::outcome::{Outcome, Partial, Play};
 use crate::model::code::Mistake;
 use crate::model::machine::Cell;
 use crate::states::memory::share_of;
@@ -36,7 +35,7 @@ pub(super) struct Standing {
     pub(super) states: u64,
     most_states: u64,
     /// That of the complete pass.
-    pub(super) breadth: f64,
+    breadth: f64,
     reported: Option<Instant>,
 }
 
@@ -61,14 +60,15 @@ impl From<Stop> for End {
 }
 
 impl Standing {
-    pub(super) fn new(head: Head, scale: &Scale, most_states: u64) -> Standing {
-        let score = head.best.as_ref().map(|play| scale.score_of_value(&play.value));
-        let floor = head.bound.map(|bound| scale.score_of_value(&bound));
-        Standing { best: head.best, score, floor, states: 0, most_states, breadth: 0.0, reported: None }
+    pub(super) fn new(known: Partial, scale: &Scale, most_states: u64) -> Standing {
+        let score = known.best.as_ref().map(|play| scale.score_of_value(&play.value));
+        let floor = known.bound.map(|bound| scale.score_of_value(&bound));
+        Standing { best: known.best, score, floor, states: 0, most_states, breadth: 0.0, reported: None }
     }
 
     pub(super) fn stopped(self, stop: Stop, scale: &Scale) -> Outcome {
-        Outcome::Stopped { stop, best: self.best, bound: self.floor.map(|floor| scale.value(&floor)) }
+        let bound = self.floor.map(|floor| scale.value(&floor));
+        Outcome::Stopped(stop, Partial { breadth: Some(self.breadth), ..Partial::new(self.best, bound) })
     }
 
     /// The complete pass alone, for at most this many states.
@@ -154,7 +154,7 @@ impl Standing {
         }
         let is_over = result.is_ok() && pass.is_exhausted() && pass.is_complete(self.score.as_ref());
         if is_over || self.is_proved() {
-            let unwinnable = || Outcome::Unwinnable(pass.statistics.reason());
+            let unwinnable = || Outcome::Unwinnable(pass.statistics.cause());
             return Err(End::Settled(Box::new(self.best.take().map_or_else(unwinnable, Outcome::Solved))));
         }
         let outcome = match result {
@@ -162,7 +162,7 @@ impl Standing {
             Err(PassEnd::Stopped(stop)) => return Err(stop.into()),
             Err(PassEnd::Outgrown) => return Err(End::Outgrown),
             Err(PassEnd::Faulty(found)) => Outcome::Faulty(found.0, context.plan(&pass.tree.path(&found.1))?),
-            Err(PassEnd::Unbounded(route)) => Outcome::Unbounded(context.unbounded_reason(&pass.tree.path(&route))?),
+            Err(PassEnd::Unbounded(route)) => Outcome::Unbounded(context.unbounded_cause(&pass.tree.path(&route))?),
         };
         Err(End::Settled(Box::new(outcome)))
     }
@@ -187,7 +187,7 @@ impl Standing {
             return Err(Stop::Cancelled);
         }
         if self.states >= self.most_states {
-            return Err(Stop::Time);
+            return Err(Stop::Work);
         }
         if budget.deadline.is_none() && budget.listener.is_none() {
             return Ok(());

@@ -1,6 +1,7 @@
 //! The goal turned so that less is better, and its bounds.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
 use dashu_int::IBig;
 use dashu_ratio::RBig;
@@ -25,7 +26,7 @@ pub(super) struct Score {
 pub(super) struct Scale {
     objective: Objective,
     denominator: Option<Int>,
-    bounds: Option<Bounds>,
+    bounds: Option<Arc<Bounds>>,
     counts_turns: bool,
     /// The bound of a goal that is a constant.
     least: i128,
@@ -42,7 +43,7 @@ impl Score {
 }
 
 impl Scale {
-    pub(super) fn new(rules: &Rules, bounds: Option<Bounds>) -> Scale {
+    pub(super) fn new(rules: &Rules, bounds: Option<Arc<Bounds>>) -> Scale {
         let goal = &rules.goal;
         let constant = |expr: &Expr| if let Expr::Constant(value) = expr { Some(value.clone()) } else { None };
         let denominator = constant(&goal.denominator);

@@ -1,6 +1,6 @@
 //! What a pass has met, and the reason that this gives when no play qualifies.
 
-use crate::base::number::Number;
+use crate::engines::reasons::{Cause, Fate};
 use crate::model::Ending;
 
 #[derive(Clone, Copy, Default)]
@@ -66,22 +66,15 @@ impl Statistics {
     }
 
     /// For a pass that was exhausted with no qualifying play.
-    pub(super) fn reason(&self) -> String {
+    pub(super) fn cause(&self) -> Cause {
         let fates = [
-            (self.has_lost, "is lost"),
-            (self.has_run_out, "runs out of turns"),
-            (self.has_stuck, "runs out of usable actions"),
-            (self.has_hopeless, "reaches a position that is proved hopeless"),
-            (self.has_dominated, "comes to a position no better than one already tried"),
+            (self.has_lost, Fate::Lost),
+            (self.has_run_out, Fate::OutOfTurns),
+            (self.has_stuck, Fate::Stuck),
+            (self.has_hopeless, Fate::Hopeless),
+            (self.has_dominated, Fate::Dominated),
         ];
-        let fates: Vec<_> = fates.into_iter().filter_map(|(is_met, fate)| is_met.then_some(fate)).collect();
-        let fates = match fates.split_last() {
-            None => return "the first position is proved hopeless".to_owned(),
-            Some((last, [])) => (*last).to_owned(),
-            Some((last, others)) => format!("{} or {last}", others.join(", ")),
-        };
-        let [states, turn] = [self.states().into(), self.latest_turn].map(|count| Number::from(count).grouped());
-        let noun = if self.states() == 1 { "position" } else { "positions" };
-        format!("every play {fates} ({states} {noun} searched, the latest in turn {turn})")
+        let fates = fates.into_iter().filter_map(|(is_met, fate)| is_met.then_some(fate)).collect();
+        Cause::Exhausted { fates, states: self.states(), latest_turn: self.latest_turn }
     }
 }

@@ -8,9 +8,12 @@ use std::time::Duration;
 use super::*;
 use crate::analysis::{Better, Order, VariableFacts};
 use crate::base::budget::Stop;
+use crate::engines::reasons::Fate;
+use crate::model::Ending;
 use crate::model::code::Mistake;
 use crate::model::lower::rules_of;
 use crate::model::setup::Setup;
+use crate::report::cause;
 
 const DRAGON: &str = "
     param Hd = 100; param Hk = 300; param Ak = 40; param B = 1; param D = 1
@@ -38,7 +41,7 @@ fn rules(text: &str, setup: Setup) -> Rules {
 }
 
 fn solved(rules: &Rules, budget: &Budget) -> Searched {
-    solve(rules, &mut Analysis::new(rules, budget), budget, Head::default())
+    solve(rules, &mut Analysis::new(rules, budget), budget, Partial::default())
 }
 
 /// Searches the dragon with its facts stated here, so that counts do not move with the analysis.
@@ -52,14 +55,14 @@ fn dragon(setup: Setup, is_ordered: bool, threads: usize) -> Searched {
     let first_choice = first_choice(rules).unwrap();
     Search { rules, variable_facts: variable_facts.into(), first_choice, order, scale }.run(
         budget,
-        Head::default(),
+        Partial::default(),
         u64::MAX,
     )
 }
 
 /// The value, after checking that the plan reaches it.
 fn value(rules: &Rules, outcome: &Outcome) -> String {
-    let (Outcome::Solved(play) | Outcome::Stopped { best: Some(play), .. }) = outcome else { panic!("{outcome:?}") };
+    let play = outcome.play().unwrap_or_else(|| panic!("{outcome:?}"));
     let mut game = Game::new(rules, Plain);
     let mut ending = game.start().unwrap();
     for action in play.plan.action_indices() {
@@ -73,9 +76,10 @@ fn value(rules: &Rules, outcome: &Outcome) -> String {
 }
 
 fn reason(text: &str) -> String {
-    match solved(&rules(text, Setup::default()), &Budget::ample()).outcome {
-        Outcome::Unwinnable(reason) => format!("unwinnable: {reason}"),
-        Outcome::Unbounded(reason) => format!("unbounded: {reason}"),
+    let rules = &rules(text, Setup::default());
+    match solved(rules, &Budget::ample()).outcome {
+        Outcome::Unwinnable(reason) => format!("unwinnable: {}", cause::clause(rules, &reason)),
+        Outcome::Unbounded(reason) => format!("unbounded: {}", cause::clause(rules, &reason)),
         other => panic!("{other:?}"),
     }
 }
@@ -112,8 +116,8 @@ fn a_chain_outlasts_its_longest_stretch() {
 fn an_endless_fight_is_proved_unwinnable() {
     for is_ordered in [false, true] {
         let searched = dragon(Setup::default().parameter("Ak", 50).parameter("D", 0), is_ordered, 1);
-        let Outcome::Unwinnable(reason) = searched.outcome else { panic!("{searched:?}") };
-        assert!(reason.starts_with("every play is lost or comes to a position no better than one"), "{reason}");
+        let Outcome::Unwinnable(Cause::Exhausted { fates, .. }) = searched.outcome else { panic!("{searched:?}") };
+        assert_eq!(fates, [Fate::Lost, Fate::Dominated]);
     }
 }
 
@@ -135,7 +139,7 @@ fn each_limit_stops_with_a_plan_and_a_bound() {
     ] {
         let outcome = solved(&rules, &budget).outcome;
         assert_eq!(value(&rules, &outcome), "61");
-        let Outcome::Stopped { stop, bound: Some(bound), .. } = outcome else { panic!("{outcome:?}") };
+        let Outcome::Stopped(stop, Partial { bound: Some(bound), .. }) = outcome else { panic!("{outcome:?}") };
         assert_eq!(stop, expected);
         assert!(RBig::ONE < bound && bound < RBig::from(61), "{bound}");
     }
@@ -146,7 +150,7 @@ fn each_limit_stops_with_a_plan_and_a_bound() {
 fn a_head_start_that_meets_its_bound_needs_no_search() {
     let rules = rules(DRAGON, Setup::default());
     let Outcome::Solved(play) = dragon(Setup::default(), true, 1).outcome else { panic!() };
-    let head = Head { bound: Some(play.value.clone()), best: Some(play) };
+    let head = Partial::new(Some(play.clone()), Some(play.value));
     let searched = solve(&rules, &mut Analysis::new(&rules, &Budget::ample()), &Budget::ample(), head);
     assert!(matches!(searched, Searched { outcome: Outcome::Solved(_), states: 0, .. }), "{searched:?}");
 }

@@ -8,7 +8,9 @@
 
 pub(crate) mod steering;
 
-use super::outcome::{Outcome, Play};
+use super::outcome::{Attempt, Claim, Outcome, Partial, Play};
+use super::reasons::{Argument, Cause, Method, Objection};
+use super::solver::{Engine, Problem, Solver};
 use crate::base::budget::{Budget, Progress, Stop};
 use crate::base::integer::Int;
 use crate::base::number::Number;
@@ -17,12 +19,7 @@ use crate::model::code::{Fault, Mistake, TURNS};
 use crate::model::game::{Game, Plain};
 use crate::model::{Ending, Rules};
 use crate::plan::journal::Journal;
-use crate::plan::replay::explain;
-use crate::report::wording::count;
 use steering::Steering;
-
-/// The reason for a loss quotes a plan of up to this many bytes.
-const LONGEST_QUOTE: usize = 200;
 
 /// A play is short up to this many actions, and is not fast-forwarded.
 const SHORT: u64 = 2_000;
@@ -30,6 +27,28 @@ const SHORT: u64 = 2_000;
 /// The work that fast-forwarding gets before plain play has a go, at this many actions for each unit.
 const FIRST_ALLOWANCE: u64 = 100_000;
 const ACTIONS_PER_WORK: u64 = 8;
+
+pub(crate) struct PlayOut;
+
+impl Solver for PlayOut {
+    fn name(&self) -> &'static str {
+        "strategy"
+    }
+
+    fn objection(&self, problem: &Problem) -> Option<Objection> {
+        match problem.rules {
+            Rules { has_chance: true, .. } => Some(Objection::Draws),
+            Rules { strategy: None, .. } => Some(Objection::NoStrategy),
+            _ => None,
+        }
+    }
+
+    fn work(&self, problem: &mut Problem, _: Partial, budget: &Budget, _: u64) -> Attempt {
+        let (outcome, has_leapt) = play_out(problem.rules, budget, problem.settings.engine != Some(Engine::Search));
+        let method = if has_leapt { Method::Leap } else { Method::Search };
+        Ok(Claim { method, outcome, argument: vec![Argument::PlayedOut { has_leapt }] })
+    }
+}
 
 /// Returns the outcome, and whether the play was fast-forwarded.
 pub(crate) fn play_out(rules: &Rules, budget: &Budget, may_leap: bool) -> (Outcome, bool) {
@@ -42,7 +61,7 @@ pub(crate) fn play_out(rules: &Rules, budget: &Budget, may_leap: bool) -> (Outco
         return (attempt(Pace::Plain(u64::MAX)), false);
     }
     match attempt(Pace::Plain(SHORT)) {
-        Outcome::Stopped { .. } if budget.check().is_ok() => (attempt(Pace::Leaping), true),
+        Outcome::Stopped(..) if budget.check().is_ok() => (attempt(Pace::Leaping), true),
         outcome => (outcome, false),
     }
 }
@@ -69,7 +88,7 @@ impl Source for Choices<'_> {
 }
 
 fn play(rules: &Rules, budget: &Budget, journal: &mut Journal, pace: Pace) -> Result<Outcome, Fault> {
-    let stopped = |stop| Ok(Outcome::Stopped { stop, best: None, bound: None });
+    let stopped = |stop| Ok(Outcome::Stopped(stop, Partial::default()));
     let steering = Steering::of(rules);
     let mut game = Game::new(rules, Plain);
     let mut ending = game.start()?;
@@ -77,7 +96,7 @@ fn play(rules: &Rules, budget: &Budget, journal: &mut Journal, pace: Pace) -> Re
     let (mut played, mut next_leap, mut allowance) = (0u64, 0, FIRST_ALLOWANCE);
     while ending.is_none() {
         if pace == Pace::Plain(played) {
-            return stopped(Stop::Time);
+            return stopped(Stop::Work);
         } else if pace == Pace::Leaping && played == next_leap {
             let (mut point, mut meter) = (game.here(), Meter::new(budget, allowance));
             let Journey { runs, halt, .. } = Forward::default().run(&mut Choices(rules), &mut point, None, &mut meter);
@@ -86,7 +105,7 @@ fn play(rules: &Rules, budget: &Budget, journal: &mut Journal, pace: Pace) -> Re
                 return stopped(stop);
             }
             match halt {
-                Halt::Endless { turns_pass: true } => return Ok(for_ever(rules, "the play goes on for ever".into())),
+                Halt::Endless { turns_pass: true } => return Ok(for_ever(rules, None)),
                 Halt::Endless { .. } => return Ok(endless(rules, &point.values[TURNS], &point.values[TURNS])),
                 Halt::TooLarge => return Err(Fault { mistake: Mistake::TooLarge, span: rules.goal.numerator.span }),
                 Halt::Reached | Halt::Ended(()) | Halt::Stopped(_) => {}
@@ -113,10 +132,8 @@ fn play(rules: &Rules, budget: &Budget, journal: &mut Journal, pace: Pace) -> Re
     if rules.qualifies(ending) {
         return Ok(Outcome::Solved(Play { value: game.goal()?, plan: journal.take_plan() }));
     }
-    let plan = journal.take_plan().to_string();
-    let way = if (1..=LONGEST_QUOTE).contains(&plan.len()) { format!(", after `{plan}`") } else { String::new() };
-    let turn = number(&game.memory[TURNS].value).grouped();
-    Ok(Outcome::Unwinnable(format!("{} in turn {turn}{way}", explain::defeat(rules, ending))))
+    let (turn, plan) = (number(&game.memory[TURNS].value), Box::new(journal.take_plan()));
+    Ok(Outcome::Unwinnable(Cause::Defeat { ending, turn, plan }))
 }
 
 fn number(value: &Int) -> Number {
@@ -125,12 +142,12 @@ fn number(value: &Int) -> Number {
 
 fn endless(rules: &Rules, first_turn: &Int, next_turn: &Int) -> Outcome {
     if first_turn == next_turn {
-        return Outcome::Unwinnable(format!("it takes free actions for ever in turn {}", number(first_turn).grouped()));
+        return Outcome::Unwinnable(Cause::EndlessFreeActions { turn: number(first_turn) });
     }
-    let length = count(&number(&(next_turn - first_turn)), "turn");
-    for_ever(rules, format!("the play goes on for ever, in a loop of {length}"))
+    for_ever(rules, Some(number(&(next_turn - first_turn))))
 }
 
-fn for_ever(rules: &Rules, reason: String) -> Outcome {
-    if rules.rewards_endless_play() { Outcome::Unbounded(reason) } else { Outcome::Unwinnable(reason) }
+fn for_ever(rules: &Rules, period: Option<Number>) -> Outcome {
+    let cause = Cause::EndlessPlay(period);
+    if rules.rewards_endless_play() { Outcome::Unbounded(cause) } else { Outcome::Unwinnable(cause) }
 }

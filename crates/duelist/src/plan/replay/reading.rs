@@ -24,7 +24,7 @@ pub enum Reading {
 }
 
 impl Reading {
-    pub(super) fn of(rules: &Rules, slot: Slot, quantity: &Quantity) -> Reading {
+    pub(crate) fn of(rules: &Rules, slot: Slot, quantity: &Quantity) -> Reading {
         match quantity.side {
             _ if rules.variables[slot].kind == VariableKind::Truth => Reading::Truth(!quantity.value.is_zero()),
             Side::Exactly => Reading::Number(number(quantity)),
@@ -34,7 +34,7 @@ impl Reading {
     }
 }
 
-pub(super) fn number(quantity: &Quantity) -> Number {
+pub(crate) fn number(quantity: &Quantity) -> Number {
     Number(quantity.value.to_big().into())
 }
 
@@ -45,7 +45,7 @@ pub(super) fn declared(rules: &Rules) -> impl Iterator<Item = Slot> {
 }
 
 /// The declared variables by name, with each list in one piece.
-pub(super) fn state(rules: &Rules, memory: &[Quantity]) -> Vec<(String, Reading)> {
+pub(crate) fn state(rules: &Rules, memory: &[Quantity]) -> Vec<(String, Reading)> {
     let mut state: Vec<(String, Reading)> = Vec::new();
     for slot in declared(rules) {
         let (variable, reading) = (&rules.variables[slot], Reading::of(rules, slot, &memory[slot]));

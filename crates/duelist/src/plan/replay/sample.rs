@@ -163,7 +163,7 @@ mod tests {
             let positions = positions(played as u128, 25);
             let table = by_strides(&rules, &plan, &positions, &budget).unwrap();
             assert_eq!(table, by_walk(&rules, &plan, &positions, &budget).unwrap(), "{plan}");
-            let all = super::super::replay(&rules, &plan, &budget, played, None).unwrap().table;
+            let all = super::super::replay(&rules, &plan, &budget, played).table;
             if all.left_out == 0 && all.columns == table.columns {
                 let wanted = positions.iter().map(|&at| at as usize).chain([played]).map(|at| &all.rows[at]);
                 assert!(table.rows.iter().eq(wanted), "{plan}");

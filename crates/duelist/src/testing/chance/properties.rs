@@ -11,8 +11,9 @@ use super::graph::{Graph, Target, Trouble};
 use super::naive::Truth;
 use crate::Setup;
 use crate::base::budget::Budget;
-use crate::engines::chance::luck::{self, Luck};
-use crate::engines::chance::{self, Policy, Request, Verdict, apart};
+use crate::engines::chance::luck;
+use crate::engines::chance::{Policy, Request, Verdict, apart};
+use crate::engines::solver::Luck;
 use crate::model::Rules;
 use crate::model::lower::rules_of;
 use crate::testing::trial::{Check, Tally, for_fights_from, require};
@@ -139,7 +140,7 @@ fn the_naive_solver_knows_fights_worked_out_on_paper() {
     ] {
         let rules = rules_of(&text, &Setup::default()).unwrap();
         assert_eq!(Graph::of(&rules, None).unwrap().truth(&rules), truth, "{text}");
-        check_verdict(&text, &rules, &chance::solve(&rules, EXACT, &budget(), &mut Vec::new()), true, &truth).unwrap();
+        check_verdict(&text, &rules, &apart::either(&rules, EXACT, &budget()), true, &truth).unwrap();
     }
 }
 
@@ -162,7 +163,7 @@ fn every_path_agrees_with_the_naive_solver() {
             tally.note(path, matches!(verdict, Verdict::Solved { .. }));
         }
         for request in [DECIMAL, EXACT] {
-            let verdict = chance::solve(rules, request, &budget(), &mut Vec::new());
+            let verdict = apart::either(rules, request, &budget());
             check_verdict("chosen", rules, &verdict, request.is_exact, &truth)?;
             let mut unused = Tally::default();
             check_policy("chosen", rules, &verdict, &graph, if request.is_exact { &mut unused } else { tally })?;
@@ -257,7 +258,7 @@ fn a_stopped_run_has_true_bounds() {
                 0 | 1 => budget().at_most(Duration::from_micros(300 * step)),
                 _ => Budget { memory_limit: 100 * 4usize.pow(step as u32 - 1), ..budget() },
             };
-            let verdict = chance::solve(rules, request, &budget, &mut Vec::new());
+            let verdict = apart::either(rules, request, &budget);
             truth.iter().try_for_each(|truth| check_verdict("limited", rules, &verdict, request.is_exact, truth))?;
             let bounds = match &verdict {
                 Verdict::Solved { lower, upper, .. } => [Some(lower), Some(upper)],

@@ -6,8 +6,8 @@ use super::cap;
 use super::search::{agrees, replayed};
 use crate::analysis::Analysis;
 use crate::base::budget::Budget;
-use crate::engines::leap::{self, Attempt};
-use crate::engines::outcome::{Head, Outcome};
+use crate::engines::leap;
+use crate::engines::outcome::{Outcome, Partial};
 use crate::engines::search;
 use crate::model::Rules;
 use crate::testing::fights::{Sample, duel};
@@ -21,15 +21,11 @@ const ALLOWANCE: u64 = 100_000;
 /// `None` if it declines.
 pub(super) fn forced(rules: &Rules, allowance: u64) -> Option<Outcome> {
     let mut analysis = Analysis::new(rules, &Budget::ample());
-    match leap::solve(rules, &mut analysis, &Budget::ample().at_most(PATIENCE), allowance) {
-        Attempt::Settled(outcome, _) => Some(outcome),
-        Attempt::Unfinished(stop, Head { best, bound }) => Some(Outcome::Stopped { stop, best, bound }),
-        Attempt::Declined(_) => None,
-    }
+    leap::solve(rules, &mut analysis, &Budget::ample().at_most(PATIENCE), allowance).ok().map(|claim| claim.outcome)
 }
 
 fn is_settled(outcome: &Option<Outcome>) -> bool {
-    !matches!(outcome, None | Some(Outcome::Stopped { .. }))
+    !matches!(outcome, None | Some(Outcome::Stopped(..)))
 }
 
 fn agrees_with_the_naive_search(sample: &Sample, rules: &Rules, tally: &mut Tally) -> Check {
@@ -66,19 +62,19 @@ fn leap_agrees_with_the_search_on_middling_duels() {
         tally.note("accepted", is_settled(&outcome));
         let Some(outcome) = outcome else { return Ok(()) };
         let (mut analysis, budget) = (Analysis::new(rules, &Budget::ample()), Budget::ample().at_most(PATIENCE));
-        let (best, is_exact) = match search::solve(rules, &mut analysis, &budget, Head::default()).outcome {
+        let (best, is_exact) = match search::solve(rules, &mut analysis, &budget, Partial::default()).outcome {
             Outcome::Solved(play) => (replayed(rules, &play)?, true),
             Outcome::Unwinnable(_) => (Worth::Nothing, true),
             Outcome::Unbounded(_) => (Worth::Unbounded, true),
-            Outcome::Stopped { best: Some(play), .. } => (replayed(rules, &play)?, false),
-            Outcome::Stopped { .. } | Outcome::Faulty(..) => (Worth::Nothing, false),
+            Outcome::Stopped(_, Partial { best: Some(play), .. }) => (replayed(rules, &play)?, false),
+            _ => (Worth::Nothing, false),
         };
         tally.note("solved by both", is_exact && matches!(outcome, Outcome::Solved(_)));
         let verdict = Verdict { best, is_exact };
         agrees(rules, &outcome, &verdict)?;
         // The bounds of a search that is cut short must be true too.
         let cut = forced(rules, 10 + sample.seed * 37 % 200);
-        tally.note("bounded when cut short", matches!(cut, Some(Outcome::Stopped { bound: Some(_), .. })));
+        tally.note("bounded when cut short", matches!(cut, Some(Outcome::Stopped(_, Partial { bound: Some(_), .. }))));
         cut.map_or(Ok(()), |cut| agrees(rules, &cut, &verdict))
     });
     tally.assert_percent("solved by both", 65);

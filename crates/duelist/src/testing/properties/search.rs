@@ -5,7 +5,8 @@ use std::time::Duration;
 use super::{PLAIN_CAP, cap};
 use crate::analysis::Analysis;
 use crate::base::budget::{Budget, Stop};
-use crate::engines::outcome::{Head, Outcome, Play};
+use crate::engines::outcome::{Outcome, Partial, Play};
+use crate::engines::reasons::Cause;
 use crate::engines::search;
 use crate::model::Rules;
 use crate::model::code::Fault;
@@ -28,17 +29,16 @@ fn the_search_agrees_with_the_naive_search() {
         let solve = |threads| {
             let mut analysis = Analysis::new(rules, &Budget::ample());
             let budget = Budget { threads, ..Budget::ample() }.at_most(if is_small { PATIENCE } else { GLIMPSE });
-            search::solve(rules, &mut analysis, &budget, Head::default()).outcome
+            search::solve(rules, &mut analysis, &budget, Partial::default()).outcome
         };
         let outcome = solve(1);
         agrees(rules, &outcome, &verdict)?;
-        let is_decided = !matches!(outcome, Outcome::Stopped { .. });
+        let is_decided = !matches!(outcome, Outcome::Stopped(..));
         require!(is_decided || !is_small, "undecided: {outcome:?} in a small fight");
         if is_decided {
             let threaded = solve(2);
             agrees(rules, &threaded, &verdict)?;
-            let is_same =
-                matches!(threaded, Outcome::Stopped { .. }) || format!("{outcome:?}") == format!("{threaded:?}");
+            let is_same = matches!(threaded, Outcome::Stopped(..)) || format!("{outcome:?}") == format!("{threaded:?}");
             require!(is_same, "threads: one gives {outcome:?}, and two {threaded:?}");
         }
         let glanced = search::glance(rules, &Budget::ample(), 1000).map(|searched| searched.outcome);
@@ -46,7 +46,7 @@ fn the_search_agrees_with_the_naive_search() {
             agrees(rules, glanced, &verdict).map_err(|complaint| format!("glance, {complaint}"))?;
         }
         if let Some(plain) = search::Search::without_bounds(rules, &Analysis::new(rules, &Budget::ample()).facts) {
-            let outcome = plain.run(&Budget::ample().at_most(GLIMPSE), Head::default(), 2000).outcome;
+            let outcome = plain.run(&Budget::ample().at_most(GLIMPSE), Partial::default(), 2000).outcome;
             agrees(rules, &outcome, &verdict).map_err(|complaint| format!("without bounds, {complaint}"))?;
         }
         tally.note("decided, and known exactly", is_decided && verdict.is_exact);
@@ -85,11 +85,11 @@ fn outcome_of(rules: &Rules, answer: Answer) -> Outcome {
         (Status::Solved, Some(play)) => Outcome::Solved(play),
         (Status::Solved, None) => {
             assert!(rules.goal.is_chance && answer.value == Some(0.into()), "solved with no plan");
-            Outcome::Unwinnable(String::new())
+            Outcome::Unwinnable(Cause::Hopeless)
         }
-        (Status::Unwinnable, _) => Outcome::Unwinnable(String::new()),
-        (Status::Unbounded, _) => Outcome::Unbounded(String::new()),
-        (Status::Stopped, best) => Outcome::Stopped { stop: Stop::Time, best, bound: bound.map(|bound| bound.0) },
+        (Status::Unwinnable, _) => Outcome::Unwinnable(Cause::Hopeless),
+        (Status::Unbounded, _) => Outcome::Unbounded(Cause::EndlessPlay(None)),
+        (Status::Stopped, best) => Outcome::Stopped(Stop::Time, Partial::new(best, bound.map(|bound| bound.0))),
     }
 }
 
@@ -98,7 +98,8 @@ pub(super) fn agrees(rules: &Rules, outcome: &Outcome, verdict: &Verdict) -> Che
         Outcome::Solved(play) => replayed(rules, play)?,
         Outcome::Unwinnable(_) => Worth::Nothing,
         Outcome::Unbounded(_) => Worth::Unbounded,
-        Outcome::Stopped { best, bound, .. } => {
+        Outcome::Expected { .. } => return Err("an average, with no chance".into()),
+        Outcome::Stopped(_, Partial { best, bound, .. }) => {
             let found = best.as_ref().map_or(Ok(Worth::Nothing), |play| replayed(rules, play))?;
             let bound = bound.as_ref().map_or(Worth::Unbounded, |bound| Worth::of_value(rules, bound));
             require!(bound <= found && bound <= verdict.best, "bound: {bound:?} with {found:?}, but {verdict:?}");

@@ -52,11 +52,11 @@ fn a_random_fight_is_proved_in_any_words() {
         let proved = |text: &str| {
             let rules = rules_of(text, &Setup::default()).map_err(|error| format!("refused: {error}"))?;
             Ok::<_, String>(match forced(&rules, 100_000) {
-                Some(Outcome::Stopped { .. }) => None,
+                Some(Outcome::Stopped(..)) => None,
                 Some(Outcome::Solved(play)) => Some(play.value.to_string()),
                 Some(Outcome::Unwinnable(_)) => Some("unwinnable".into()),
                 Some(Outcome::Unbounded(_)) => Some("unbounded".into()),
-                Some(Outcome::Faulty(..)) | None => Some("nothing".into()),
+                Some(Outcome::Faulty(..) | Outcome::Expected { .. }) | None => Some("nothing".into()),
             })
         };
         let (dice, text) = (Dice::new(sample.seed), without_comments(&sample.text));

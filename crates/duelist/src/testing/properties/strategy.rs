@@ -5,6 +5,7 @@ use std::time::Duration;
 use crate::Number;
 use crate::base::budget::Budget;
 use crate::engines::outcome::Outcome;
+use crate::engines::reasons::Cause;
 use crate::engines::strategy::play_out;
 use crate::model::code::{Fault, TURNS};
 use crate::model::game::{Game, Plain};
@@ -34,16 +35,16 @@ fn a_fast_forwarded_strategy_plays_as_a_plain_one() {
         let budget = if is_over { Budget::ample() } else { Budget::ample().at_most(GLIMPSE) };
         let (outcome, has_leapt) = play_out(rules, &budget, true);
         tally.note("fast-forwarded to a known end", has_leapt && is_over);
-        let is_endless =
-            matches!(&outcome, Outcome::Unwinnable(why) | Outcome::Unbounded(why) if why.contains("for ever"));
+        let is_endless = matches!(
+            &outcome,
+            Outcome::Unwinnable(Cause::EndlessPlay(_) | Cause::EndlessFreeActions { .. }) | Outcome::Unbounded(_)
+        );
         tally.note("fast-forwarded, and endless", has_leapt && is_endless);
         let is_right = match (&naive, &outcome) {
             (Ok(Naive::Qualifies(value)), Outcome::Solved(play)) => {
                 play.value == value.0 && play.plan.action_indices().eq(played.iter().copied())
             }
-            (Ok(Naive::Loses { turn }), Outcome::Unwinnable(why)) => {
-                !is_endless && format!("{why}, ").contains(&format!("in turn {}, ", turn.grouped()))
-            }
+            (Ok(Naive::Loses { turn }), Outcome::Unwinnable(Cause::Defeat { turn: last, .. })) => turn == last,
             (Err(fault), Outcome::Faulty(met, plan)) => {
                 fault == met && plan.action_indices().eq(played.iter().copied())
             }

@@ -3,8 +3,9 @@
 use crate::base::budget::Budget;
 use crate::model::Rules;
 use crate::model::game::{Game, Plain};
-use crate::plan::replay::replay;
+use crate::plan::replay::replay_with;
 use crate::plan::{Item, Plan, Step};
+use crate::report;
 use crate::testing::fights::{Dice, long};
 use crate::testing::naive::LARGEST_EXPLORED;
 use crate::testing::trial::{Check, for_fights_from, require};
@@ -52,9 +53,10 @@ fn compare(rules: &Rules, plan: &Plan, ends: &mut Vec<Finish>) -> Check {
     if played.count() < SHORTEST || is_huge(&game) {
         return Ok(());
     }
-    let fast = replay(rules, plan, &Budget::ample(), 2, None);
+    let fast = report::replay::of(rules, plan, replay_with(None, rules, plan, &Budget::ample(), 2, None));
     // With a listener, every action is played.
-    let slow = replay(rules, plan, &Budget::ample(), 2, Some(&mut |_: Event| {}));
+    let slow = replay_with(None, rules, plan, &Budget::ample(), 2, Some(&mut |_: Event| {}));
+    let slow = report::replay::of(rules, plan, slow);
     ends.extend(slow.as_ref().map(|slow| slow.ending));
     let [fast, slow] = [fast, slow].map(|it| it.map_or_else(|error| error.to_string(), |it| format!("{it:?}")));
     require!(fast == slow, "stride: `{plan}` gives\n{fast}\nbut a walk gives\n{slow}");

@@ -28,6 +28,7 @@ use dashu_ratio::RBig;
 
 use super::{Policy, Request, Verdict};
 use crate::base::budget::Budget;
+use crate::engines::reasons::Argument;
 use crate::model::Rules;
 use crate::model::code::TURNS;
 use graph::Explorer;
@@ -47,9 +48,9 @@ pub(super) fn solve(
     rules: &Rules,
     request: Request,
     budget: &Budget,
-    log: &mut Vec<String>,
+    argument: &mut Vec<Argument>,
 ) -> Result<Verdict, String> {
-    match solve_with(rules, request, Instructions::best(), budget, log) {
+    match solve_with(rules, request, Instructions::best(), budget, argument) {
         Ok(verdict) => Ok(verdict),
         Err(Refusal::Declined(reason)) => Err(reason),
         Err(Refusal::Stopped(stop)) => {
@@ -64,7 +65,7 @@ fn solve_with(
     request: Request,
     instructions: Instructions,
     budget: &Budget,
-    log: &mut Vec<String>,
+    argument: &mut Vec<Argument>,
 ) -> Result<Verdict, Refusal> {
     if request.is_exact {
         return decline("it gives no exact fractions");
@@ -93,7 +94,7 @@ fn solve_with(
     });
     for explorer in explorers {
         let lane = explorer.graph.layout.lane;
-        match sweep_along(rules, explorer, request.wants_policy, instructions, budget, log) {
+        match sweep_along(rules, explorer, request.wants_policy, instructions, budget, argument) {
             Ok(Some(verdict)) => return Ok(verdict),
             Ok(None) => return decline("the value is zero, or too near it"),
             Err(refusal) => object(lane, refusal)?,
@@ -109,7 +110,7 @@ fn sweep_along(
     wants_policy: bool,
     instructions: Instructions,
     budget: &Budget,
-    log: &mut Vec<String>,
+    argument: &mut Vec<Argument>,
 ) -> Result<Option<Verdict>, Refusal> {
     explorer.explore(usize::MAX)?;
     let graph = explorer.graph;
@@ -131,13 +132,8 @@ fn sweep_along(
     else {
         return Ok(None);
     };
-    log.push(format!(
-        "chance: swept {} rows of {} lanes along {}, on {} thread(s), with a relative error under {error:.1e}",
-        graph.nodes.len(),
-        graph.width(),
-        rules.variables[graph.layout.lane].name,
-        swept.threads,
-    ));
+    let (rows, lanes, lane) = (graph.nodes.len(), graph.width(), graph.layout.lane);
+    argument.push(Argument::Swept { rows, lanes, lane, threads: swept.threads, error });
     let upper = if rules.goal.is_chance { upper.min(RBig::ONE) } else { upper };
     let [lower, upper] = [lower, upper].map(|bound| bound + RBig::from(at_start));
     let policy = wants_policy.then(|| Arc::new(Choices::new(graph, swept.runs)) as Arc<dyn Policy>);

@@ -147,7 +147,7 @@ impl<T: Field> Circuit<T> {
 pub(super) fn exactly(circuit: &Circuit<RBig>, policy: &mut [usize], budget: &Budget) -> Result<Vec<RBig>, NoValue> {
     circuit.leaves(policy, true);
     loop {
-        let values = circuit.evaluate(policy, |way| way.gain.clone(), usize::MAX, budget)?.ok_or(Stop::Time)?;
+        let values = circuit.evaluate(policy, |way| way.gain.clone(), usize::MAX, budget)?.ok_or(Stop::Work)?;
         let mut is_best = true;
         for ((ways, pick), value) in circuit.nodes.iter().zip(policy.iter_mut()).zip(&values) {
             budget.check()?;

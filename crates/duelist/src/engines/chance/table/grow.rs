@@ -10,6 +10,7 @@ use crate::base::budget::{Budget, Progress, Stop};
 use crate::base::number::Number;
 use crate::engines::chance::Verdict;
 use crate::engines::chance::turn::{Interruption, Turn, Words};
+use crate::engines::reasons::Argument;
 use crate::model::Rules;
 
 /// The table is first judged at this [size](crate::engines::chance::mdp::Mdp::size), and again whenever it has
@@ -63,7 +64,7 @@ pub(crate) fn grow<T>(
     turn: &Turn,
     has_tolls: bool,
     budget: &Budget,
-    log: &mut Vec<String>,
+    argument: &mut Vec<Argument>,
     mut judge: impl FnMut(&Table, &Budget, &mut Bounds) -> Result<Option<T>, Stop>,
 ) -> Result<Grown<T>, Box<Verdict>> {
     let rules = turn.rules;
@@ -95,16 +96,16 @@ pub(crate) fn grow<T>(
             0 => Ok(None),
             _ => share.check().and_then(|()| judge(table, &share, &mut growth.bounds)),
         };
-        let (explored, met) = (table.mdp.nodes(), table.nodes.len());
-        let line = format!("chance: the table has {explored} nodes explored, of {met} met");
+        let (explored, met) = (table.mdp.nodes(), table.nodes.len() as usize);
+        let size_now = Argument::TableSize { explored, met };
         match (judged, stop) {
             (Ok(Some(answer)), _) => {
-                log.push(line);
+                argument.push(size_now);
                 let (table, words) = growth.builder.finish();
                 return Ok(Grown { table, words, answer });
             }
             (Err(stop @ Stop::Cancelled), _) | (_, Some(stop)) | (Err(stop), None) if is_last => {
-                log.push(line);
+                argument.push(size_now);
                 return Err(Box::new(growth.bounds.stopped(rules, stop)));
             }
             _ => assert!(!is_last, "a complete table settles the answer"),

@@ -1,6 +1,6 @@
 //! The table of reachable states.
 //!
-//! It applies to every fight. The states become a [mdp](super::mdp), which is solved with proof. While some are
+//! It applies to every fight. The states become a [decision process](super::mdp), which is solved with proof. While some are
 //! unexplored it is solved twice, as if they were all lost and as if they were all won, and the truth lies between.
 
 mod build;
@@ -22,8 +22,8 @@ use super::mdp::{Criterion, Precision, Question, Solution};
 use super::turn::Turn;
 use super::{Policy, Request, Verdict};
 use crate::base::budget::{Budget, Stop};
+use crate::engines::reasons::{Argument, Cause};
 use crate::model::Rules;
-use crate::model::code::Slot;
 pub(super) use build::Table;
 pub(super) use grow::{Bounds, Grown, grow};
 use policy::TablePolicy;
@@ -38,8 +38,8 @@ enum Finding {
     Value(RBig, RBig, Vec<u32>),
 }
 
-pub(super) fn solve(rules: &Rules, request: Request, budget: &Budget, log: &mut Vec<String>) -> Verdict {
-    let turn = match prepare(rules, budget, log) {
+pub(super) fn solve(rules: &Rules, request: Request, budget: &Budget, argument: &mut Vec<Argument>) -> Verdict {
+    let turn = match prepare(rules, budget, argument) {
         Ok(turn) => turn,
         Err(stop) => return Bounds::default().stopped(rules, stop),
     };
@@ -49,16 +49,14 @@ pub(super) fn solve(rules: &Rules, request: Request, budget: &Budget, log: &mut 
         false => Criterion::Reward,
     };
     let judge = Judge { criterion, is_exact: request.is_exact, began: Instant::now() };
-    let grown = grow(&turn, false, budget, log, |table, budget, bounds| judge.judge(table, budget, bounds));
+    let grown = grow(&turn, false, budget, argument, |table, budget, bounds| judge.judge(table, budget, bounds));
     let Grown { table, words, answer } = match grown {
         Ok(grown) => grown,
         Err(verdict) => return *verdict,
     };
-    let player = if rules.strategy.is_some() { "the strategy does not" } else { "no way to play can" };
     match answer {
-        Finding::Impossible if rules.wins.is_empty() => Verdict::Unwinnable(format!("{player} end the fight for sure")),
-        Finding::Impossible => Verdict::Unwinnable(format!("{player} win for sure")),
-        Finding::Unbounded => Verdict::Unbounded(why_unbounded(rules)),
+        Finding::Impossible => Verdict::Unwinnable(Cause::NotSure),
+        Finding::Unbounded => Verdict::Unbounded(Cause::ChanceLoop),
         Finding::Value(lower, upper, picks) => {
             let criterion = rules.goal.objective;
             let [lower, upper] = criterion.worst_first([lower, upper]).map(|it| criterion.reward(it));
@@ -68,25 +66,11 @@ pub(super) fn solve(rules: &Rules, request: Request, budget: &Budget, log: &mut 
     }
 }
 
-/// Cuts the rules down, and logs what is left.
-pub(super) fn prepare<'r>(rules: &'r Rules, budget: &Budget, log: &mut Vec<String>) -> Result<Turn<'r>, Stop> {
+/// Cuts the rules down, and notes what is left.
+pub(super) fn prepare<'r>(rules: &'r Rules, budget: &Budget, argument: &mut Vec<Argument>) -> Result<Turn<'r>, Stop> {
     let turn = Turn::new(rules, budget)?;
-    let names = |slots: &[Slot]| {
-        let mut names: Vec<_> =
-            slots.iter().map(|&it| &rules.variables[it]).map(|it| it.list.as_ref().unwrap_or(&it.name)).collect();
-        names.dedup();
-        if names.is_empty() { "nothing".into() } else { names.into_iter().cloned().collect::<Vec<_>>().join(", ") }
-    };
-    let (kept, paid) = (names(&turn.at_choice), names(&turn.tallies().collect::<Vec<_>>()));
-    log.push(format!("chance: a state of the table keeps {kept}; its moves add up {paid}"));
+    argument.push(Argument::TableKeeps { kept: turn.at_choice.clone(), added: turn.tallies().collect() });
     Ok(turn)
-}
-
-pub(super) fn why_unbounded(rules: &Rules) -> String {
-    match rules.rewards_endless_play() {
-        true => "the fight can be made to last for ever".into(),
-        false => "a loop can be repeated until the goal is as good as one likes".into(),
-    }
 }
 
 struct Judge {

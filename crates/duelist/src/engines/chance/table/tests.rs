@@ -6,8 +6,9 @@ use std::time::Duration;
 use dashu_ratio::RBig;
 
 use crate::base::budget::{Budget, Stop};
-use crate::engines::chance::luck::{self, Luck};
+use crate::engines::chance::luck;
 use crate::engines::chance::{Request, Verdict};
+use crate::engines::solver::Luck;
 use crate::model::Rules;
 use crate::model::lower::rules_of;
 use crate::model::setup::Setup;

@@ -73,6 +73,14 @@ impl Odds {
         }
     }
 
+    /// The result of this rank, counted from 0 upwards.
+    pub(crate) fn result(&self, rank: Int) -> Int {
+        match self {
+            Odds::Even { low: least, .. } | Odds::Dice { count: least, .. } => least + rank,
+            Odds::Listed(support) => support.results[rank.to_i64().unwrap_or(0) as usize].0.clone(),
+        }
+    }
+
     /// Roughly the memory that its support takes.
     pub(crate) fn bytes(&self) -> f64 {
         let digits = match self {

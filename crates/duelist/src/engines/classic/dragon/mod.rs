@@ -5,8 +5,8 @@
 //! That takes O(sqrt N) time at worst and O(N^(1/3)) memory. `docs/dragon.md` has the argument.
 
 mod descent;
-mod explain;
 mod offence;
+mod plan;
 mod stop;
 #[cfg(test)]
 mod tests;
@@ -62,6 +62,16 @@ impl Dragon {
     }
 }
 
+/// A fight that the dragon cannot win.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct DragonDefeat {
+    pub(crate) fight: Dragon,
+    /// The knight's first two hits, with a debuff before each.
+    pub(crate) hits: [u64; 2],
+    /// Whether two turns of offence would kill the knight.
+    pub(crate) kills_in_two: bool,
+}
+
 /// The fewest turns in which the dragon kills the knight, or `None` if it cannot.
 ///
 /// Each turn the dragon attacks, buffs, cures or debuffs, and then the knight, if alive, strikes back.
@@ -93,8 +103,12 @@ pub(super) fn verdict(fight: &Dragon) -> Result<Verdict, OutOfRange> {
     let mut descent = Descent::of(fight);
     Ok(match stop::best(fight, offence.turns(), descent.as_mut()) {
         Some(stop) => {
-            Verdict::Best { value: stop.turns.into(), plan: explain::plan(fight, offence, descent.as_ref(), stop) }
+            Verdict::Best { value: stop.turns.into(), plan: plan::plan(fight, offence, descent.as_ref(), stop) }
         }
-        None => Verdict::Unwinnable { reason: explain::reason(fight, offence) },
+        None => Verdict::Unwinnable(DragonDefeat {
+            fight: *fight,
+            hits: [1, 2].map(|debuffs| fight.knight_power_after(debuffs)),
+            kills_in_two: offence.turns() == 2,
+        }),
     })
 }

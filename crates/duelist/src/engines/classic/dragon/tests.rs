@@ -11,7 +11,7 @@ fn value(numbers: [u64; 6]) -> Option<u64> {
 fn plan_or_reason(numbers: [u64; 6]) -> String {
     match verdict(&numbers.into()).unwrap() {
         Verdict::Best { plan, .. } => plan.to_string(),
-        Verdict::Unwinnable { reason } => reason,
+        Verdict::Unwinnable(defeat) => crate::report::classic::defeat(&defeat),
     }
 }
 

@@ -9,16 +9,14 @@ mod policy;
 
 use dashu_ratio::RBig;
 
-use super::Attempt;
-use crate::analysis::{Analysis, Order, findings};
+use crate::analysis::Analysis;
 use crate::base::budget::Budget;
 use crate::base::integer::Int;
-use crate::base::number::Number;
-use crate::engines::outcome::{Head, Outcome, Play};
+use crate::engines::outcome::{Attempt, Claim, Outcome, Partial, Play};
+use crate::engines::reasons::{Argument, Cause, Method, Objection, Phase};
 use crate::fast_forward::{Forward, Halt, Meter, Point};
 use crate::model::Rules;
 use crate::plan::{Plan, Step};
-use crate::report::wording::count;
 use counts::{Abort, Counter, Found, Quest};
 
 /// The work that spelling out the best plan may take once a limit has been reached.
@@ -26,7 +24,7 @@ const GRACE: u64 = 100_000;
 
 /// `allowance` caps the work, in steps of fast-forwarding.
 pub(super) fn solve(rules: &Rules, analysis: &mut Analysis, start: &Point, budget: &Budget, allowance: u64) -> Attempt {
-    let Some(order) = analysis.order() else { return Attempt::Declined("no order of the actions is proved".into()) };
+    let order = analysis.order().ok_or(Objection::NoOrder)?;
     let (courses, ample) = (analysis.courses(&order), Budget { memory_limit: budget.memory_limit, ..Budget::ample() });
     let mut counter = Counter {
         rules,
@@ -41,33 +39,29 @@ pub(super) fn solve(rules: &Rules, analysis: &mut Analysis, start: &Point, budge
     let result = counter.pursue(&mut quest, start);
     counter.meter = Meter::new(&ample, if result.is_ok() { u64::MAX } else { GRACE });
     let best = quest.best.as_ref().and_then(|found| Some((play(&mut counter, start, found)?, found)));
-    let mut argument = findings::of_directions(rules, counter.variable_facts);
-    argument.extend(findings::of_order(rules, &order));
+    let mut argument = vec![Argument::Directions(counter.variable_facts.to_vec()), Argument::Order(order.clone())];
     let outcome = match (result, best) {
         (Ok(()), Some((play, found))) => {
-            argument.extend(counts_tried(rules, &order, &counter.tried, found));
+            let phases = order.phases.iter().zip(found.counts.iter().rev()).zip(&counter.tried);
+            let phases = phases.map(|((&action, &times), &[counts_played, intervals_bounded])| Phase {
+                action,
+                times,
+                counts_played,
+                intervals_bounded,
+            });
+            argument.push(Argument::Phases(phases.collect()));
             Outcome::Solved(play)
         }
-        (Ok(()), None) if quest.best.is_none() => Outcome::Unwinnable(format!(
-            "if any play {}, one does that plays {}, and none of those does",
-            if rules.wins.is_empty() { "ends" } else { "wins" },
-            form(rules, &order)
-        )),
-        (Err(Abort::Endless), _) => Outcome::Unbounded(format!("playing {} lasts for ever", form(rules, &order))),
+        (Ok(()), None) if quest.best.is_none() => Outcome::Unwinnable(Cause::NoneInOrder(order.clone())),
+        (Err(Abort::Endless), _) => Outcome::Unbounded(Cause::EndlessInOrder(order.clone())),
         (Err(Abort::Stopped(stop)), best) => {
-            let bound = quest
-                .bound
-                .zip(best.as_ref())
-                .map(|(bound, (_, found))| value(rules, bound.min(found.score.clone()), found));
-            return Attempt::Unfinished(stop, Head { best: best.map(|best| best.0), bound });
+            let bound = quest.bound.zip(best.as_ref());
+            let bound = bound.map(|(bound, (_, found))| value(rules, bound.min(found.score.clone()), found));
+            return Ok(Claim::stopped(Method::Leap, stop, Partial::new(best.map(|best| best.0), bound)));
         }
-        _ => {
-            return Attempt::Declined(
-                "a play in the proved order meets a mistake, or a count too large to hold".into(),
-            );
-        }
+        _ => return Err(Objection::OrderMeetsMistake),
     };
-    Attempt::Settled(outcome, argument)
+    Ok(Claim { method: Method::Leap, outcome, argument })
 }
 
 fn value(rules: &Rules, score: Int, found: &Found) -> RBig {
@@ -91,33 +85,4 @@ fn play(counter: &mut Counter, start: &Point, found: &Found) -> Option<Play> {
         plan.push(Step::action(counter.order.phases[phase], ends.into()));
     }
     Some(Play { plan: plan.tidied(), value: value(rules, found.score.clone(), found) })
-}
-
-fn form(rules: &Rules, order: &Order) -> String {
-    let phases: Vec<_> = order.phases.iter().map(|&action| rules.actions[action].name.as_str()).collect();
-    let heal =
-        order.heal.map(|heal| format!(", with {} only where that cannot go on without it", rules.actions[heal].name));
-    phases.join(", then ") + &heal.unwrap_or_default()
-}
-
-fn counts_tried(rules: &Rules, order: &Order, tried: &[[u64; 2]], found: &Found) -> Vec<String> {
-    let name = |phase: usize| &rules.actions[order.phases[phase]].name;
-    let number = |amount: u128| Number(amount.into());
-    let searched = tried.iter().enumerate().filter(|(_, tried)| tried[0] > 0).map(|(phase, &[counts, intervals])| {
-        let (counts, intervals) =
-            (count(&number(counts.into()), "count"), count(&number(intervals.into()), "interval"));
-        format!("for {}, {counts} played out and {intervals} bounded leave no better choice", name(phase))
-    });
-    let mut clauses: Vec<_> = searched.collect();
-    if clauses.is_empty() {
-        clauses.push("that leaves one play, which is followed to its end by skipping its cycles".into());
-    }
-    let used = found
-        .counts
-        .iter()
-        .rev()
-        .enumerate()
-        .map(|(phase, &times)| format!("{} {}", name(phase), count(&number(times), "time")));
-    clauses.push(format!("the best plan plays {}", used.collect::<Vec<_>>().join(", then ")));
-    clauses
 }

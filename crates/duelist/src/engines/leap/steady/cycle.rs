@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 use super::graph::{Edge, Graph, NoProof, Node, START};
 use crate::base::budget::{Budget, Stop};
 use crate::base::integer::Int;
+use crate::engines::reasons::Objection;
 
 /// The cost and the progress of one round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,7 +114,7 @@ pub(super) fn best(graph: &Graph, budget: &Budget) -> Result<Pace, NoProof> {
             (Distances::NegativeCycle(cycle), _) => (rate, best) = (Rate::of(&cycle), Some(cycle)),
         }
         if rate.progress <= 0 {
-            return Err(NoProof::Declined("a rotation seems to improve the goal without coming nearer the end".into()));
+            return Err(NoProof::Declined(Objection::GainsWithoutProgress));
         }
     }
 }

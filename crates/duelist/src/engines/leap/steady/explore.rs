@@ -11,6 +11,7 @@ use super::probe::{Cells, Effect, Piece, Probe, Symbol};
 use super::resource;
 use crate::base::budget::Budget;
 use crate::base::interval::WordInterval;
+use crate::engines::reasons::Objection;
 use crate::model::code::{Slot, TURNS};
 use crate::model::quantity::Side;
 use crate::model::{Rules, VariableKind};
@@ -64,13 +65,12 @@ enum Setback {
 
 impl Explorer<'_> {
     pub(super) fn rotation(&self) -> Result<Rotation, NoProof> {
-        let name = |slot: Slot| &self.rules.variables[slot].name;
         let may_add_up = |&slot: &Slot| {
             let is_number = self.rules.variables[slot].kind == VariableKind::Number;
             slot != self.counter && (slot == TURNS || is_number && self.is_wide[slot])
         };
         if self.start.iter().any(|&cell| Side::of_cell(cell) != Side::Exactly) {
-            return Err(NoProof::Declined("a variable is too large to hold from the start".into()));
+            return Err(NoProof::Declined(Objection::StartTooLarge));
         }
         let slots = [self.counter].into_iter().chain((0..self.start.len()).filter(may_add_up));
         let (mut symbols, mut cap): (Vec<_>, _) = (slots.map(|slot| Symbol { slot, modulus: 1 }).collect(), None);
@@ -89,21 +89,19 @@ impl Explorer<'_> {
                     }
                     continue;
                 }
-                Err(Setback::Trouble(Trouble::Misused(_))) => {
-                    format!("{} does more than move by fixed steps and pass thresholds", name(self.counter))
-                }
-                Err(Setback::Trouble(Trouble::Fault)) => "a rotation may meet a mistake or too large a number".into(),
+                Err(Setback::Trouble(Trouble::Misused(_))) => Objection::Irregular(self.counter),
+                Err(Setback::Trouble(Trouble::Fault)) => Objection::RotationMeetsMistake,
                 Err(Setback::Grows(slot)) => {
                     cap = if cap.is_none() { self.cap(open, slot) } else { None };
                     if cap.is_some() {
                         continue;
                     }
-                    format!("{} takes too many values for a rotation beside {}", name(slot), name(self.counter))
+                    Objection::TooManyValues { variable: slot, counter: self.counter }
                 }
             };
             return Err(NoProof::Declined(reason));
         }
-        Err(NoProof::Declined("too many variables have no small range for a rotation".into()))
+        Err(NoProof::Declined(Objection::TooManyWide))
     }
 
     fn cap(&self, symbols: &[Symbol], slot: Slot) -> Option<Cap> {
@@ -136,7 +134,7 @@ impl Explorer<'_> {
             let moves = edges.len() + exits.len();
             let bytes = moves * BYTES_PER_MOVE + 2 * states.units() * size_of::<i64>();
             if states.len() > most_nodes || moves > MOST_MOVES || bytes > self.budget.memory_limit / 2 {
-                return Err(Setback::NoProof(NoProof::Declined("the rotation has too many states".into())));
+                return Err(Setback::NoProof(NoProof::Declined(Objection::TooManyStates)));
             }
             self.budget.check().map_err(|stop| Setback::NoProof(stop.into()))?;
             let cells = Cells::from_slice(states.get(from as u32));

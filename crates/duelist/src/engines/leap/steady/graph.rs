@@ -7,6 +7,7 @@ use std::ops::Range;
 use crate::base::budget::{Budget, Stop};
 use crate::base::graph::representatives;
 use crate::base::interval::WordInterval;
+use crate::engines::reasons::Objection;
 
 pub(super) type Node = usize;
 
@@ -17,8 +18,7 @@ pub(super) const START: Node = 0;
 #[derive(Debug)]
 pub(super) enum NoProof {
     Stopped(Stop),
-    /// With the reason, as a clause.
-    Declined(String),
+    Declined(Objection),
 }
 
 /// A move that goes on with the fight, if the progress before it is within `stretch`.

@@ -23,15 +23,15 @@ use std::cmp::Reverse;
 
 use dashu_ratio::RBig;
 
-use super::Attempt;
 use crate::analysis::Analysis;
 use crate::base::budget::Budget;
 use crate::base::interval::{FAR, WordInterval};
-use crate::engines::outcome::{Head, Outcome, Play};
+use crate::engines::outcome::{Attempt, Claim, Outcome, Partial, Play};
+use crate::engines::reasons::{Argument, Cause, Method, Objection};
 use crate::model::Objective;
 use crate::model::code::{Expr, Slot, TURNS};
 use crate::model::{Rules, VariableKind};
-use crate::plan::replay::replay;
+use crate::plan::replay::{End, replay};
 use explore::{Explorer, MOST_NODES, Rotation};
 use graph::NoProof;
 use optimum::Optimum;
@@ -42,10 +42,8 @@ const MOST_COUNTERS: usize = 4;
 
 /// `start` is the state at the first choice.
 pub(super) fn solve(rules: &Rules, analysis: &mut Analysis, start: &[i128], budget: &Budget) -> Attempt {
-    if rules.strategy.is_some() || rules.has_chance {
-        return Attempt::Declined("a rotation needs free choice and no chance".into());
-    } else if rules.rewards_endless_play() {
-        return Attempt::Declined("a rotation does not show whether the fight can last for ever".into());
+    if rules.rewards_endless_play() {
+        return Err(Objection::MayLastForEver);
     }
     let ranges = analysis.facts.variable_facts.iter();
     let ranges = ranges.map(|it| WordInterval { low: it.least.unwrap_or(-FAR), high: it.greatest.unwrap_or(FAR) });
@@ -57,14 +55,14 @@ pub(super) fn solve(rules: &Rules, analysis: &mut Analysis, start: &[i128], budg
         let simpler = simplified(rules, counter);
         let explorer = Explorer { rules: &simpler, start, ranges: &ranges, is_wide: &is_wide, counter, budget };
         match explorer.rotation().and_then(|rotation| settle(rules, &explorer, &rotation)) {
-            Ok(attempt) => return attempt,
-            Err(NoProof::Stopped(stop)) => return Attempt::Unfinished(stop, Head::default()),
+            Ok(claim) => return Ok(claim),
+            Err(NoProof::Stopped(stop)) => return Ok(Claim::stopped(Method::Leap, stop, Partial::default())),
             Err(NoProof::Declined(reason)) => objection = objection.or(Some(reason)),
         }
         // Listing the values of a likelier counter is the search engine's work.
         is_wide[counter] = true;
     }
-    Attempt::Declined(objection.unwrap_or_else(|| "no counter ends the fight".into()))
+    Err(objection.unwrap_or(Objection::NoCounter))
 }
 
 /// The variables that may end the fight, the widest first.
@@ -96,8 +94,8 @@ fn simplified(rules: &Rules, counter: Slot) -> Cow<'_, Rules> {
     simpler
 }
 
-fn settle(rules: &Rules, explorer: &Explorer, rotation: &Rotation) -> Result<Attempt, NoProof> {
-    let (simpler, counter) = (explorer.rules, &rules.variables[explorer.counter].name);
+fn settle(rules: &Rules, explorer: &Explorer, rotation: &Rotation) -> Result<Claim, NoProof> {
+    let (simpler, counter) = (explorer.rules, explorer.counter);
     let value = |route: &Route| {
         let numerator = simpler.goal.objective.cost(route.score.clone());
         RBig::from_parts_signed(numerator.to_big(), rotation.denominator.into())
@@ -110,34 +108,30 @@ fn settle(rules: &Rules, explorer: &Explorer, rotation: &Rotation) -> Result<Att
     let mut optimum = Optimum::default();
     match optimum.settle(&rotation.graph, explorer.budget) {
         Ok(true) => {}
-        Ok(false) if rotation.has_phases => {
-            return Err(NoProof::Declined(format!("the rotation changes with the value of {counter}")));
-        }
-        Ok(false) => return Err(NoProof::Declined("no plan is found that meets the best rotation's bound".into())),
+        Ok(false) if rotation.has_phases => return Err(NoProof::Declined(Objection::RotationChanges(counter))),
+        Ok(false) => return Err(NoProof::Declined(Objection::BoundNotMet)),
         Err(NoProof::Stopped(stop)) => {
             let best = optimum.best.as_ref().filter(|_| !is_limit_dropped).map(play);
-            return Ok(Attempt::Unfinished(stop, Head { best, bound: None }));
+            return Ok(Claim::stopped(Method::Leap, stop, Partial::new(best, None)));
         }
         Err(declined) => return Err(declined),
     }
-    let mut clauses = argument::clauses(simpler, rotation, &optimum);
-    let Some(best) = &optimum.best else {
-        let end = if rules.wins.is_empty() { "an end" } else { "a win" };
-        let reason = format!("no way round the rotation takes {counter} to {end}");
-        return Ok(Attempt::Settled(Outcome::Unwinnable(reason), clauses));
-    };
+    let argument = vec![Argument::Rotation(argument::of(simpler, rotation, &optimum))];
+    let claim = |outcome| Claim { method: Method::Leap, outcome, argument };
+    let Some(best) = &optimum.best else { return Ok(claim(Outcome::Unwinnable(Cause::RotationFallsShort(counter)))) };
     let is_race = is_limit_dropped && simpler.wants_fewest_turns();
     if is_race && rules.goal.turn_limit.is_some_and(|limit| best.score > limit.into()) {
-        return Ok(Attempt::Settled(Outcome::Unwinnable("every win comes after the turn limit".into()), clauses));
+        return Ok(claim(Outcome::Unwinnable(Cause::PastTurnLimit)));
     }
     let play = play(best);
-    let replayed = replay(rules, &play.plan, explorer.budget, 0, None).ok();
-    if let Some(stop) = replayed.as_ref().and_then(|replayed| replayed.stop) {
+    let replayed = replay(rules, &play.plan, explorer.budget, 0);
+    if let End::Stopped(stop) = replayed.end {
         return Err(stop.into());
-    } else if replayed.and_then(|replayed| replayed.value).is_none_or(|value| value.0 != play.value) {
-        let flaw = if is_limit_dropped { "does not keep to the turn limit" } else { "does not replay" };
-        return Err(NoProof::Declined(format!("the best rotation {flaw}")));
+    } else if replayed.value.as_ref() != Some(&play.value) {
+        let flaw = if is_limit_dropped { Objection::BreaksTurnLimit } else { Objection::DoesNotReplay };
+        return Err(NoProof::Declined(flaw));
     }
-    clauses.extend(is_limit_dropped.then(|| "the best plan with no turn limit keeps to the limit".into()));
-    Ok(Attempt::Settled(Outcome::Solved(play), clauses))
+    let mut claim = claim(Outcome::Solved(play));
+    claim.argument.extend(is_limit_dropped.then_some(Argument::KeepsToLimit));
+    Ok(claim)
 }

@@ -16,6 +16,7 @@ use super::route::Route;
 use crate::base::budget::Budget;
 use crate::base::integer::Int;
 use crate::base::interval::{FAR, WordInterval};
+use crate::engines::reasons::Objection;
 
 const MOST_WAYS: usize = 1 << 22;
 
@@ -103,7 +104,7 @@ impl<'a> Search<'a> {
                 budget.check()?;
             }
             if self.ways.len() > MOST_WAYS.min(budget.memory_limit / 2 / BYTES_PER_WAY) {
-                return Err(NoProof::Declined("the best rotation leaves too many remainders to try".into()));
+                return Err(NoProof::Declined(Objection::TooManyRemainders));
             }
             found.classes += 1;
             for exit in graph.exits_of(way.node) {
@@ -153,7 +154,7 @@ impl<'a> Search<'a> {
         for exit in &self.graph.exits {
             let progress = if rate.cost < 0 { exit.stretch.high } else { exit.stretch.low };
             if progress.abs() == FAR && rate.cost != 0 {
-                return Err(NoProof::Declined("the rotation's end does not depend on how long it has run".into()));
+                return Err(NoProof::Declined(Objection::EndIgnoresProgress));
             }
             lower(&mut floor, rate.weight(exit.cost, -progress) + &self.cycles.potentials[exit.from]);
         }

@@ -5,6 +5,7 @@ use crate::Setup;
 use crate::base::interval::WordInterval;
 use crate::model::game::{Game, Plain};
 use crate::model::lower::rules_of;
+use crate::report::{argument, objection};
 use crate::testing::fights::Dice;
 use crate::testing::naive::{self, Merge, Worth};
 
@@ -129,9 +130,11 @@ fn agreed_arguments(count: u64, fight: fn(&Dice) -> String) -> Vec<String> {
     let check = |seed| {
         let text = fight(&Dice::new(seed));
         let rules = rules_of(&text, &Setup::default()).unwrap_or_else(|error| panic!("{error}"));
-        let (claim, clauses) = match attempt(&rules) {
-            Attempt::Settled(Outcome::Solved(play), clauses) => (Worth::of_value(&rules, &play.value), clauses),
-            Attempt::Settled(Outcome::Unwinnable(_), clauses) => (Worth::Nothing, clauses),
+        let Claim { outcome, argument, .. } = attempt(&rules).ok()?;
+        let clauses: Vec<_> = argument.iter().flat_map(|it| argument::clauses(&rules, it, &outcome)).collect();
+        let claim = match outcome {
+            Outcome::Solved(play) => Worth::of_value(&rules, &play.value),
+            Outcome::Unwinnable(_) => Worth::Nothing,
             _ => return None,
         };
         let verdict = naive::Graph::of(&rules, Merge::Counters, 60_000).1;
@@ -177,11 +180,8 @@ fn huge_fights_have_the_values_of_their_formulas() {
         ("action jab when left >= 7 { left -= 7 }", "minimize left", 15 * 10i128.pow(16) % 7),
     ] {
         let text = format!("var left = 15e16\n{actions}\n{goal}\n");
-        match attempt(&rules_of(&text, &Setup::default()).unwrap()) {
-            Attempt::Settled(Outcome::Solved(play), _) => assert_eq!(play.value, value.into(), "{text}"),
-            Attempt::Declined(reason) => panic!("{reason}\n{text}"),
-            _ => panic!("no value for\n{text}"),
-        }
+        let attempt = attempt(&rules_of(&text, &Setup::default()).unwrap());
+        assert_eq!(attempt.map(|claim| claim.outcome.value()), Ok(Some(value.into())), "{text}");
     }
 }
 
@@ -193,7 +193,7 @@ fn what_is_no_steady_rotation_is_declined() {
         ("action hit { left -= left // 9 + 1 }", "left does more than move by fixed steps"),
     ] {
         let text = format!("var left = 1e18\n{actions}\nwin left <= 0\nminimize turns\n");
-        let attempt = attempt(&rules_of(&text, &Setup::default()).unwrap());
-        assert!(matches!(attempt, Attempt::Declined(reason) if reason.contains(words)), "{text}");
+        let rules = &rules_of(&text, &Setup::default()).unwrap();
+        assert!(attempt(rules).is_err_and(|it| objection::clause(rules, &it).contains(words)), "{text}");
     }
 }

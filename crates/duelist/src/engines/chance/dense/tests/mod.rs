@@ -16,7 +16,7 @@ struct Solved {
     lower: f64,
     upper: f64,
     policy: Arc<dyn Policy>,
-    log: String,
+    log: Vec<Argument>,
 }
 
 impl Solved {
@@ -28,7 +28,7 @@ impl Solved {
         };
         let [lower, upper] = [lower, upper].map(|bound| bound.to_f64().value());
         assert!(lower <= upper && upper - lower <= 5e-10 * lower, "{lower} to {upper}");
-        Ok(Solved { lower, upper, policy: policy.unwrap(), log: log.concat() })
+        Ok(Solved { lower, upper, policy: policy.unwrap(), log })
     }
 
     fn of(rules: &Rules) -> Result<Solved, Refusal> {
@@ -109,7 +109,7 @@ fn random_fights_agree_with_the_twin() {
 fn threads_change_nothing() {
     let rules = rules_of(POTIONS, &potions(400, 660, 5)).unwrap();
     let shared = Solved::with(&rules, Instructions::best(), &Budget { threads: 3, ..Budget::ample() }).unwrap();
-    assert!(shared.log.contains("on 3 thread"), "{}", shared.log);
+    assert!(matches!(shared.log[..], [Argument::Swept { threads: 3, .. }]), "{:?}", shared.log);
     assert_eq!(shared.fingerprint(), Solved::of(&rules).unwrap().fingerprint());
 }
 

@@ -1,4 +1,4 @@
-//! The plan behind an answer, or the reason that there is none.
+//! The plan behind an answer.
 
 use super::Dragon;
 use super::descent::Descent;
@@ -48,34 +48,4 @@ fn push_with_cures(plan: &mut Plan, action: usize, count: u64, length: u64) -> u
             length - rest
         }
     }
-}
-
-/// Why a fight that cannot be won cannot be won, as a clause.
-pub(super) fn reason(fight: &Dragon, offence: Offence) -> String {
-    let &Dragon { health, power, knight_health, knight_power, buff, debuff } = fight;
-    let (first, second) = (fight.knight_power_after(1), fight.knight_power_after(2));
-    if first >= health {
-        let softened = if debuff == 0 { "" } else { " even after a debuff" };
-        return format!(
-            "the dragon's first attack deals {power} of the knight's {knight_health} health, \
-             and the knight's first hit deals {first}{softened}, which kills a dragon with {health} health"
-        );
-    }
-    let two_hits = match debuff {
-        0 => format!("two hits deal {first} + {second} = {}", first + second),
-        _ => format!("even with a debuff before each, two hits deal {first} + {second} = {}", first + second),
-    };
-    if offence.turns() == 2 {
-        return format!(
-            "the knight's hit of {knight_power} kills a dragon with {health} health, so the dragon must debuff first; \
-             it then cannot win before the second hit, and {two_hits}; \
-             a cure does not help, because the knight answers it too"
-        );
-    }
-    format!(
-        "the dragon deals at most {} of the knight's {knight_health} health in two turns, \
-         and its {health} health does not last two hits in a row: {two_hits}; \
-         a cure does not help, because the knight answers it too",
-        power + power.max(buff)
-    )
 }

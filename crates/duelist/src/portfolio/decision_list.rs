@@ -10,10 +10,10 @@ use crate::base::budget::Budget;
 use crate::base::integer::Int;
 use crate::base::source::Span;
 use crate::engines::chance::{Policy, dice};
+use crate::engines::outcome::column_name;
 use crate::model::code::{Expr, Formula, Operator, Slot};
 use crate::model::game::{Arithmetic, Game, Plain};
 use crate::model::{Rules, Strategy, VariableKind};
-use crate::report::policy::column_name;
 
 const MOST_LINES: usize = 6;
 const MOST_TESTS: usize = 3;

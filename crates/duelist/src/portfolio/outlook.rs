@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use crate::base::budget::Budget;
-use crate::engines::chance::{Policy, dice};
+use crate::engines::chance::dice;
+use crate::engines::outcome::Policy;
 use crate::model::Rules;
 use crate::model::code::TURNS;
-use crate::report::answer::{Length, Outlook};
 
 /// The steps that computing it may take: a few seconds. A policy of more states is not even tried.
 const MOST_WORK: u64 = 1_000_000_000;
@@ -18,6 +18,36 @@ const MOST_ACTIONS: usize = 1_000_000;
 
 /// Under this chance to go on, the fight is taken to end.
 const NEGLIGIBLE: f64 = 1e-9;
+
+/// How play goes under a policy. These figures are computed in floating point, and have no proved bounds.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Outlook {
+    /// The chance that the fight ends and qualifies.
+    pub win: f64,
+    /// The chance that it ends and does not.
+    pub loss: f64,
+    /// The chance that it outlasts all the lengths below, if that is not negligible.
+    pub endless: f64,
+    /// The expected length, if the fight ends.
+    pub mean_turns: Option<f64>,
+    /// The lengths that it may have, ascending.
+    pub lengths: Vec<Length>,
+    /// If it was too much to compute, the number of fights that it is estimated from.
+    pub samples: Option<u64>,
+}
+
+/// The chances that a fight ends in one turn.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Length {
+    /// That turn.
+    pub turns: u64,
+    /// The chance that it is won there.
+    pub win: f64,
+    /// The chance that it is lost there.
+    pub loss: f64,
+}
 
 pub(super) fn of(rules: &Rules, policy: &dyn Policy, budget: &Budget) -> Option<Outlook> {
     let course = (policy.size() <= MOST_STATES).then(|| policy.course(rules, MOST_WORK, budget)).flatten();

@@ -1,12 +1,19 @@
 //! What was proved, in plain words.
 
-use super::{Better, Order, VariableFacts};
+use crate::analysis::{Better, Findings, Order, VariableFacts};
 use crate::model::{Rules, Variable, VariableKind};
 
 /// Past this, the variables are counted and not listed.
 const MOST_LISTED: usize = 40;
 
-pub(super) fn of_variables(rules: &Rules, variable_facts: &[VariableFacts]) -> Vec<String> {
+pub(crate) fn clauses(rules: &Rules, findings: &Findings) -> Vec<String> {
+    let mut clauses = of_variables(rules, &findings.facts.variable_facts);
+    clauses.extend(findings.facts.is_hopeless.then(|| "within these ranges, no action wins".into()));
+    clauses.extend(findings.order.iter().flat_map(|order| of_order(rules, order)));
+    clauses
+}
+
+fn of_variables(rules: &Rules, variable_facts: &[VariableFacts]) -> Vec<String> {
     let mut sentences: Vec<_> = rules.variables.iter().zip(variable_facts).take(MOST_LISTED).map(of_variable).collect();
     if variable_facts.len() > MOST_LISTED {
         sentences.push(format!("{} more variables are not listed", variable_facts.len() - MOST_LISTED));
@@ -15,7 +22,7 @@ pub(super) fn of_variables(rules: &Rules, variable_facts: &[VariableFacts]) -> V
 }
 
 /// The directions that a proof rests on, as one clause if there are any.
-pub(crate) fn of_directions(rules: &Rules, variable_facts: &[VariableFacts]) -> Vec<String> {
+pub(super) fn of_directions(rules: &Rules, variable_facts: &[VariableFacts]) -> Vec<String> {
     let directed = rules.variables.iter().zip(variable_facts).filter(|(_, found)| found.better != Better::Either);
     let clauses: Vec<_> =
         directed.filter_map(|(variable, found)| direction(variable, found)).take(MOST_LISTED).collect();
@@ -54,7 +61,7 @@ fn of_variable((variable, found): (&Variable, &VariableFacts)) -> String {
     direction(variable, found).unwrap_or_else(|| format!("{name} has no proved direction")) + &range
 }
 
-pub(crate) fn of_order(rules: &Rules, order: &Order) -> Vec<String> {
+pub(super) fn of_order(rules: &Rules, order: &Order) -> Vec<String> {
     let name = |action: usize| rules.actions[action].name.as_str();
     let needless = order.needless.iter().rev().map(|&(action, replacement)| match replacement {
         Some(other) => format!("{} is never needed: {} always does at least as well", name(action), name(other)),

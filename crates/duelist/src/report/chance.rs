@@ -2,7 +2,7 @@
 
 use super::figures::{percent, short};
 use crate::base::number::Number;
-use crate::engines::chance::Luck;
+use crate::engines::solver::Luck;
 use crate::model::Rules;
 use crate::report::answer::{Answer, Status};
 use crate::report::wording::{self, capitalized, goal_text};
@@ -121,21 +121,13 @@ pub(super) fn with_luck(rules: &Rules, luck: Luck, answer: &Answer) -> String {
     }
 }
 
-pub(super) fn explanation(answer: &Answer, log: &[String]) -> Vec<String> {
-    let steps = log.iter().filter_map(|line| line.strip_prefix("chance: ")).skip(1);
-    let mut sentences: Vec<_> = steps.map(|step| format!("{}.", capitalized(step))).collect();
-    if answer.status == Status::Solved {
-        sentences.push("Each state is worth its best action's average over the draws.".into());
-        sentences.push(match answer.lower.as_ref().zip(answer.upper.as_ref()) {
-            Some((lower, upper)) => {
-                format!(
-                    "With all rounding counted, the value is from {} to {}.",
-                    answer.format(lower),
-                    answer.format(upper)
-                )
-            }
-            None => "Nothing was rounded.".into(),
-        });
-    }
-    sentences
+/// What a solved value rests on, after the engine's own steps.
+pub(super) fn soundness(answer: &Answer) -> [String; 2] {
+    let rounding = match answer.lower.as_ref().zip(answer.upper.as_ref()) {
+        Some((lower, upper)) => {
+            format!("with all rounding counted, the value is from {} to {}", answer.format(lower), answer.format(upper))
+        }
+        None => "nothing was rounded".into(),
+    };
+    ["each state is worth its best action's average over the draws".into(), rounding]
 }

@@ -1,0 +1,167 @@
+//! The list of engines, and the order in which they are tried.
+//!
+//! Cheap tries come first, each capped by a count of work, so that a run repeats itself. The clock decides only how
+//! the time is split among engines that are slow to finish. `docs/commands.md` lists the steps.
+
+use std::time::Duration;
+
+use Condition::*;
+
+use crate::base::budget::Budget;
+use crate::engines::chance::{DenseSweep, LuckGame, StateTable};
+use crate::engines::classic::ClassicSolver;
+use crate::engines::leap::Leap;
+use crate::engines::scout::Scout;
+use crate::engines::search::{FullSearch, Glance, Relaxation, SearchWithoutBounds};
+use crate::engines::solver::{Engine, Solver};
+use crate::engines::strategy::PlayOut;
+
+/// From this many turns on, the leap engine is the better bet wherever it applies.
+pub(super) const LONG: u128 = 2_000;
+
+/// A fight with no more states than this is solved sooner than it is analysed.
+const TINY: u64 = 2_000;
+
+/// Where only the value is wanted, as in a sweep, so many states are tried before analysis, and again before bounds.
+const BRIEF: u64 = 20_000;
+
+/// A search of this many states takes some hundredths of a second.
+const SMALL: u64 = 200_000;
+
+/// The part of the time that leaves the scout a little, in case nothing is proved.
+const ALL_BUT_SCOUTING: f64 = 0.92;
+
+/// The steps for the engine that was asked for, or for any.
+pub(super) fn steps(engine: Option<Engine>) -> &'static [Step] {
+    match engine {
+        None => ANY,
+        Some(Engine::Classic) => const { &[step(&ClassicSolver).last()] },
+        Some(Engine::Search) => SEARCH,
+        Some(Engine::Leap) => LEAP,
+        Some(Engine::Chance) => CHANCE,
+    }
+}
+
+const ANY: &[Step] = &[
+    step(&ClassicSolver).last(),
+    step(&LuckGame).when(&[Draws, Luck]).last(),
+    step(&DenseSweep).when(&[Draws]).last(),
+    step(&StateTable).when(&[Draws]).last(),
+    step(&PlayOut).when(&[Strategy]).last(),
+    step(&Glance).unless(&[Brief]).work(TINY),
+    step(&Glance).when(&[Brief]).work(BRIEF),
+    step(&SearchWithoutBounds).when(&[Brief]).work(BRIEF),
+    step(&Relaxation),
+    step(&FullSearch).unless(&[GoalIsLong]).work(SMALL),
+    // Work does not cap the search for a rotation, so the clock does.
+    step(&Leap).work(20_000).share(0.2).longest(Duration::from_secs(2)),
+    step(&Leap).when(&[CanLeap, LongPlan]).share(ALL_BUT_SCOUTING),
+    // With a short plan in hand, the search is the likelier to finish, and its beams do the scout's job.
+    step(&Scout).unless(&[ShortPlan]).share(0.5),
+    // Every play may end early.
+    step(&FullSearch).unless(&[Searched, LeapHadItsTime]).work(SMALL),
+    step(&Leap).when(&[CanLeap, Long]).unless(&[LeapHadItsTime]),
+    step(&Leap).when(&[CanLeap, NoPlan]).work(500_000).share(0.5),
+    // There may be no plan at all.
+    step(&FullSearch).when(&[NoPlan, TooFar]).work(10_000_000),
+    step(&FullSearch).unless(&[CanLeap, TooFar]),
+    step(&FullSearch).when(&[CanLeap]).unless(&[LeapHadItsTime, TooFar]).share(0.75),
+    step(&Leap).when(&[CanLeap]).unless(&[LeapHadItsTime, TooFar]),
+];
+
+const SEARCH: &[Step] = &[
+    step(&PlayOut).when(&[Strategy]).last(),
+    step(&Glance).unless(&[Brief]).work(TINY),
+    step(&Glance).when(&[Brief]).work(BRIEF),
+    step(&Relaxation),
+    step(&FullSearch),
+];
+
+const LEAP: &[Step] = &[
+    step(&PlayOut).when(&[Strategy]).last(),
+    step(&Leap).share(ALL_BUT_SCOUTING),
+    step(&Relaxation).when(&[LeapApplies]),
+    step(&Scout).when(&[LeapApplies]),
+];
+
+const CHANCE: &[Step] = &[step(&LuckGame).when(&[Luck]).last(), step(&DenseSweep).last(), step(&StateTable).last()];
+
+/// One try of one engine.
+pub(crate) struct Step {
+    pub(crate) solver: &'static dyn Solver,
+    /// It is taken if all of these hold,
+    pub(crate) when: &'static [Condition],
+    /// and none of these.
+    pub(super) unless: &'static [Condition],
+    /// In the engine's own steps. `None` is no cap.
+    pub(crate) work: Option<u64>,
+    share: Option<f64>,
+    longest: Option<Duration>,
+    /// Whether its claim stands, settled or not, unless it declines.
+    pub(super) is_last: bool,
+}
+
+/// Something about the fight, the question or the steps so far.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Condition {
+    Draws,
+    Luck,
+    Strategy,
+    Brief,
+    NoPlan,
+    ShortPlan,
+    LongPlan,
+    /// The goal is the fewest turns, and its bound is long.
+    GoalIsLong,
+    /// The best plan is long, or every plan is.
+    Long,
+    /// No search could go as deep as every plan does.
+    TooFar,
+    Searched,
+    LeapApplies,
+    /// The leap engine applies, and more time or work would help it.
+    CanLeap,
+    /// It has run out of time with no cap on its work.
+    LeapHadItsTime,
+}
+
+const fn step(solver: &'static dyn Solver) -> Step {
+    Step { solver, when: &[], unless: &[], work: None, share: None, longest: None, is_last: false }
+}
+
+impl Step {
+    const fn when(self, when: &'static [Condition]) -> Step {
+        Step { when, ..self }
+    }
+
+    const fn unless(self, unless: &'static [Condition]) -> Step {
+        Step { unless, ..self }
+    }
+
+    const fn work(self, work: u64) -> Step {
+        Step { work: Some(work), ..self }
+    }
+
+    /// Of the time that is left.
+    const fn share(self, share: f64) -> Step {
+        Step { share: Some(share), ..self }
+    }
+
+    const fn longest(self, longest: Duration) -> Step {
+        Step { longest: Some(longest), ..self }
+    }
+
+    const fn last(self) -> Step {
+        Step { is_last: true, ..self }
+    }
+
+    /// With no time limit, a try with no cap on its work has no deadline either.
+    pub(super) fn budget(&self, whole: &Budget) -> Budget {
+        let budget = match (self.share, self.work) {
+            (None, _) => whole.clone(),
+            (Some(share), None) => whole.share_of_limit(share),
+            (Some(share), Some(_)) => whole.share(share),
+        };
+        self.longest.map_or_else(|| budget.clone(), |longest| budget.at_most(longest))
+    }
+}

@@ -1,0 +1,43 @@
+//! Why an engine does not apply.
+
+use crate::engines::reasons::Objection::{self, *};
+use crate::model::Rules;
+
+pub(crate) fn clause(rules: &Rules, objection: &Objection) -> String {
+    let name = |slot: &usize| &rules.variables[*slot].name;
+    String::from(match objection {
+        Both(both) => return format!("{}, and {}", clause(rules, &both[0]), clause(rules, &both[1])),
+        Irregular(counter) => {
+            return format!("{} does more than move by fixed steps and pass thresholds", name(counter));
+        }
+        TooManyValues { variable, counter } => {
+            return format!("{} takes too many values for a rotation beside {}", name(variable), name(counter));
+        }
+        RotationChanges(counter) => return format!("the rotation changes with the value of {}", name(counter)),
+        NotDense(why) => why,
+        Draws => "the fight draws by chance",
+        Strategy => "a strategy leaves no choice to make",
+        NoStrategy => "no strategy was given",
+        Luck => "a luck was asked for",
+        NoLuck => "no luck was asked for",
+        NoChoice => "the fight never comes to a choice",
+        NotBundled => "it solves only the bundled fights dragon, mushmom and silksong, given by name",
+        OtherSetup => "it takes no other goal, state or strategy",
+        OtherEngine => "another was asked for",
+        NeedsNoSearch => "the analysis settles the fight",
+        NoOrder => "no order of the actions is proved",
+        OrderMeetsMistake => "a play in the proved order meets a mistake, or a count too large to hold",
+        MayLastForEver => "a rotation does not show whether the fight can last for ever",
+        NoCounter => "no counter ends the fight",
+        StartTooLarge => "a variable is too large to hold from the start",
+        RotationMeetsMistake => "a rotation may meet a mistake or too large a number",
+        TooManyWide => "too many variables have no small range for a rotation",
+        TooManyStates => "the rotation has too many states",
+        TooManyRemainders => "the best rotation leaves too many remainders to try",
+        GainsWithoutProgress => "a rotation seems to improve the goal without coming nearer the end",
+        EndIgnoresProgress => "the rotation's end does not depend on how long it has run",
+        BoundNotMet => "no plan is found that meets the best rotation's bound",
+        BreaksTurnLimit => "the best rotation does not keep to the turn limit",
+        DoesNotReplay => "the best rotation does not replay",
+    })
+}
