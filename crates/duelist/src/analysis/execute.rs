@@ -1,14 +1,14 @@
 //! Plays one action on a state of unknowns, with the branches merged into one formula.
 //!
-//! It mirrors [`Game`](crate::model::game::Game). A mistake in the rules counts as a dead end. A draw is an unknown
-//! that every run shares, so two runs that are compared see the same dice; two steps in a row must not draw.
+//! A mistake in the rules counts as a dead end. A draw is an unknown that every run shares, so two runs that are
+//! compared see the same dice; two steps in a row must not draw.
 
 use super::logic::{Claim, Logic, Term};
 use crate::base::integer::Int;
 use crate::base::interval::Interval;
 use crate::base::source::Span;
 use crate::model::code::{Draw, Element, Expr, Formula, Operator, Slot, Statement, TURNS};
-use crate::model::{Ending, EndingRule, Rules};
+use crate::model::turn::{Next, Owner, Stage, Step, TurnGraph};
 
 /// What comes of an action, or of several in a row. It fails where it neither continues nor qualifies.
 #[derive(Clone, Debug)]
@@ -41,38 +41,39 @@ impl Tally {
     }
 }
 
-pub(super) fn play(logic: &mut Logic, rules: &Rules, state: &[Term], action: usize) -> Transition {
-    let mut run = Run::new(logic, rules, state);
-    let action = &rules.actions[action];
-    for requirement in &action.requirements {
+pub(super) fn play(logic: &mut Logic, graph: &TurnGraph, state: &[Term], action: usize) -> Transition {
+    let mut run = Run::new(logic, graph, state);
+    let alternative = &graph.choice(Owner::Player)[action];
+    for requirement in alternative.requirements {
         let holds = run.holds(&requirement.holds);
         run.stop_if(!holds);
     }
     let usable = run.alive;
-    run.block(&action.body);
-    if !action.is_free {
-        run.block(&rules.after);
-        run.begin_turn();
-    }
+    run.play_from(alternative.stage);
     run.finish(usable)
 }
 
 /// Sets the first values by `code` and then by `fixed`, and plays up to the first choice.
-pub(super) fn open(logic: &mut Logic, rules: &Rules, state: &[Term], code: &[Statement], fixed: &[Slot]) -> Transition {
-    let mut run = Run::new(logic, rules, state);
+pub(super) fn open(
+    logic: &mut Logic,
+    graph: &TurnGraph,
+    state: &[Term],
+    code: &[Statement],
+    fixed: &[Slot],
+) -> Transition {
+    let mut run = Run::new(logic, graph, state);
     run.block(code);
     for &slot in fixed {
-        run.memory[slot] = Int::from(rules.variables[slot].start).into();
+        run.memory[slot] = Int::from(graph.rules.variables[slot].start).into();
     }
-    run.check_endings(|_| true);
-    run.begin_turn();
+    run.play_from(Stage::Start);
     run.finish(Claim::TRUE)
 }
 
 /// The goal in this state, and where it is free of mistakes.
-pub(super) fn tally(logic: &mut Logic, rules: &Rules, state: &[Term]) -> (Tally, Claim) {
-    let mut run = Run::new(logic, rules, state);
-    let goal = &rules.goal;
+pub(super) fn tally(logic: &mut Logic, graph: &TurnGraph, state: &[Term]) -> (Tally, Claim) {
+    let mut run = Run::new(logic, graph, state);
+    let goal = &graph.rules.goal;
     run.block(&goal.numerator.prelude);
     let (numerator, denominator) = (run.number(&goal.numerator.value), run.number(&goal.denominator));
     let score = goal.objective.cost(numerator);
@@ -81,7 +82,7 @@ pub(super) fn tally(logic: &mut Logic, rules: &Rules, state: &[Term]) -> (Tally,
 
 struct Run<'a> {
     logic: &'a mut Logic,
-    rules: &'a Rules,
+    graph: &'a TurnGraph<'a>,
     memory: Vec<Term>,
     /// The branches taken to get here.
     path: Claim,
@@ -95,13 +96,13 @@ struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    fn new(logic: &'a mut Logic, rules: &'a Rules, state: &[Term]) -> Self {
-        logic.spend(rules.slot_count);
+    fn new(logic: &'a mut Logic, graph: &'a TurnGraph<'a>, state: &[Term]) -> Self {
+        logic.spend(graph.rules.slot_count);
         let mut memory = state.to_vec();
-        memory.resize(rules.slot_count, Term::default());
+        memory.resize(graph.rules.slot_count, Term::default());
         Run {
             logic,
-            rules,
+            graph,
             memory,
             path: Claim::TRUE,
             alive: Claim::TRUE,
@@ -112,36 +113,34 @@ impl<'a> Run<'a> {
     }
 
     fn finish(self, usable: Claim) -> Transition {
-        let Run { logic, rules, alive: continues, memory: mut next, exits, .. } = self;
-        next.truncate(rules.variables.len());
+        let Run { logic, graph, alive: continues, memory: mut next, exits, .. } = self;
+        next.truncate(graph.rules.variables.len());
         let qualifies = logic.any(exits.iter().map(|exit| exit.0));
         let end =
             exits.into_iter().rev().reduce(|rest, (claim, end)| (claim, Tally::choose(logic, claim, &end, &rest.1)));
         Transition { usable, continues, next, qualifies, end: end.map(|end| end.1).unwrap_or_default() }
     }
 
-    fn begin_turn(&mut self) {
-        if let Some(limit) = self.rules.goal.turn_limit {
-            let is_over = self.logic.at_least(&self.memory[TURNS], &Int::from(limit).into());
-            self.end_if(is_over, Ending::OutOfTurns);
-        }
-        self.memory[TURNS].constant += Int::ONE;
-        self.check_endings(|rule| rule.reads_any(&(TURNS..TURNS + 1)));
-        self.block(&self.rules.before);
-    }
-
-    fn check_endings(&mut self, may_have_changed: impl Fn(&EndingRule) -> bool) {
-        for (lines, ending) in [(&self.rules.losses, Ending::Lost), (&self.rules.wins, Ending::Won)] {
-            for line in lines.iter().filter(|line| may_have_changed(line)) {
-                let holds = self.holds(&line.holds);
-                self.end_if(holds, ending);
+    /// Up to the next choice.
+    fn play_from(&mut self, stage: Stage) {
+        for &step in self.graph.steps(stage) {
+            match step {
+                Step::Code(code) => self.block(code),
+                Step::Test(test) => self.check(test),
+                Step::CountTurn => self.memory[TURNS].constant += Int::ONE,
             }
         }
+        match self.graph.next(stage) {
+            Next::Stage(next) => self.play_from(next),
+            Next::Choice(Owner::Player) => {}
+        }
     }
 
-    fn end_if(&mut self, claim: Claim, ending: Ending) {
-        if self.rules.qualifies(ending) && claim != Claim::FALSE {
-            let (end, is_sound) = tally(self.logic, self.rules, &self.memory[..self.rules.variables.len()]);
+    fn check(&mut self, test: usize) {
+        let (rules, test) = (self.graph.rules, &self.graph.tests[test]);
+        let claim = self.holds(&test.rule.holds);
+        if rules.qualifies(test.ending) && claim != Claim::FALSE {
+            let (end, is_sound) = tally(self.logic, self.graph, &self.memory[..rules.variables.len()]);
             let happens = self.logic.all([claim, self.path, self.alive, !self.skipping, is_sound]);
             self.exits.push((happens, end));
         }
@@ -178,7 +177,7 @@ impl<'a> Run<'a> {
                 }
             }
             Statement::Assigned(..) => {}
-            Statement::CheckEndings(slots) => self.check_endings(|rule| rule.reads_any(slots)),
+            Statement::CheckEndings(slots) => self.graph.due(slots).for_each(|test| self.check(test)),
             Statement::If(condition, then, otherwise) => match self.condition(condition) {
                 Claim::TRUE => self.block(then),
                 Claim::FALSE => self.block(otherwise),

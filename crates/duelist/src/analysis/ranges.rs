@@ -8,6 +8,7 @@ use crate::base::budget::Budget;
 use crate::base::integer::Int;
 use crate::base::interval::Interval;
 use crate::model::quantity::{Quantity, Side};
+use crate::model::turn::TurnGraph;
 use crate::model::{Rules, VariableKind};
 
 const WORK: usize = 4_000_000;
@@ -29,10 +30,10 @@ pub(super) fn derive_from(rules: &Rules, first: Vec<Interval>, budget: &Budget) 
         _ => Interval { low: Some(Int::ZERO), high: None },
     });
     let by_kind: Vec<_> = by_kind.collect();
-    let mut logic = Logic::new(WORK, budget);
+    let (mut logic, graph) = (Logic::new(WORK, budget), TurnGraph::new(rules));
     let state: Vec<_> = by_kind.iter().map(|range| logic.unknown(range.clone())).collect();
     let steps: Vec<_> = (0..rules.actions.len())
-        .map_while(|action| (!logic.is_spent()).then(|| play(&mut logic, rules, &state, action)))
+        .map_while(|action| (!logic.is_spent()).then(|| play(&mut logic, &graph, &state, action)))
         .collect();
     let mut moves = vec![[0; 2]; first.len()];
     let mut growth = Growth { logic, state, ranges: first };

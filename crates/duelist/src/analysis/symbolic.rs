@@ -5,9 +5,11 @@ use super::logic::{Claim, Logic, Term};
 use crate::base::budget::Budget;
 use crate::base::interval::Interval;
 use crate::model::Rules;
+use crate::model::turn::TurnGraph;
 
 pub(super) struct Symbolic<'r> {
     pub(super) rules: &'r Rules,
+    pub(super) graph: TurnGraph<'r>,
     pub(super) logic: Logic,
     /// An unknown for each variable, or its value if it has only one.
     pub(super) state: Vec<Term>,
@@ -26,6 +28,7 @@ impl<'r> Symbolic<'r> {
         let state: Vec<_> = ranges.iter().map(|range| logic.unknown(range.clone())).collect();
         let mut model = Symbolic {
             rules,
+            graph: TurnGraph::new(rules),
             logic,
             state: state.clone(),
             steps: Vec::new(),
@@ -39,11 +42,11 @@ impl<'r> Symbolic<'r> {
     }
 
     pub(super) fn play(&mut self, state: &[Term], action: usize) -> Transition {
-        play(&mut self.logic, self.rules, state, action)
+        play(&mut self.logic, &self.graph, state, action)
     }
 
     pub(super) fn tally(&mut self, state: &[Term]) -> Tally {
-        tally(&mut self.logic, self.rules, state).0
+        tally(&mut self.logic, &self.graph, state).0
     }
 
     pub(super) fn steps_from(&mut self, state: &[Term]) -> Option<Vec<Transition>> {
@@ -51,7 +54,7 @@ impl<'r> Symbolic<'r> {
             (0..self.rules.actions.len()).map(|action| (!self.logic.is_spent()).then(|| self.play(state, action)));
         let mut steps: Vec<_> = steps.collect::<Option<_>>()?;
         if self.rules.wins.is_empty() {
-            let (end, is_sound) = tally(&mut self.logic, self.rules, state);
+            let (end, is_sound) = tally(&mut self.logic, &self.graph, state);
             let qualifies = self.logic.all(steps.iter().map(|step| !step.usable).chain([is_sound]));
             steps.push(Transition { usable: qualifies, continues: Claim::FALSE, next: state.to_vec(), qualifies, end });
         }
@@ -104,7 +107,7 @@ impl<'r> Symbolic<'r> {
     }
 
     fn score_moves_only(&mut self, is_downward: bool) -> bool {
-        let (now, is_sound) = tally(&mut self.logic, self.rules, &self.state);
+        let (now, is_sound) = tally(&mut self.logic, &self.graph, &self.state);
         self.logic.refutes([!is_sound])
             && self.steps.clone().iter().all(|step| {
                 let next = self.tally(&step.next);

@@ -13,6 +13,7 @@ use crate::base::integer::Int;
 use crate::base::interval::Interval;
 use crate::model::Rules;
 use crate::model::code::{Slot, Statement, TURNS};
+use crate::model::turn::TurnGraph;
 
 /// A fight for each value of one variable, from 0 to `last`.
 pub(crate) struct Family {
@@ -44,7 +45,7 @@ impl Family {
         directions::derive(&mut model, &ranges, &mut variable_facts);
         let lower = model.logic.unknown(up_to(self.last - 1));
         let steps = [lower.clone(), lower.shifted(1)]
-            .map(|index| open(&mut model.logic, rules, &self.state(index), &self.opening, &self.fixed));
+            .map(|index| open(&mut model.logic, &model.graph, &self.state(index), &self.opening, &self.fixed));
         let mut holds = |is_higher| directions::is_no_worse(&mut model, &variable_facts, steps.clone(), is_higher);
         let trend = if holds(true) { Some(Trend::NeverWorse) } else { holds(false).then_some(Trend::NeverBetter) };
         trend.filter(|_| !model.logic.is_spent())
@@ -53,7 +54,7 @@ impl Family {
     fn first_ranges(&self, budget: &Budget) -> Option<Vec<Interval>> {
         let mut logic = Logic::new(WORK, budget);
         let index = logic.unknown(up_to(self.last));
-        let step = open(&mut logic, &self.rules, &self.state(index), &self.opening, &self.fixed);
+        let step = open(&mut logic, &TurnGraph::new(&self.rules), &self.state(index), &self.opening, &self.fixed);
         let ranges = step.next.iter().map(|value| logic.extent(&Context::default(), value, step.continues));
         ranges.collect::<Option<_>>().filter(|_| !logic.is_spent())
     }

@@ -179,6 +179,16 @@ impl<'r, A: Arithmetic> Game<'r, A> {
         Ok(RBig::from_parts_signed(numerator?.to_big(), denominator?.to_big()))
     }
 
+    #[cfg(test)]
+    pub(crate) fn run_code(&mut self, statements: &[Statement]) -> Result<Option<Ending>, Fault> {
+        ending_of(self.run(statements))
+    }
+
+    #[cfg(test)]
+    pub(crate) fn truth_of(&mut self, formula: &Formula) -> Result<bool, Fault> {
+        value_of(self.holds(formula))
+    }
+
     fn begin_turn(&mut self) -> Flow<()> {
         let rules = self.rules;
         let span = rules.goal.numerator.span;

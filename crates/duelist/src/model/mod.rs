@@ -8,6 +8,7 @@ mod objective;
 pub(crate) mod quantity;
 mod reads;
 pub(crate) mod setup;
+pub(crate) mod turn;
 
 use std::ops::Range;
 

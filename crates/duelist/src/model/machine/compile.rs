@@ -1,6 +1,5 @@
 //! From rules to register code.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -8,8 +7,9 @@ use rustc_hash::FxHashMap;
 use super::Cell;
 use super::program::{Address, Moved, Op, Program, Register};
 use crate::base::integer::Int;
-use crate::model::code::{Expr, Formula, Operator, Slot, Statement, TURNS};
-use crate::model::{Ending, EndingRule, Rules};
+use crate::model::Rules;
+use crate::model::code::{Expr, Formula, Operator, Statement, TURNS};
+use crate::model::turn::{Next, Owner, Stage, Step, TurnGraph};
 
 /// An ending with more operations than this is called instead of inlined.
 const LONGEST_INLINED: usize = 12;
@@ -18,16 +18,17 @@ const LONGEST_INLINED: usize = 12;
 const MOST_EFFORT: usize = 1 << 20;
 
 struct Compiler<'r, C> {
-    rules: &'r Rules,
+    graph: &'r TurnGraph<'r>,
     code: Vec<Op>,
     registers: Vec<C>,
+    /// The first are those of the stages, by their index.
     labels: Vec<Address>,
     constants: FxHashMap<i128, Register>,
     tables: FxHashMap<*const Int, Option<Register>>,
     /// The first `live` of them are in use.
     temporaries: Vec<Register>,
     live: usize,
-    checks: Vec<Check<'r>>,
+    checks: Vec<Check>,
     checks_seen: usize,
     loop_exit: Option<Address>,
     /// How often the code being written may run in one move.
@@ -36,10 +37,9 @@ struct Compiler<'r, C> {
     weight: u64,
 }
 
-/// One `win` or `lose` line.
+/// One of the graph's tests.
 #[derive(Clone, Copy)]
-struct Check<'r> {
-    rule: &'r EndingRule,
+struct Check {
     exit: Address,
     /// The subroutine of a long one.
     routine: Option<Address>,
@@ -48,11 +48,12 @@ struct Check<'r> {
 
 impl<C: Cell> Program<C> {
     pub(crate) fn new(rules: &Rules) -> Program<C> {
+        let graph = &TurnGraph::new(rules);
         let compiler = Compiler {
-            rules,
+            graph,
             code: Vec::new(),
             registers: vec![C::ZERO; rules.slot_count],
-            labels: Vec::new(),
+            labels: vec![0; graph.stages().count()],
             constants: FxHashMap::default(),
             tables: FxHashMap::default(),
             temporaries: Vec::new(),
@@ -69,20 +70,17 @@ impl<C: Cell> Program<C> {
 
 impl<C: Cell> Compiler<'_, C> {
     fn program(mut self) -> Program<C> {
-        let rules = self.rules;
+        let (graph, rules) = (self.graph, self.graph.rules);
         let unusable = self.exit(Moved::Unusable);
         self.endings();
-        let end_of_turn = self.label_here();
-        self.statements(&rules.after);
-        self.begin_turn();
+        graph.joins().for_each(|stage| self.stage(stage));
         let (shared_weight, mut heaviest) = (self.weight, 0);
         let mut actions = Vec::new();
-        for action in &rules.actions {
+        for alternative in graph.choice(Owner::Player) {
             self.weight = 0;
             actions.push(self.code.len() as Address);
-            action.requirements.iter().for_each(|requirement| self.test(&requirement.holds, false, unusable));
-            self.statements(&action.body);
-            self.emit(if action.is_free { Op::Exit(Moved::On) } else { Op::Jump(end_of_turn) });
+            alternative.requirements.iter().for_each(|it| self.test(&it.holds, false, unusable));
+            self.stage(alternative.stage);
             heaviest = self.weight.max(heaviest);
         }
         let goal = self.code.len() as Address;
@@ -111,47 +109,39 @@ impl<C: Cell> Compiler<'_, C> {
     }
 
     fn endings(&mut self) {
-        let rules = self.rules;
-        for (lines, ending) in [(&rules.losses, Ending::Lost), (&rules.wins, Ending::Won)] {
-            let exit = self.exit(Moved::Ended(ending));
-            for rule in lines {
-                let (routine, start, weight) = (self.label_here(), self.code.len(), self.weight);
-                self.test(&rule.holds, true, exit);
-                self.emit(Op::Return);
-                let routine = (self.code.len() - start > LONGEST_INLINED).then_some(routine);
-                self.checks.push(Check { rule, exit, routine, weight: self.weight - weight });
-            }
+        for test in &self.graph.tests {
+            let exit = self.exit(Moved::Ended(test.ending));
+            let (routine, start, weight) = (self.label_here(), self.code.len(), self.weight);
+            self.test(&test.rule.holds, true, exit);
+            self.emit(Op::Return);
+            let routine = (self.code.len() - start > LONGEST_INLINED).then_some(routine);
+            self.checks.push(Check { exit, routine, weight: self.weight - weight });
         }
     }
 
-    fn begin_turn(&mut self) {
-        let turns = TURNS as Register;
-        if let Some(limit) = self.rules.goal.turn_limit {
-            let (limit, goes_on) = (self.constant(&limit.into()), self.label());
-            self.emit(Op::JumpIfLess(turns, limit, goes_on));
-            self.emit(Op::Exit(Moved::Ended(Ending::OutOfTurns)));
-            self.place(goes_on);
-        }
-        let one = self.constant(&Int::ONE);
-        self.emit(Op::Add(turns, turns, one));
-        self.check_endings(&(TURNS..TURNS + 1));
-        self.statements(&self.rules.before);
-        self.emit(Op::Exit(Moved::On));
-    }
-
-    fn check_endings(&mut self, changed: &Range<Slot>) {
-        self.checks_seen += self.checks.len();
-        for index in 0..self.checks.len() {
-            let check = self.checks[index];
-            match check.routine {
-                _ if !check.rule.reads_any(changed) => {}
-                Some(routine) => {
-                    self.emit(Op::Call(routine));
-                    self.weight = self.weight.saturating_add(check.weight.saturating_mul(self.repeats));
+    fn stage(&mut self, stage: Stage) {
+        self.place(stage.index() as Address);
+        for &step in self.graph.steps(stage) {
+            match step {
+                Step::Code(code) => self.statements(code),
+                Step::Test(test) => self.check(test),
+                Step::CountTurn => {
+                    let one = self.constant(&Int::ONE);
+                    self.emit(Op::Add(TURNS as Register, TURNS as Register, one));
                 }
-                None => self.test(&check.rule.holds, true, check.exit),
             }
         }
+        self.emit(match self.graph.next(stage) {
+            Next::Stage(next) => Op::Jump(next.index() as Address),
+            Next::Choice(Owner::Player) => Op::Exit(Moved::On),
+        });
+    }
+
+    fn check(&mut self, test: usize) {
+        let Check { exit, routine, weight } = self.checks[test];
+        let Some(routine) = routine else { return self.test(&self.graph.tests[test].rule.holds, true, exit) };
+        self.emit(Op::Call(routine));
+        self.weight = self.weight.saturating_add(weight.saturating_mul(self.repeats));
     }
 
     fn statements(&mut self, statements: &[Statement]) {
@@ -174,7 +164,10 @@ impl<C: Cell> Compiler<'_, C> {
                 self.emit(Op::Store { from, first: element.slots.start as Register, index });
             }
             Statement::Assigned(..) => {}
-            Statement::CheckEndings(changed) => self.check_endings(changed),
+            Statement::CheckEndings(changed) => {
+                self.checks_seen += self.checks.len();
+                self.graph.due(changed).for_each(|test| self.check(test));
+            }
             Statement::If(condition, then, otherwise) => {
                 let (skip, end) = (self.label(), self.label());
                 self.branch(condition, false, skip);

@@ -8,6 +8,7 @@ mod search;
 mod spelling;
 mod strategy;
 mod stride;
+mod turn;
 
 use super::fights::{Flavour, Sample};
 

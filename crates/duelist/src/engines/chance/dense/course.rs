@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use super::graph::{Edge, Phase, START};
-use super::kernel::{Move, Stage};
+use super::kernel::Move;
 use super::policy::Choices;
 use super::vector::Instructions;
 use crate::base::budget::Budget;
 use crate::engines::chance::Course;
+use crate::model::turn::Stage;
 
 /// Less than this at the edge of a row's live part is given up, and counted in the rest.
 const NEGLIGIBLE: f64 = 1e-23;

@@ -7,11 +7,12 @@ use std::ops::{Range, RangeInclusive};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::kernel::{Cells, Intervals, Kernel, Move, Stage, Term};
+use super::kernel::{self, Cells, Intervals, Kernel, Move, Term};
 use super::layout::{FAR, Layout, Refusal, decline};
 use super::walk::Walk;
 use crate::base::budget::Budget;
 use crate::model::Rules;
+use crate::model::turn::{Next, Owner, Stage, TurnGraph};
 use crate::states::interner::Interner;
 
 pub(super) const WIDEST: usize = 1 << 22;
@@ -126,10 +127,10 @@ struct Shelf {
 }
 
 pub(super) struct Explorer<'a> {
-    rules: &'a Rules,
+    turn: TurnGraph<'a>,
     budget: &'a Budget,
     pub(super) graph: Graph,
-    /// The start's, the reply's, and then each action's.
+    /// One for each stage, by its index.
     shelves: Vec<Shelf>,
     /// New nodes, and those whose top has risen.
     queue: VecDeque<u32>,
@@ -141,15 +142,15 @@ pub(super) struct Explorer<'a> {
 
 impl<'a> Explorer<'a> {
     pub(super) fn new(rules: &'a Rules, layout: Layout, budget: &'a Budget) -> Explorer<'a> {
-        let stages = [Stage::Start, Stage::Reply].into_iter().chain((0..rules.actions.len()).map(Stage::Action));
+        let turn = TurnGraph::new(rules);
         let shelf = |stage: Stage| Shelf {
             stage,
-            guards: stage.guards(rules, &layout),
+            guards: kernel::guards(&turn, stage, &layout),
             lanes: FxHashMap::default(),
-            places: stage.touches(rules, &layout),
+            places: kernel::touches(&turn, stage, &layout),
             kernels: FxHashMap::default(),
         };
-        let shelves = stages.map(shelf).collect();
+        let shelves = turn.stages().map(shelf).collect();
         let state: Vec<i128> = rules.variables.iter().map(|it| it.start).collect();
         let (row, lane) = layout.place(&state).expect("a layout is only for variables that start near zero");
         let mut rows = Interner::default();
@@ -166,7 +167,7 @@ impl<'a> Explorer<'a> {
             shelf_bytes: 0,
         };
         let (queue, is_queued) = (VecDeque::from([START]), vec![true]);
-        Explorer { rules, budget, graph, shelves, queue, is_queued, expanded: 0, visits: 0, steps: 0 }
+        Explorer { turn, budget, graph, shelves, queue, is_queued, expanded: 0, visits: 0, steps: 0 }
     }
 
     /// Goes on until every row is known, or until this many visits in all.
@@ -215,11 +216,11 @@ impl<'a> Explorer<'a> {
             let row = graph.rows.get(node);
             let cells = |places: &[usize]| places.iter().map(|&place| row[place]).collect::<Cells>();
             let mut walk =
-                Walk { rules: self.rules, layout: &graph.layout, budget: self.budget, steps: 0, ended: Vec::new() };
+                Walk { turn: &self.turn, layout: &graph.layout, budget: self.budget, steps: 0, ended: Vec::new() };
             let usable = match lanes.entry(cells(guards)) {
                 Entry::Occupied(known) => known.get().clone(),
                 Entry::Vacant(new) => {
-                    let usable = stage.lanes(&mut walk, (guards, new.key()))?;
+                    let usable = kernel::lanes(&mut walk, *stage, (guards, new.key()))?;
                     graph.shelf_bytes += 200 + 8 * guards.len() + 16 * usable.len();
                     new.insert(usable).clone()
                 }
@@ -253,11 +254,9 @@ impl<'a> Explorer<'a> {
         let mut row = Vec::new();
         for edge in self.graph.node(node).edges.clone() {
             let Edge { stage, kernel, first_link } = self.graph.edges[edge as usize];
-            let (shelf, phase) = match stage {
-                Stage::Start => (0, Phase::Choice),
-                Stage::Reply => (1, Phase::Choice),
-                Stage::Action(action) if self.rules.actions[action].is_free => (2 + action, Phase::Choice),
-                Stage::Action(action) => (2 + action, Phase::Reply),
+            let phase = match self.turn.next(stage) {
+                Next::Stage(_) => Phase::Reply,
+                Next::Choice(Owner::Player) => Phase::Choice,
             };
             let kernel = &kernels[kernel as usize];
             row.clear();
@@ -277,7 +276,7 @@ impl<'a> Explorer<'a> {
                 };
                 let link = first_link as usize + term.effect;
                 if self.graph.links[link] == UNLINKED {
-                    let changes = self.shelves[shelf].places.iter().zip(&kernel.effects[term.effect]);
+                    let changes = self.shelves[stage.index()].places.iter().zip(&kernel.effects[term.effect]);
                     changes.for_each(|(&place, &cell)| row[place] = cell);
                     self.graph.links[link] = self.find_or_add(phase, &row);
                 }

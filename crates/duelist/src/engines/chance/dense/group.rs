@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::graph::{Edge, Graph, Phase};
-use super::kernel::{Move, Stage, Term};
+use super::kernel::{Move, Term};
 use super::layout::{Gain, Refusal, decline};
 use super::loops::{Member, Stretch, Way};
 use super::policy::Run;
@@ -11,6 +11,7 @@ use super::rounding::{CLOSED_TIE, ITERATED_TIE, UNIT};
 use super::schedule::Schedule;
 use super::vector::{BLOCK, Instructions, Program};
 use crate::base::budget::Budget;
+use crate::model::turn::Stage;
 
 /// About so many multiplications lie between two looks at the budget.
 const PULSE: usize = 1 << 20;

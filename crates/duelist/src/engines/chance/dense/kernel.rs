@@ -8,6 +8,7 @@ use super::probability::Probability;
 use super::walk::{Walk, Worlds};
 use crate::model::Rules;
 use crate::model::code::{Expr, Formula, Slot, Statement, TURNS};
+use crate::model::turn::{Stage, Step, TurnGraph};
 
 /// No term is less likely than one in two to this power, which bounds the harm of an underflow.
 const FINEST_BITS: usize = 160;
@@ -17,16 +18,6 @@ pub(super) type Cells = SmallVec<[i64; 4]>;
 
 /// Disjoint intervals of lanes, ascending.
 pub(super) type Intervals = SmallVec<[(i64, i64); 2]>;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Stage {
-    /// Up to the first choice.
-    Start,
-    /// `after`, and the next turn up to its first choice.
-    Reply,
-    /// Its body, where its guard or the strategy lets it run.
-    Action(usize),
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Move {
@@ -61,63 +52,59 @@ pub(super) struct Kernel {
     pub(super) additions: usize,
 }
 
-impl Stage {
-    /// The places in the row that it may read or write, ascending.
-    pub(super) fn touches(self, rules: &Rules, layout: &Layout) -> Vec<usize> {
-        let mut marks = Marks { rules, is_touched: vec![self == Stage::Start; rules.slot_count] };
-        match self {
-            Stage::Start => {}
-            Stage::Reply => {
-                marks.is_touched[TURNS] = true;
-                marks.statements(&[Statement::CheckEndings(TURNS..TURNS + 1)]);
-                marks.statements(&rules.after);
-                marks.statements(&rules.before);
-            }
-            Stage::Action(action) => marks.statements(&rules.actions[action].body),
+/// The places in the row that a stage may read or write, ascending.
+pub(super) fn touches(turn: &TurnGraph, stage: Stage, layout: &Layout) -> Vec<usize> {
+    let mut marks = Marks { turn, is_touched: vec![stage == Stage::Start; turn.rules.slot_count] };
+    for &step in turn.steps(stage) {
+        match step {
+            Step::Code(code) => marks.statements(code),
+            Step::Test(test) => marks.test(test),
+            Step::CountTurn => marks.is_touched[TURNS] = true,
         }
-        marks.places(layout)
     }
+    marks.places(layout)
+}
 
-    /// The places in the row that decide on which lanes it runs, ascending.
-    pub(super) fn guards(self, rules: &Rules, layout: &Layout) -> Vec<usize> {
-        let mut marks = Marks { rules, is_touched: vec![false; rules.slot_count] };
-        if let Stage::Action(action) = self {
-            let lines = lines_up_to(rules, action);
-            lines.iter().for_each(|(_, condition)| marks.formula(condition));
-            for action in lines.iter().map(|line| line.0).chain([action]) {
-                rules.actions[action].requirements.iter().for_each(|it| marks.formula(&it.holds));
-            }
+/// The places in the row that decide on which lanes a stage runs, ascending.
+pub(super) fn guards(turn: &TurnGraph, stage: Stage, layout: &Layout) -> Vec<usize> {
+    let rules = turn.rules;
+    let mut marks = Marks { turn, is_touched: vec![false; rules.slot_count] };
+    if let Stage::Action(action) = stage {
+        let lines = lines_up_to(rules, action);
+        lines.iter().for_each(|(_, condition)| marks.formula(condition));
+        for action in lines.iter().map(|line| line.0).chain([action]) {
+            rules.actions[action].requirements.iter().for_each(|it| marks.formula(&it.holds));
         }
-        marks.places(layout)
     }
+    marks.places(layout)
+}
 
-    /// Where it runs, in every row that has these cells in the places that guard it.
-    pub(super) fn lanes(self, walk: &mut Walk<'_>, row: (&[usize], &[i64])) -> Result<Intervals, Refusal> {
-        let start = walk.rules.variables[walk.layout.lane].start as i64 * walk.layout.sign;
-        let mut pieces: Intervals = match self {
-            Stage::Start => smallvec![(start, start)],
-            Stage::Reply => smallvec![(-FAR, FAR)],
-            Stage::Action(action) => {
-                let all = vec![world_of(walk, row, (-FAR, FAR))];
-                taking(walk, action, all)?.iter().map(|branch| (branch.low, branch.high)).collect()
-            }
-        };
-        pieces.sort_unstable();
-        pieces.dedup_by(|later, earlier| {
-            let is_adjacent = later.0 == earlier.1 + 1;
-            if is_adjacent {
-                earlier.1 = later.1;
-            }
-            is_adjacent
-        });
-        Ok(pieces)
-    }
+/// Where a stage runs, in every row that has these cells in the places that guard it.
+pub(super) fn lanes(walk: &mut Walk<'_>, stage: Stage, row: (&[usize], &[i64])) -> Result<Intervals, Refusal> {
+    let start = walk.turn.rules.variables[walk.layout.lane].start as i64 * walk.layout.sign;
+    let mut pieces: Intervals = match stage {
+        Stage::Start => smallvec![(start, start)],
+        Stage::Close => smallvec![(-FAR, FAR)],
+        Stage::Action(action) => {
+            let all = vec![world_of(walk, row, (-FAR, FAR))];
+            taking(walk, action, all)?.iter().map(|branch| (branch.low, branch.high)).collect()
+        }
+    };
+    pieces.sort_unstable();
+    pieces.dedup_by(|later, earlier| {
+        let is_adjacent = later.0 == earlier.1 + 1;
+        if is_adjacent {
+            earlier.1 = later.1;
+        }
+        is_adjacent
+    });
+    Ok(pieces)
 }
 
 /// A stage's beginning, in which the rest of the row is unknown.
 fn world_of(walk: &Walk<'_>, (places, cells): (&[usize], &[i64]), (low, high): (i64, i64)) -> Branch {
     let layout = walk.layout;
-    let mut memory = vec![Value::Unknown; walk.rules.slot_count];
+    let mut memory = vec![Value::Unknown; walk.turn.rules.slot_count];
     // Where `turns` is not in the row, its period is 1.
     memory[TURNS] = Value::constant(0);
     memory[layout.lane] = Value::Line { slope: layout.sign, offset: 0 };
@@ -135,7 +122,7 @@ fn lines_up_to(rules: &Rules, action: usize) -> &[(usize, Formula)] {
 }
 
 struct Marks<'r> {
-    rules: &'r Rules,
+    turn: &'r TurnGraph<'r>,
     is_touched: Vec<bool>,
 }
 
@@ -153,13 +140,14 @@ impl Marks<'_> {
         formula.visit_expressions(&mut |expr, target| self.expression(expr, target));
     }
 
+    fn test(&mut self, test: usize) {
+        self.turn.tests[test].rule.reads.iter().for_each(|&slot| self.is_touched[slot] = true);
+    }
+
     fn statements(&mut self, statements: &[Statement]) {
         for statement in statements {
             match statement {
-                Statement::CheckEndings(slots) => {
-                    let due = self.rules.losses.iter().chain(&self.rules.wins).filter(|rule| rule.reads_any(slots));
-                    due.flat_map(|rule| &rule.reads).for_each(|&slot| self.is_touched[slot] = true);
-                }
+                Statement::CheckEndings(slots) => self.turn.due(slots).for_each(|test| self.test(test)),
                 Statement::If(condition, then, otherwise) => {
                     self.expression(condition, None);
                     self.statements(then);
@@ -187,14 +175,9 @@ impl Kernel {
         (places, cells): (&[usize], &[i64]),
         usable: Intervals,
     ) -> Result<Kernel, Refusal> {
-        let (rules, layout) = (walk.rules, walk.layout);
-        let mut branches = usable.iter().map(|&lanes| world_of(walk, (places, cells), lanes)).collect();
-        branches = match stage {
-            Stage::Start if rules.is_resumed => branches,
-            Stage::Start => walk.check_those(|_| true, branches).and_then(|branches| walk.begin_turn(branches))?,
-            Stage::Reply => walk.block(&rules.after, branches).and_then(|branches| walk.begin_turn(branches))?,
-            Stage::Action(action) => walk.block(&rules.actions[action].body, branches)?,
-        };
+        let (rules, layout) = (walk.turn.rules, walk.layout);
+        let branches = usable.iter().map(|&lanes| world_of(walk, (places, cells), lanes)).collect();
+        let branches = walk.stage(stage, branches)?;
 
         let ended = walk.ended.drain(..).map(|(branch, ending)| (branch, Some(rules.qualifies(ending))));
         let mut outcomes = Vec::with_capacity(branches.len() + ended.len());
@@ -234,12 +217,12 @@ impl Kernel {
 
 /// The branches in which the action can be taken, or under a strategy is taken.
 fn taking(walk: &mut Walk<'_>, action: usize, mut open: Worlds) -> Result<Worlds, Refusal> {
-    if walk.rules.strategy.is_none() {
+    if walk.turn.rules.strategy.is_none() {
         let [usable, _] = walk.usable(action, open)?;
         return Ok(usable);
     }
     let mut taken = Vec::new();
-    for (named, condition) in lines_up_to(walk.rules, action) {
+    for (named, condition) in lines_up_to(walk.turn.rules, action) {
         let [usable, unusable] = walk.usable(*named, open)?;
         let chosen;
         [chosen, open] = walk.test(condition, usable)?;

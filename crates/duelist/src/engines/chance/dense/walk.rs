@@ -1,8 +1,6 @@
 //! Runs statements on many branches at once: a test splits the lanes, a draw splits the chance, and equal branches merge.
 //!
-//! It mirrors [`Game`](crate::model::game::Game), and declines wherever that could go wrong.
-
-use std::ops::Range;
+//! It declines wherever the rules could go wrong.
 
 use rustc_hash::FxHashMap;
 
@@ -12,8 +10,9 @@ use super::probability::Probability;
 use crate::base::budget::Budget;
 use crate::base::integer::Int;
 use crate::engines::chance::turn::draw::Odds;
+use crate::model::Ending;
 use crate::model::code::{Draw, Formula, Slot, Statement, TURNS};
-use crate::model::{Ending, EndingRule, Rules};
+use crate::model::turn::{Owner, Stage, Step, TurnGraph};
 
 /// For one stage. A step is one statement or test in one branch.
 const MOST_STEPS: u64 = 200_000;
@@ -24,7 +23,7 @@ const CROWD: usize = 32;
 pub(super) type Worlds = Vec<Branch>;
 
 pub(super) struct Walk<'a> {
-    pub(super) rules: &'a Rules,
+    pub(super) turn: &'a TurnGraph<'a>,
     pub(super) layout: &'a Layout,
     pub(super) budget: &'a Budget,
     pub(super) steps: u64,
@@ -40,50 +39,45 @@ struct Later<'a> {
 
 impl Walk<'_> {
     /// Runs a block whose locals die with it.
-    pub(super) fn block(&mut self, statements: &[Statement], branches: Worlds) -> Result<Worlds, Refusal> {
+    fn block(&mut self, statements: &[Statement], branches: Worlds) -> Result<Worlds, Refusal> {
         self.run(statements, branches, None, &mut Vec::new())
     }
 
-    pub(super) fn begin_turn(&mut self, mut branches: Worlds) -> Result<Worlds, Refusal> {
-        let mut going_on = Vec::with_capacity(branches.len());
-        for mut branch in branches.drain(..) {
-            if let Ok(turns) = branch.memory[TURNS].number() {
-                if self.rules.goal.turn_limit.is_some_and(|limit| i128::from(turns) >= limit) {
-                    self.ended.push((branch, Ending::OutOfTurns));
-                    continue;
-                }
-                let next = self.layout.period.map_or(turns + 1, |period| (turns + 1).rem_euclid(period));
-                branch.memory[TURNS] = Value::constant(next);
-            }
-            going_on.push(Branch { is_late: true, ..branch });
-        }
-        branches = self.check_endings(&(TURNS..TURNS + 1), going_on)?;
-        self.block(&self.rules.before, branches)
-    }
-
-    fn check_endings(&mut self, changed: &Range<Slot>, branches: Worlds) -> Result<Worlds, Refusal> {
-        self.check_those(|rule| rule.reads_any(changed), branches)
-    }
-
-    pub(super) fn check_those(
-        &mut self,
-        is_due: impl Fn(&EndingRule) -> bool,
-        mut branches: Worlds,
-    ) -> Result<Worlds, Refusal> {
-        for (lines, ending) in [(&self.rules.losses, Ending::Lost), (&self.rules.wins, Ending::Won)] {
-            for line in lines.iter().filter(|line| is_due(line)) {
-                let over;
-                [over, branches] = self.test(&line.holds, branches)?;
-                self.ended.extend(over.into_iter().map(|branch| (branch, ending)));
+    pub(super) fn stage(&mut self, stage: Stage, mut branches: Worlds) -> Result<Worlds, Refusal> {
+        for &step in self.turn.steps(stage) {
+            match step {
+                Step::Code(code) => branches = self.block(code, branches)?,
+                Step::Test(test) => branches = self.check(test, branches)?,
+                Step::CountTurn => branches.iter_mut().for_each(|branch| self.count_turn(branch)),
             }
         }
         Ok(branches)
     }
 
+    fn count_turn(&self, branch: &mut Branch) {
+        branch.is_late = true;
+        if let Ok(turns) = branch.memory[TURNS].number() {
+            let next = self.layout.period.map_or(turns + 1, |period| (turns + 1).rem_euclid(period));
+            branch.memory[TURNS] = Value::constant(next);
+        }
+    }
+
+    /// Returns the branches that go on.
+    fn check(&mut self, test: usize, branches: Worlds) -> Result<Worlds, Refusal> {
+        let test = &self.turn.tests[test];
+        // A branch cannot hold so large a limit, and never comes to it.
+        if test.ending == Ending::OutOfTurns && self.turn.rules.goal.turn_limit > Some(i64::MAX.into()) {
+            return Ok(branches);
+        }
+        let [over, going_on] = self.test(&test.rule.holds, branches)?;
+        self.ended.extend(over.into_iter().map(|branch| (branch, test.ending)));
+        Ok(going_on)
+    }
+
     /// Where the action is usable, and where it is not.
     pub(super) fn usable(&mut self, action: usize, mut branches: Worlds) -> Result<[Worlds; 2], Refusal> {
         let mut unusable = Vec::new();
-        for requirement in &self.rules.actions[action].requirements {
+        for requirement in self.turn.choice(Owner::Player)[action].requirements {
             let unmet;
             [branches, unmet] = self.test(&requirement.holds, branches)?;
             unusable.extend(unmet);
@@ -172,7 +166,9 @@ impl Walk<'_> {
                 Ok(())
             })?,
             Statement::Assigned(..) => {}
-            Statement::CheckEndings(slots) => branches = self.check_endings(slots, branches)?,
+            Statement::CheckEndings(slots) => {
+                branches = self.turn.due(slots).try_fold(branches, |branches, test| self.check(test, branches))?;
+            }
             Statement::If(condition, then, otherwise) => {
                 let [holding, others] = self.divide(branches, |branch| branch.holds(condition))?;
                 branches = self.run(then, holding, later, broken)?;
@@ -236,8 +232,8 @@ impl Walk<'_> {
 
     /// Forgets the locals that nothing later reads, and adds up the branches that are then equal.
     fn merge(&self, mut branches: Worlds, later: Later<'_>) -> Worlds {
-        let mut is_alive = vec![false; self.rules.slot_count];
-        is_alive[..self.rules.variables.len()].fill(true);
+        let mut is_alive = vec![false; self.turn.rules.slot_count];
+        is_alive[..self.turn.rules.variables.len()].fill(true);
         for list in std::iter::successors(Some(&later), |list| list.outer) {
             // A local is used again by later statements, but those write it first.
             let mut is_written = vec![false; is_alive.len()];

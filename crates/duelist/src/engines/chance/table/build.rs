@@ -8,8 +8,9 @@ use super::nodes::{Kind, Nodes};
 use super::spreads::{Spread, Spreads};
 use crate::base::budget::{Budget, Stop};
 use crate::engines::chance::mdp::{BAD, Constant, Edge, GOOD, Mdp};
-use crate::engines::chance::turn::{Fate, Interruption, Runner, Stage, Turn, Word, Words};
+use crate::engines::chance::turn::{Fate, Interruption, Runner, Turn, Word, Words};
 use crate::model::Rules;
+use crate::model::turn::{Next, Stage};
 use crate::plan::Plan;
 
 /// A mdp, and what its nodes and choices stand for. Its rewards add up to the score.
@@ -172,7 +173,7 @@ impl<'t> Builder<'t> {
     fn add_stage(&mut self, stage: Stage, budget: &Budget) -> Result<(), Interruption> {
         let (turn, outputs) = (self.turn, &self.turn.program(stage).outputs);
         let spread = self.spreads.of(stage, &self.state, (turn, &mut self.runner), &mut self.table.mdp, budget)?;
-        let ends_turn = matches!(stage, Stage::Action(action) if !turn.rules.actions[action].is_free);
+        let ends_turn = turn.graph.next(stage) == Next::Stage(Stage::Close);
         let closes = ends_turn && turn.program(Stage::Close).is_certain;
         let kind = if ends_turn && !closes { Kind::Close } else { Kind::Choice };
         self.leads.clear();

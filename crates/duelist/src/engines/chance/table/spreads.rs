@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 
 use crate::base::budget::Budget;
 use crate::engines::chance::mdp::{Constant, Mdp};
-use crate::engines::chance::turn::{Fate, Interruption, Runner, Stage, Turn, Word};
+use crate::engines::chance::turn::{Fate, Interruption, Runner, Turn, Word};
+use crate::model::turn::Stage;
 
 /// All is forgotten past this, or past a share of the memory limit.
 const MOST_BYTES: usize = 128 << 20;

@@ -48,7 +48,7 @@ impl Window<'_> {
         let mut is_quiet = true;
         walk(std::slice::from_ref(step), &mut |step| {
             let slots = step.written();
-            is_quiet &= !matches!(step, Instruction::Check(_) | Instruction::OutOfTurns | Instruction::Break);
+            is_quiet &= !matches!(step, Instruction::Check(_) | Instruction::Break);
             is_quiet &= slots.is_empty() || slots.start >= variables;
             if is_quiet {
                 self.written_at.extend(slots.map(|slot| (slot, place)));

@@ -4,11 +4,12 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::steps::{Instruction, endings, guards, hazard, index_hazard, offered, walk};
+use super::steps::{Instruction, guards, hazard, index_hazard, offered, walk};
 use crate::base::budget::{Budget, Stop};
 use crate::base::source::Span;
+use crate::model::Ending;
 use crate::model::code::{Expr, Formula, Slot};
-use crate::model::{Ending, Rules};
+use crate::model::turn::{Next, Owner, Stage, TurnGraph};
 
 /// A long chain of assignments takes a round for each link, and keeping too much is sound.
 const MOST_ROUNDS: usize = 100;
@@ -27,7 +28,7 @@ pub(super) struct PrunedStage {
 }
 
 pub(super) struct Needs<'a> {
-    pub(super) rules: &'a Rules,
+    pub(super) graph: &'a TurnGraph<'a>,
     pub(super) slot_count: usize,
     /// It matters at every end of a stage, and at every ending.
     pub(super) tick: Slot,
@@ -50,26 +51,30 @@ fn mark(expr: &Expr, live: &mut FixedBitSet) {
 
 impl Needs<'_> {
     pub(super) fn prune(&self, stages: &[Vec<Instruction>], budget: &Budget) -> Result<Pruned, Stop> {
-        let (rules, variables) = (self.rules, self.rules.variables.len());
+        let (rules, variables) = (self.graph.rules, self.graph.rules.variables.len());
         let mut at_choice = FixedBitSet::with_capacity(self.slot_count);
         at_choice.extend(self.carried.iter().copied().chain([self.tick]));
         guards(rules).for_each(|guard| mark_formula(guard, variables, &mut at_choice));
         self.mark_ending(Ending::Stuck, &mut at_choice);
         let (offered, mut round) = (offered(rules), 0);
         loop {
-            let (start, _) = self.stage(&stages[0], &at_choice);
-            let (close, at_close) = self.stage(&stages[1], &at_choice);
-            let (mut pruned, mut wider) = (vec![start, close], at_choice.clone());
-            for ((action, steps), &is_offered) in rules.actions.iter().zip(&stages[2..]).zip(&offered) {
+            let (mut pruned, mut at_start, mut wider) = (Vec::new(), Vec::new(), at_choice.clone());
+            for (stage, steps) in self.graph.stages().zip(stages) {
                 budget.check()?;
-                let (stage, live) = self.stage(steps, if action.is_free { &at_choice } else { &at_close });
-                pruned.push(stage);
-                if is_offered {
-                    wider.union_with(&live);
+                let at_end = match self.graph.next(stage) {
+                    Next::Stage(next) => &at_start[next.index()],
+                    Next::Choice(Owner::Player) => &at_choice,
+                };
+                let (kept, live) = self.stage(steps, at_end);
+                pruned.push(kept);
+                match stage {
+                    Stage::Action(action) if offered[action] => wider.union_with(&live),
+                    Stage::Action(_) => {}
+                    _ => at_start.push(live),
                 }
             }
             if wider == at_choice {
-                return Ok(Pruned { stages: pruned, at_choice, at_close });
+                return Ok(Pruned { stages: pruned, at_choice, at_close: at_start.swap_remove(Stage::Close.index()) });
             }
             (at_choice, round) = (wider, round + 1);
             if round > MOST_ROUNDS {
@@ -89,7 +94,7 @@ impl Needs<'_> {
         touched.union_with(&written);
         let mut live = at_end.clone();
         let steps = self.steps(steps, &mut live, at_end, &touched);
-        live.remove_range(self.rules.variables.len()..);
+        live.remove_range(self.graph.rules.variables.len()..);
         live.extend(self.carried.iter().copied().chain([self.tick]));
         let (inputs, outputs) = (live.intersection(&touched).collect(), at_end.intersection(&written).collect());
         (PrunedStage { steps, inputs, outputs }, live)
@@ -97,22 +102,18 @@ impl Needs<'_> {
 
     fn mark_ending(&self, ending: Ending, live: &mut FixedBitSet) {
         live.insert(self.tick);
-        if self.rules.qualifies(ending) {
+        if self.graph.rules.qualifies(ending) {
             live.extend(self.goal.iter().copied());
         }
     }
 
     fn mark_reads(&self, step: &Instruction, live: &mut FixedBitSet) {
         step.operands().into_iter().for_each(|operand| mark(operand, live));
-        match step {
-            Instruction::Check(indices) => {
-                for (rule, ending) in indices.iter().filter_map(|&index| endings(self.rules).nth(index)) {
-                    live.extend(rule.reads.iter().copied());
-                    self.mark_ending(ending, live);
-                }
+        if let Instruction::Check(tests) = step {
+            for test in tests.iter().map(|&test| &self.graph.tests[test]) {
+                live.extend(test.rule.reads.iter().copied());
+                self.mark_ending(test.ending, live);
             }
-            Instruction::OutOfTurns => self.mark_ending(Ending::OutOfTurns, live),
-            _ => {}
         }
     }
 

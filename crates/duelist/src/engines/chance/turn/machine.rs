@@ -5,8 +5,9 @@ use super::steps::{Instruction, binary, draws, lower, successor};
 use super::words::{Word, Words};
 use crate::base::integer::Int;
 use crate::base::source::Span;
+use crate::model::Ending;
 use crate::model::code::{Draw, Element, Expr, Fault, Formula, Mistake, Operator, Slot};
-use crate::model::{Ending, Rules};
+use crate::model::turn::TurnGraph;
 
 /// A step in flat code, which can be resumed at any place.
 pub(super) enum Op {
@@ -14,7 +15,6 @@ pub(super) enum Op {
     SetElement(Box<Element>, Expr),
     Probe(Expr, Span),
     Check(Vec<usize>),
-    OutOfTurns,
     JumpUnless(Expr, usize),
     Jump(usize),
     Fail(Fault),
@@ -46,7 +46,6 @@ fn emit(steps: Vec<Instruction>, code: &mut Vec<Op>, breaks: &mut Vec<usize>) {
             Instruction::SetElement(element, value) => code.push(Op::SetElement(element, value)),
             Instruction::Probe(expr, span) => code.push(Op::Probe(expr, span)),
             Instruction::Check(endings) => code.push(Op::Check(endings)),
-            Instruction::OutOfTurns => code.push(Op::OutOfTurns),
             Instruction::Fail(fault) => code.push(Op::Fail(fault)),
             Instruction::Draw { slot: None, draw, span, .. } => code.push(Op::Validate(draw, span)),
             Instruction::Draw { slot: Some(slot), draw, span, live } => {
@@ -92,8 +91,8 @@ pub(super) struct Test {
 }
 
 impl Test {
-    pub(super) fn new(rules: &Rules, formula: &Formula) -> Test {
-        Test { prelude: flatten(lower(rules, &formula.prelude)), value: formula.value.clone(), span: formula.span }
+    pub(super) fn new(graph: &TurnGraph, formula: &Formula) -> Test {
+        Test { prelude: flatten(lower(graph, &formula.prelude)), value: formula.value.clone(), span: formula.span }
     }
 }
 
@@ -138,7 +137,6 @@ impl Machine {
                         }
                     }
                 }
-                Op::OutOfTurns => return Ok(Pause::Ended(Ending::OutOfTurns)),
                 Op::JumpUnless(test, target) if self.number(test, Span::default())?.is_zero() => place = *target,
                 Op::JumpUnless(..) => {}
                 Op::Jump(target) => place = *target,

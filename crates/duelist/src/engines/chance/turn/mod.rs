@@ -21,6 +21,7 @@ use fixedbitset::FixedBitSet;
 use crate::base::budget::{Budget, Stop};
 use crate::base::integer::Int;
 use crate::model::code::{Expr, Formula, Slot, TURNS};
+use crate::model::turn::{Stage, TurnGraph};
 use crate::model::{Ending, Rules};
 pub(super) use clock::Clock;
 use live::{Needs, Pruned};
@@ -29,25 +30,6 @@ pub(super) use run::{Fate, Interruption, Runner};
 use signs::Signs;
 use steps::Instruction;
 pub(super) use words::{Word, Words};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Stage {
-    /// Up to the first choice.
-    Start,
-    /// `after`, and the next turn up to its first choice.
-    Close,
-    Action(usize),
-}
-
-impl Stage {
-    pub(super) fn index(self) -> usize {
-        match self {
-            Stage::Start => 0,
-            Stage::Close => 1,
-            Stage::Action(action) => 2 + action,
-        }
-    }
-}
 
 pub(super) struct Program {
     code: Vec<Op>,
@@ -62,6 +44,7 @@ pub(super) struct Program {
 /// The rules, ready to run. A *score* is the goal's value, negated if less is better.
 pub(super) struct Turn<'r> {
     pub(super) rules: &'r Rules,
+    pub(super) graph: TurnGraph<'r>,
     programs: Vec<Program>,
     endings: Vec<(Test, Ending)>,
     requirements: Vec<Vec<Test>>,
@@ -85,14 +68,16 @@ pub(super) struct Turn<'r> {
 impl<'r> Turn<'r> {
     pub(super) fn new(rules: &'r Rules, budget: &Budget) -> Result<Turn<'r>, Stop> {
         let (variables, tick, mut slot_count) = (rules.variables.len(), rules.slot_count, rules.slot_count + 1);
-        let stages = steps::stages(rules, tick).into_iter();
+        let graph = TurnGraph::new(rules);
+        let stages = steps::stages(&graph, tick).into_iter();
         let stages: Vec<_> = stages.map(|steps| hoist::hoist(steps, variables, &mut slot_count)).collect();
-        let prune =
-            |goal: &[Slot], carried: &[Slot]| Needs { rules, slot_count, tick, goal, carried }.prune(&stages, budget);
+        let prune = |goal: &[Slot], carried: &[Slot]| {
+            Needs { graph: &graph, slot_count, tick, goal, carried }.prune(&stages, budget)
+        };
 
         let mut goal = goal_reads(rules);
         let mut pruned = prune(&goal, &goal)?;
-        let factors = tally::tallies(rules, &goal, pruned.stages.iter().map(|stage| &stage.steps[..]));
+        let factors = tally::tallies(&graph, &goal, pruned.stages.iter().map(|stage| &stage.steps[..]));
         let factor_of = |slot: &Slot| factors.binary_search_by_key(slot, |it| it.0).ok().map(|it| &factors[it].1);
         let (is_all_tallies, goal_steers_by_turns) = (factors.len() == goal.len(), factor_of(&TURNS).is_none());
         let is_summed = |slot: &Slot| *slot != TURNS && factor_of(slot).is_some();
@@ -112,7 +97,7 @@ impl<'r> Turn<'r> {
         let kept = |slots: &[Slot]| slots.iter().copied().filter(|it| *it < variables && !is_summed(it)).collect();
         let kept_of = |live: &FixedBitSet| kept(&live.ones().collect::<Vec<_>>());
         let (clock, tallies_never_gain) =
-            (clock(rules, &pruned, goal_steers_by_turns), never_gain(rules, &pruned, &factors, slot_count));
+            (clock(&graph, &pruned, goal_steers_by_turns), never_gain(rules, &pruned, &factors, slot_count));
         let program = |stage: live::PrunedStage| Program {
             inputs: kept(&stage.inputs),
             outputs: kept(&stage.outputs),
@@ -120,12 +105,12 @@ impl<'r> Turn<'r> {
             is_certain: !steps::draws(&stage.steps),
             code: machine::flatten(stage.steps),
         };
-        let test = |formula: &Formula| Test::new(rules, formula);
+        let test = |formula: &Formula| Test::new(&graph, formula);
         let lines = rules.strategy.iter().flat_map(|strategy| &strategy.lines);
         let requirements = rules.actions.iter().map(|it| it.requirements.iter().map(|it| test(&it.holds)).collect());
         Ok(Turn {
             rules,
-            endings: steps::endings(rules).map(|(rule, ending)| (test(&rule.holds), ending)).collect(),
+            endings: graph.tests.iter().map(|it| (test(&it.rule.holds), it.ending)).collect(),
             requirements: requirements.collect(),
             conditions: lines.map(|(action, condition)| (*action, test(condition))).collect(),
             goal: test(&rules.goal.numerator),
@@ -138,6 +123,7 @@ impl<'r> Turn<'r> {
             at_close: kept_of(&pruned.at_close),
             clock,
             programs: pruned.stages.into_iter().map(program).collect(),
+            graph,
         })
     }
 
@@ -162,8 +148,8 @@ fn goal_reads(rules: &Rules) -> Vec<Slot> {
     reads.ones().filter(|&slot| slot < rules.variables.len()).collect()
 }
 
-fn clock(rules: &Rules, pruned: &Pruned, watches_goal: bool) -> Clock {
-    let mut clock = Clock::UNREAD;
+fn clock(graph: &TurnGraph, pruned: &Pruned, watches_goal: bool) -> Clock {
+    let (rules, mut clock) = (graph.rules, Clock::UNREAD);
     for stage in &pruned.stages {
         steps::walk(&stage.steps, &mut |step| {
             if !matches!(step, Instruction::Set(TURNS, ..)) {
@@ -171,7 +157,7 @@ fn clock(rules: &Rules, pruned: &Pruned, watches_goal: bool) -> Clock {
             }
         });
     }
-    let tests = steps::guards(rules).chain(steps::endings(rules).map(|(rule, _)| &rule.holds));
+    let tests = steps::guards(rules).chain(graph.tests.iter().map(|test| &test.rule.holds));
     for formula in tests.chain(watches_goal.then_some(&rules.goal.numerator)) {
         formula.visit_expressions(&mut |expr, _| clock.watch(expr));
     }

@@ -9,11 +9,12 @@ use rustc_hash::FxHashMap;
 use super::distribution::{Distribution, Weight};
 use super::draw::{Odds, Support};
 use super::machine::{Checked, Machine, Op, Pause, at};
-use super::{Program, Stage, Turn, Word, Words, sign};
+use super::{Program, Turn, Word, Words, sign};
 use crate::base::budget::{Budget, Stop};
 use crate::base::integer::Int;
 use crate::model::Ending;
 use crate::model::code::{Fault, Slot, TURNS};
+use crate::model::turn::Stage;
 
 /// The steps between two looks at the clock and the memory.
 const WORK_PER_CHECK: usize = 1 << 14;

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use crate::base::integer::Int;
 use crate::base::source::Span;
+use crate::model::Rules;
 use crate::model::code::{Draw, Element, Expr, Fault, Formula, Operator, Slot, Statement, TURNS};
-use crate::model::{Ending, EndingRule, Rules};
+use crate::model::turn::{Stage, Step, TurnGraph};
 
 #[derive(Clone, Debug)]
 pub(super) enum Instruction {
@@ -13,9 +14,8 @@ pub(super) enum Instruction {
     SetElement(Box<Element>, Expr),
     /// Evaluated only for its faults.
     Probe(Expr, Span),
-    /// Tests these of the [`endings`], in order.
+    /// Makes these of the graph's tests, in order.
     Check(Vec<usize>),
-    OutOfTurns,
     If(Expr, Vec<Instruction>, Vec<Instruction>),
     Block(Vec<Instruction>),
     /// `live` is what matters between two rounds.
@@ -78,10 +78,6 @@ pub(super) fn draws(steps: &[Instruction]) -> bool {
     draws
 }
 
-pub(super) fn endings(rules: &Rules) -> impl Iterator<Item = (&EndingRule, Ending)> {
-    rules.losses.iter().map(|rule| (rule, Ending::Lost)).chain(rules.wins.iter().map(|rule| (rule, Ending::Won)))
-}
-
 /// Whether the player may ever take each action.
 pub(super) fn offered(rules: &Rules) -> Vec<bool> {
     let mut offered = vec![rules.strategy.is_none(); rules.actions.len()];
@@ -96,45 +92,40 @@ pub(super) fn guards(rules: &Rules) -> impl Iterator<Item = &Formula> {
     actions.flat_map(|(action, _)| &action.requirements).map(|requirement| &requirement.holds).chain(conditions)
 }
 
-/// In the order of [`Stage::index`](super::Stage::index). Beginning a turn also sets the slot `tick` to 1.
-pub(super) fn stages(rules: &Rules, tick: Slot) -> Vec<Vec<Instruction>> {
-    let span = rules.goal.numerator.span;
-    let mut begin = Vec::new();
-    if let Some(limit) = rules.goal.turn_limit {
-        let is_over = binary(Operator::LessOrEqual, Expr::Constant(limit.into()), Expr::Slot(TURNS), span);
-        begin.push(Instruction::If(is_over, vec![Instruction::OutOfTurns], Vec::new()));
-    }
-    begin.push(Instruction::Set(TURNS, successor(TURNS, span), span));
-    begin.push(Instruction::Set(tick, Expr::Constant(Int::ONE), span));
-    begin.extend(lower(rules, &[Statement::CheckEndings(TURNS..TURNS + 1)]));
-    begin.extend(lower(rules, &rules.before));
-    let start = [vec![Instruction::Check((0..endings(rules).count()).collect())], begin.clone()].concat();
-    let start = if rules.is_resumed { Vec::new() } else { start };
-    let close = [lower(rules, &rules.after), begin].concat();
-    let bodies = rules.actions.iter().zip(offered(rules));
-    let bodies = bodies.map(|(action, is_offered)| if is_offered { lower(rules, &action.body) } else { Vec::new() });
-    [start, close].into_iter().chain(bodies).collect()
+/// In the order of [`Stage::index`]. Counting a turn also sets the slot `tick` to 1.
+pub(super) fn stages(graph: &TurnGraph, tick: Slot) -> Vec<Vec<Instruction>> {
+    let (span, offered) = (graph.rules.goal.numerator.span, offered(graph.rules));
+    let instructions = |step: &Step| match *step {
+        Step::Code(code) => lower(graph, code),
+        Step::Test(test) => vec![Instruction::Check(vec![test])],
+        Step::CountTurn => vec![
+            Instruction::Set(TURNS, successor(TURNS, span), span),
+            Instruction::Set(tick, Expr::Constant(Int::ONE), span),
+        ],
+    };
+    let of_stage = |stage| match stage {
+        Stage::Action(action) if !offered[action] => Vec::new(),
+        _ => graph.steps(stage).iter().flat_map(instructions).collect(),
+    };
+    graph.stages().map(of_stage).collect()
 }
 
-pub(super) fn lower(rules: &Rules, statements: &[Statement]) -> Vec<Instruction> {
+pub(super) fn lower(graph: &TurnGraph, statements: &[Statement]) -> Vec<Instruction> {
     let step = |statement: &Statement| {
         Some(match statement {
             Statement::Set(slot, value, span) => Instruction::Set(*slot, value.clone(), *span),
             Statement::SetElement(element, value) => Instruction::SetElement(element.clone(), value.clone()),
             Statement::Assigned(..) => return None,
             Statement::CheckEndings(slots) => {
-                let touched = endings(rules).enumerate().filter(|(_, (rule, _))| rule.reads_any(slots));
-                Instruction::Check(
-                    Some(touched.map(|(index, _)| index).collect()).filter(|it: &Vec<_>| !it.is_empty())?,
-                )
+                Instruction::Check(Some(graph.due(slots).collect()).filter(|due: &Vec<_>| !due.is_empty())?)
             }
             Statement::If(test, then, otherwise) => {
-                Instruction::If(test.clone(), lower(rules, then), lower(rules, otherwise))
+                Instruction::If(test.clone(), lower(graph, then), lower(graph, otherwise))
             }
-            Statement::Block(body) => Instruction::Block(lower(rules, body)),
+            Statement::Block(body) => Instruction::Block(lower(graph, body)),
             Statement::Repeat { first, last, .. } if first > last => return None,
             &Statement::Repeat { slot, first, last, ref body } => {
-                Instruction::Repeat { slot, first, last, body: lower(rules, body), live: Vec::new() }
+                Instruction::Repeat { slot, first, last, body: lower(graph, body), live: Vec::new() }
             }
             Statement::Break => Instruction::Break,
             Statement::Fail(mistake, span) => Instruction::Fail(Fault { mistake: mistake.clone(), span: *span }),

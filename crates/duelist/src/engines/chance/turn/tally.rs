@@ -8,10 +8,10 @@ use std::collections::BTreeMap;
 use fixedbitset::FixedBitSet;
 
 use super::live::mark_formula;
-use super::steps::{Instruction, endings, guards, lower};
+use super::steps::{Instruction, guards, lower};
 use crate::base::integer::Int;
-use crate::model::Rules;
 use crate::model::code::{Element, Expr, Operator, Slot, TURNS};
+use crate::model::turn::TurnGraph;
 
 /// The factor of each candidate in a value. `None` if it depends on the path taken.
 type Form = BTreeMap<Slot, Option<Int>>;
@@ -24,13 +24,13 @@ const ENTRY: Slot = Slot::MAX;
 
 /// Each tally, and its factor in the goal's numerator. `turns` may be one even though it steers.
 pub(super) fn tallies<'s>(
-    rules: &Rules,
+    graph: &TurnGraph,
     goal: &[Slot],
     stages: impl Iterator<Item = &'s [Instruction]>,
 ) -> Vec<(Slot, Int)> {
-    let variables = rules.variables.len();
+    let (rules, variables) = (graph.rules, graph.rules.variables.len());
     let mut steering = FixedBitSet::with_capacity(variables);
-    let tests = guards(rules).chain(endings(rules).map(|(rule, _)| &rule.holds));
+    let tests = guards(rules).chain(graph.tests.iter().map(|test| &test.rule.holds));
     tests.for_each(|test| mark_formula(test, variables, &mut steering));
     let mut finder = Finder { is_candidate: vec![false; variables], locals: Locals::new(), at_break: None };
     goal.iter().for_each(|&slot| finder.is_candidate[slot] = slot != TURNS && !steering.contains(slot));
@@ -40,7 +40,7 @@ pub(super) fn tallies<'s>(
     }
     finder.locals.clear();
     finder.is_candidate[TURNS] = goal.contains(&TURNS);
-    finder.run(&lower(rules, &rules.goal.numerator.prelude));
+    finder.run(&lower(graph, &rules.goal.numerator.prelude));
     let mut form = finder.form(&rules.goal.numerator.value, None);
     if !matches!(rules.goal.denominator, Expr::Constant(_)) {
         finder.steer(&rules.goal.denominator);
