@@ -1,9 +1,10 @@
 //! Facts proved from the rules: ranges, which way each variable is better, bounds and action order.
 //!
-//! They hold for fights without chance, where the player is free to choose: not under a strategy. A *score* is the
-//! goal's numerator, negated if it is maximised, so that less is always better.
+//! Except for [`dataflow`], they hold for fights without chance, where the player is free to choose: not under a
+//! strategy. A *score* is the goal's numerator, negated if it is maximised, so that less is always better.
 
 mod bounds;
+pub(crate) mod dataflow;
 mod directions;
 mod drift;
 mod execute;

@@ -6,20 +6,19 @@
 //!
 //! A long play is fast-forwarded. Where that finds no pattern it is slower than plain play, so the two take turns.
 
-pub(crate) mod steering;
-
 use super::outcome::{Attempt, Claim, Outcome, Partial, Play};
 use super::reasons::{Argument, Cause, Method, Objection};
 use super::solver::{Engine, Problem, Solver};
+use crate::analysis::dataflow::Steering;
 use crate::base::budget::{Budget, Progress, Stop};
 use crate::base::integer::Int;
 use crate::base::number::Number;
 use crate::fast_forward::{Forward, Halt, Journey, Leaf, MOST_VARIABLES, Meter, Point, Source};
 use crate::model::code::{Fault, Mistake, TURNS};
 use crate::model::game::{Game, Plain};
+use crate::model::quantity::Quantity;
 use crate::model::{Ending, Rules};
 use crate::plan::journal::Journal;
-use steering::Steering;
 
 /// A play is short up to this many actions, and is not fast-forwarded.
 const SHORT: u64 = 2_000;
@@ -89,7 +88,8 @@ impl Source for Choices<'_> {
 
 fn play(rules: &Rules, budget: &Budget, journal: &mut Journal, pace: Pace) -> Result<Outcome, Fault> {
     let stopped = |stop| Ok(Outcome::Stopped(stop, Partial::default()));
-    let steering = Steering::of(rules);
+    // If the budget stops this, it stops the first action too.
+    let steering = Steering::of(rules, budget).ok();
     let mut game = Game::new(rules, Plain);
     let mut ending = game.start()?;
     let mut saved = game.memory.clone();
@@ -118,7 +118,7 @@ fn play(rules: &Rules, budget: &Budget, journal: &mut Journal, pace: Pace) -> Re
         }
         ending = game.play(action)?;
         played += 1;
-        if ending.is_none() && steering.is_same(&saved, &game.memory) {
+        if ending.is_none() && steering.as_ref().is_some_and(|it| is_repeat(it, &saved, &game.memory)) {
             return Ok(endless(rules, &saved[TURNS].value, &game.memory[TURNS].value));
         }
         if played.is_power_of_two() {
@@ -134,6 +134,11 @@ fn play(rules: &Rules, budget: &Budget, journal: &mut Journal, pace: Pace) -> Re
     }
     let (turn, plan) = (number(&game.memory[TURNS].value), Box::new(journal.take_plan()));
     Ok(Outcome::Unwinnable(Cause::Defeat { ending, turn, plan }))
+}
+
+fn is_repeat(steering: &Steering, earlier: &[Quantity], later: &[Quantity]) -> bool {
+    steering.slots.iter().all(|&slot| earlier[slot] == later[slot])
+        && steering.period.are_alike(&earlier[TURNS].value, &later[TURNS].value)
 }
 
 fn number(value: &Int) -> Number {

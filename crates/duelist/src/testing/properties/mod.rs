@@ -1,5 +1,6 @@
 //! What must hold on every random fight.
 
+mod dataflow;
 mod facts;
 mod generator;
 mod leap;

@@ -1,7 +1,7 @@
 //! Which variable is the lane, which make up the row, and what the goal adds up.
 
+use super::steering::Steering;
 use crate::base::budget::Stop;
-use crate::engines::strategy::steering::Steering;
 use crate::model::Objective;
 use crate::model::code::{Expr, Slot, TURNS};
 use crate::model::{Rules, VariableKind};

@@ -16,6 +16,7 @@ mod policy;
 mod probability;
 mod rounding;
 mod schedule;
+mod steering;
 mod sweep;
 #[cfg(test)]
 mod tests;

@@ -5,10 +5,11 @@ use std::ops::ControlFlow;
 
 use super::build::Table;
 use super::nodes::Kind;
+use crate::analysis::dataflow::TurnPeriod;
 use crate::base::budget::{Budget, Stop};
 use crate::base::graph::visit_components;
 use crate::engines::chance::mdp::{BAD, Edge, GOOD};
-use crate::engines::chance::turn::{Clock, Turn, Words};
+use crate::engines::chance::turn::{Turn, Words};
 use crate::engines::chance::{Course, Policy};
 use crate::model::Rules;
 use crate::model::code::{Slot, TURNS};
@@ -27,16 +28,16 @@ pub(super) struct TablePolicy {
     /// The nodes that the policy reaches and where it takes an action, ascending.
     reached: Vec<u32>,
     columns: Vec<(Slot, Option<i128>)>,
-    clock: Clock,
+    period: TurnPeriod,
     /// For states that were too unlikely to explore.
     rules: Rules,
 }
 
 impl TablePolicy {
     pub(super) fn new(turn: &Turn, table: Table, words: Words, picks: Vec<u32>) -> TablePolicy {
-        let column = |&slot: &Slot| (slot, turn.clock.only_period().filter(|_| slot == TURNS));
+        let column = |&slot: &Slot| (slot, turn.period.only_period().filter(|_| slot == TURNS));
         let (columns, rules) = (turn.at_choice.iter().map(column).collect(), turn.rules.clone());
-        let mut policy = TablePolicy { table, words, picks, reached: Vec::new(), columns, clock: turn.clock, rules };
+        let mut policy = TablePolicy { table, words, picks, reached: Vec::new(), columns, period: turn.period, rules };
         let (mut is_reached, mut open) = (vec![false; policy.picks.len()], vec![0]);
         while let Some(node) = open.pop() {
             let successors = policy.successors(node);
@@ -70,7 +71,7 @@ impl TablePolicy {
     fn node_of(&self, state: &[i128]) -> Option<u32> {
         let word = |&(slot, _): &(Slot, _)| {
             let word = self.words.find(&Quantity::from_cell(state[slot]))?;
-            Some(if slot == TURNS { self.clock.fold(word) } else { word })
+            Some(if slot == TURNS { self.period.fold(word) } else { word })
         };
         let words: Option<Vec<_>> = self.columns.iter().map(word).collect();
         self.table.nodes.find(Kind::Choice, words?.into_iter()).filter(|&node| self.is_explored(node))

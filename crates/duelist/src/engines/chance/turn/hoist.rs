@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::steps::{Instruction, hazard, walk};
+use crate::analysis::dataflow::instruction::{Instruction, hazard, walk};
 use crate::base::source::Span;
 use crate::model::code::{Expr, Slot};
 

@@ -1,8 +1,8 @@
 //! Runs one memory from one draw to the next.
 
 use super::draw::Odds;
-use super::steps::{Instruction, binary, draws, lower, successor};
 use super::words::{Word, Words};
+use crate::analysis::dataflow::instruction::{Instruction, binary, draws, lower, successor};
 use crate::base::integer::Int;
 use crate::base::source::Span;
 use crate::model::Ending;

@@ -217,7 +217,7 @@ impl<'t> Runner<'t> {
             Pause::Finished => {
                 let slots = program.outputs.iter().chain(program.tallies.iter().map(|(slot, _)| slot));
                 let word = |&slot: &Slot| match self.machine.memory[slot] {
-                    turns if slot == TURNS => self.turn.clock.fold(turns),
+                    turns if slot == TURNS => self.turn.period.fold(turns),
                     word => word,
                 };
                 distributions.finished.add(slots.map(word), weight);

@@ -1,6 +1,6 @@
 //! Which slots can be positive, and which negative, at any time.
 
-use super::steps::{Instruction, walk};
+use crate::analysis::dataflow::instruction::{Instruction, walk};
 use crate::base::integer::Int;
 use crate::model::code::{Draw, Expr, Operator};
 

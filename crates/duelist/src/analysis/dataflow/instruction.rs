@@ -9,7 +9,7 @@ use crate::model::code::{Draw, Element, Expr, Fault, Formula, Operator, Slot, St
 use crate::model::turn::{Stage, Step, TurnGraph};
 
 #[derive(Clone, Debug)]
-pub(super) enum Instruction {
+pub(crate) enum Instruction {
     Set(Slot, Expr, Span),
     SetElement(Box<Element>, Expr),
     /// Evaluated only for its faults.
@@ -39,7 +39,7 @@ pub(super) enum Instruction {
 
 impl Instruction {
     /// The expressions of this step itself.
-    pub(super) fn operands(&self) -> Vec<&Expr> {
+    pub(crate) fn operands(&self) -> Vec<&Expr> {
         match self {
             Instruction::Set(_, expr, _) | Instruction::Probe(expr, _) | Instruction::If(expr, ..) => vec![expr],
             Instruction::SetElement(element, value) => vec![&element.index, value],
@@ -49,7 +49,7 @@ impl Instruction {
     }
 
     /// The slots that this step itself may write.
-    pub(super) fn written(&self) -> Range<Slot> {
+    pub(crate) fn written(&self) -> Range<Slot> {
         match self {
             Instruction::Set(slot, ..)
             | Instruction::Repeat { slot, .. }
@@ -61,7 +61,7 @@ impl Instruction {
 }
 
 /// Visits the steps at every depth.
-pub(super) fn walk<'s>(steps: &'s [Instruction], visit: &mut impl FnMut(&'s Instruction)) {
+pub(crate) fn walk<'s>(steps: &'s [Instruction], visit: &mut impl FnMut(&'s Instruction)) {
     for step in steps {
         visit(step);
         match step {
@@ -72,7 +72,7 @@ pub(super) fn walk<'s>(steps: &'s [Instruction], visit: &mut impl FnMut(&'s Inst
     }
 }
 
-pub(super) fn draws(steps: &[Instruction]) -> bool {
+pub(crate) fn draws(steps: &[Instruction]) -> bool {
     let mut draws = false;
     walk(steps, &mut |step| draws |= matches!(step, Instruction::Draw { slot: Some(_), .. }));
     draws
@@ -93,7 +93,7 @@ pub(super) fn guards(rules: &Rules) -> impl Iterator<Item = &Formula> {
 }
 
 /// In the order of [`Stage::index`]. Counting a turn also sets the slot `tick` to 1.
-pub(super) fn stages(graph: &TurnGraph, tick: Slot) -> Vec<Vec<Instruction>> {
+pub(crate) fn stages(graph: &TurnGraph, tick: Slot) -> Vec<Vec<Instruction>> {
     let (span, offered) = (graph.rules.goal.numerator.span, offered(graph.rules));
     let instructions = |step: &Step| match *step {
         Step::Code(code) => lower(graph, code),
@@ -110,7 +110,7 @@ pub(super) fn stages(graph: &TurnGraph, tick: Slot) -> Vec<Vec<Instruction>> {
     graph.stages().map(of_stage).collect()
 }
 
-pub(super) fn lower(graph: &TurnGraph, statements: &[Statement]) -> Vec<Instruction> {
+pub(crate) fn lower(graph: &TurnGraph, statements: &[Statement]) -> Vec<Instruction> {
     let step = |statement: &Statement| {
         Some(match statement {
             Statement::Set(slot, value, span) => Instruction::Set(*slot, value.clone(), *span),
@@ -137,16 +137,16 @@ pub(super) fn lower(graph: &TurnGraph, statements: &[Statement]) -> Vec<Instruct
     statements.iter().filter_map(step).collect()
 }
 
-pub(super) fn binary(operator: Operator, a: Expr, b: Expr, span: Span) -> Expr {
+pub(crate) fn binary(operator: Operator, a: Expr, b: Expr, span: Span) -> Expr {
     Expr::Binary(operator, Box::new([a, b]), span)
 }
 
-pub(super) fn successor(slot: Slot, span: Span) -> Expr {
+pub(crate) fn successor(slot: Slot, span: Span) -> Expr {
     binary(Operator::Add, Expr::Slot(slot), Expr::Constant(Int::ONE), span)
 }
 
 /// An expression that reads as little as can be, and divides by zero or leaves a list just when this one does.
-pub(super) fn hazard(expr: &Expr) -> Option<Expr> {
+pub(crate) fn hazard(expr: &Expr) -> Option<Expr> {
     let or_zero = |hazard: Option<Expr>| hazard.unwrap_or(Expr::Constant(Int::ZERO));
     match expr {
         Expr::Constant(_) | Expr::Slot(_) => None,

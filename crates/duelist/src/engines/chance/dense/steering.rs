@@ -1,22 +1,24 @@
-//! Which part of a state steers a strategy's play.
+//! The variables that a sweep must know.
+//!
+//! They are more than [`dataflow`](crate::analysis::dataflow) finds live: a walk runs the rules as written, so it
+//! needs even a condition whose branches cannot matter.
 
 use std::ops::Range;
 
 use crate::base::integer::Int;
 use crate::model::Rules;
 use crate::model::code::{Expr, Operator, Slot, TURNS};
-use crate::model::quantity::Quantity;
 
 /// The part of a state that decides what is played next, whether the fight ends, and whether the rules go wrong.
-pub(crate) struct Steering {
+pub(super) struct Steering {
     /// Without `turns`.
-    pub(crate) slots: Vec<Slot>,
+    pub(super) slots: Vec<Slot>,
     /// Only the remainder of `turns` by this matters, or with `None` all of it.
-    pub(crate) period: Option<Int>,
+    pub(super) period: Option<Int>,
 }
 
 impl Steering {
-    pub(crate) fn of(rules: &Rules) -> Steering {
+    pub(super) fn of(rules: &Rules) -> Steering {
         let mut steers: Vec<&Expr> = Vec::new();
         let mut assignments: Vec<(&Expr, Range<Slot>)> = Vec::new();
         let mut sort = |expr, target| match target {
@@ -46,14 +48,6 @@ impl Steering {
         }
         let slots = (0..rules.variables.len()).filter(|&slot| slot != TURNS && matters[slot]).collect();
         Steering { slots, period: (!matters[TURNS] && rules.goal.turn_limit.is_none()).then_some(period) }
-    }
-
-    pub(super) fn is_same(&self, earlier: &[Quantity], later: &[Quantity]) -> bool {
-        self.slots.iter().all(|&slot| earlier[slot] == later[slot])
-            && match &self.period {
-                Some(period) => (&later[TURNS].value - &earlier[TURNS].value).div_mod(period).1.is_zero(),
-                None => earlier[TURNS] == later[TURNS],
-            }
     }
 }
 

@@ -4,7 +4,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::steps::{Instruction, guards, hazard, index_hazard, offered, walk};
+use super::instruction::{Instruction, guards, hazard, index_hazard, offered, walk};
 use crate::base::budget::{Budget, Stop};
 use crate::base::source::Span;
 use crate::model::Ending;
@@ -20,11 +20,11 @@ pub(super) struct Pruned {
     pub(super) at_close: FixedBitSet,
 }
 
-pub(super) struct PrunedStage {
-    pub(super) steps: Vec<Instruction>,
+pub(crate) struct PrunedStage {
+    pub(crate) steps: Vec<Instruction>,
     /// What matters at its start among the slots that it touches, and at its end among those that it writes.
-    pub(super) inputs: Vec<Slot>,
-    pub(super) outputs: Vec<Slot>,
+    pub(crate) inputs: Vec<Slot>,
+    pub(crate) outputs: Vec<Slot>,
 }
 
 pub(super) struct Needs<'a> {

@@ -8,15 +8,15 @@ const WIDEST: usize = 60;
 
 /// From some turn on, the rules repeat with a period.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Clock {
+pub(crate) struct TurnPeriod {
     /// With `None`, from the start.
     settled: Option<i64>,
     /// With `None`, every turn differs.
     period: Option<i64>,
 }
 
-impl Clock {
-    pub(super) const UNREAD: Clock = Clock { settled: None, period: Some(1) };
+impl TurnPeriod {
+    pub(super) const UNREAD: TurnPeriod = TurnPeriod { settled: None, period: Some(1) };
 
     /// The turn that stands for all those like this one.
     #[inline]
@@ -27,6 +27,12 @@ impl Clock {
             (Some(settled), Some(period)) if turns > settled => settled + (turns - settled) % period,
             _ => turns,
         }
+    }
+
+    /// Whether the rules cannot tell two counts of turns apart, now or later.
+    pub(crate) fn are_alike(&self, a: &Int, b: &Int) -> bool {
+        let is_settled = self.settled.is_none_or(|settled| *a.min(b) >= Int::Small(settled));
+        a == b || is_settled && self.period.is_some_and(|period| (a - b).div_mod(&Int::Small(period)).1.is_zero())
     }
 
     /// The divisor, if only a remainder matters.

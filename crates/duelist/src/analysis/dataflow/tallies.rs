@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 
 use fixedbitset::FixedBitSet;
 
-use super::live::mark_formula;
-use super::steps::{Instruction, guards, lower};
+use super::instruction::{Instruction, guards, lower};
+use super::liveness::mark_formula;
 use crate::base::integer::Int;
 use crate::model::code::{Element, Expr, Operator, Slot, TURNS};
 use crate::model::turn::TurnGraph;
