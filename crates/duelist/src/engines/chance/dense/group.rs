@@ -14,7 +14,7 @@ use crate::base::budget::Budget;
 use crate::model::turn::Stage;
 
 /// About so many multiplications lie between two looks at the budget.
-const PULSE: usize = 1 << 20;
+const WORK_PER_CHECK: usize = 1 << 20;
 
 /// What every group's sweep shares. Lanes are counted from the floor here.
 #[derive(Clone, Copy)]
@@ -112,7 +112,7 @@ impl<'g> Sweep<'g> {
                 bench.round = bench.round.max(bench.stretch.iterate(&mut bench.program)?);
             }
             let work = (bench.program.operands.len() + 1) * if is_closed { 1 } else { 100 };
-            let most = (PULSE / work).max(BLOCK);
+            let most = (WORK_PER_CHECK / work).max(BLOCK);
             for first in (0..lanes.len()).step_by(most) {
                 self.budget.check()?;
                 if !self.instructions.run(&bench.program, &mut bench.arena, first..lanes.len().min(first + most)) {

@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use super::branch::{Branch, Value};
 use super::layout::{FAR, Gain, Layout, NEAR, Refusal, decline};
 use super::probability::Probability;
-use super::walk::{Walk, Worlds};
+use super::walk::{Branches, Walk};
 use crate::model::Rules;
 use crate::model::code::{Expr, Formula, Slot, Statement, TURNS};
 use crate::model::turn::{Stage, Step, TurnGraph};
@@ -86,7 +86,7 @@ pub(super) fn lanes(walk: &mut Walk<'_>, stage: Stage, row: (&[usize], &[i64])) 
         Stage::Start => smallvec![(start, start)],
         Stage::Close => smallvec![(-FAR, FAR)],
         Stage::Action(action) => {
-            let all = vec![world_of(walk, row, (-FAR, FAR))];
+            let all = vec![branch_of(walk, row, (-FAR, FAR))];
             taking(walk, action, all)?.iter().map(|branch| (branch.low, branch.high)).collect()
         }
     };
@@ -102,7 +102,7 @@ pub(super) fn lanes(walk: &mut Walk<'_>, stage: Stage, row: (&[usize], &[i64])) 
 }
 
 /// A stage's beginning, in which the rest of the row is unknown.
-fn world_of(walk: &Walk<'_>, (places, cells): (&[usize], &[i64]), (low, high): (i64, i64)) -> Branch {
+fn branch_of(walk: &Walk<'_>, (places, cells): (&[usize], &[i64]), (low, high): (i64, i64)) -> Branch {
     let layout = walk.layout;
     let mut memory = vec![Value::Unknown; walk.turn.rules.slot_count];
     // Where `turns` is not in the row, its period is 1.
@@ -176,7 +176,7 @@ impl Kernel {
         usable: Intervals,
     ) -> Result<Kernel, Refusal> {
         let (rules, layout) = (walk.turn.rules, walk.layout);
-        let branches = usable.iter().map(|&lanes| world_of(walk, (places, cells), lanes)).collect();
+        let branches = usable.iter().map(|&lanes| branch_of(walk, (places, cells), lanes)).collect();
         let branches = walk.stage(stage, branches)?;
 
         let ended = walk.ended.drain(..).map(|(branch, ending)| (branch, Some(rules.qualifies(ending))));
@@ -216,7 +216,7 @@ impl Kernel {
 }
 
 /// The branches in which the action can be taken, or under a strategy is taken.
-fn taking(walk: &mut Walk<'_>, action: usize, mut open: Worlds) -> Result<Worlds, Refusal> {
+fn taking(walk: &mut Walk<'_>, action: usize, mut open: Branches) -> Result<Branches, Refusal> {
     if walk.turn.rules.strategy.is_none() {
         let [usable, _] = walk.usable(action, open)?;
         return Ok(usable);

@@ -18,9 +18,9 @@ use crate::model::turn::{Owner, Stage, Step, TurnGraph};
 const MOST_STEPS: u64 = 200_000;
 const MOST_RESULTS: i64 = 2000;
 /// Fewer branches are not worth merging.
-const CROWD: usize = 32;
+const FEWEST_TO_MERGE: usize = 32;
 
-pub(super) type Worlds = Vec<Branch>;
+pub(super) type Branches = Vec<Branch>;
 
 pub(super) struct Walk<'a> {
     pub(super) turn: &'a TurnGraph<'a>,
@@ -39,11 +39,11 @@ struct Later<'a> {
 
 impl Walk<'_> {
     /// Runs a block whose locals die with it.
-    fn block(&mut self, statements: &[Statement], branches: Worlds) -> Result<Worlds, Refusal> {
+    fn block(&mut self, statements: &[Statement], branches: Branches) -> Result<Branches, Refusal> {
         self.run(statements, branches, None, &mut Vec::new())
     }
 
-    pub(super) fn stage(&mut self, stage: Stage, mut branches: Worlds) -> Result<Worlds, Refusal> {
+    pub(super) fn stage(&mut self, stage: Stage, mut branches: Branches) -> Result<Branches, Refusal> {
         for &step in self.turn.steps(stage) {
             match step {
                 Step::Code(code) => branches = self.block(code, branches)?,
@@ -63,7 +63,7 @@ impl Walk<'_> {
     }
 
     /// Returns the branches that go on.
-    fn check(&mut self, test: usize, branches: Worlds) -> Result<Worlds, Refusal> {
+    fn check(&mut self, test: usize, branches: Branches) -> Result<Branches, Refusal> {
         let test = &self.turn.tests[test];
         // A branch cannot hold so large a limit, and never comes to it.
         if test.ending == Ending::OutOfTurns && self.turn.rules.goal.turn_limit > Some(i64::MAX.into()) {
@@ -75,7 +75,7 @@ impl Walk<'_> {
     }
 
     /// Where the action is usable, and where it is not.
-    pub(super) fn usable(&mut self, action: usize, mut branches: Worlds) -> Result<[Worlds; 2], Refusal> {
+    pub(super) fn usable(&mut self, action: usize, mut branches: Branches) -> Result<[Branches; 2], Refusal> {
         let mut unusable = Vec::new();
         for requirement in self.turn.choice(Owner::Player)[action].requirements {
             let unmet;
@@ -86,18 +86,18 @@ impl Walk<'_> {
     }
 
     /// Where it holds, and where it does not.
-    pub(super) fn test(&mut self, formula: &Formula, mut branches: Worlds) -> Result<[Worlds; 2], Refusal> {
-        // Worlds merge only at a draw, and a formula has none, so the locals around it live on.
+    pub(super) fn test(&mut self, formula: &Formula, mut branches: Branches) -> Result<[Branches; 2], Refusal> {
+        // Branches merge only at a draw, and a formula has none, so the locals around it live on.
         branches = self.block(&formula.prelude, branches)?;
         self.divide(branches, |branch| branch.holds(&formula.value))
     }
 
     fn divide(
         &mut self,
-        mut branches: Worlds,
+        mut branches: Branches,
         holds: impl Fn(&Branch) -> Result<bool, NoValue>,
-    ) -> Result<[Worlds; 2], Refusal> {
-        let mut truths = smallvec::SmallVec::<[bool; CROWD]>::new();
+    ) -> Result<[Branches; 2], Refusal> {
+        let mut truths = smallvec::SmallVec::<[bool; FEWEST_TO_MERGE]>::new();
         self.each(&mut branches, |branch| holds(branch).map(|truth| truths.push(truth)))?;
         let mut truths = truths.into_iter();
         let holding = branches.extract_if(.., |_| truths.next() == Some(true)).collect();
@@ -107,7 +107,7 @@ impl Walk<'_> {
     /// Does it to every branch in order, splitting those that need it. It must halt before it changes anything.
     fn each(
         &mut self,
-        branches: &mut Worlds,
+        branches: &mut Branches,
         mut act: impl FnMut(&mut Branch) -> Result<(), NoValue>,
     ) -> Result<(), Refusal> {
         let mut next = 0;
@@ -134,10 +134,10 @@ impl Walk<'_> {
     fn run(
         &mut self,
         statements: &[Statement],
-        mut branches: Worlds,
+        mut branches: Branches,
         outer: Option<&Later<'_>>,
-        broken: &mut Worlds,
-    ) -> Result<Worlds, Refusal> {
+        broken: &mut Branches,
+    ) -> Result<Branches, Refusal> {
         for (position, statement) in statements.iter().enumerate() {
             if branches.is_empty() {
                 break;
@@ -151,10 +151,10 @@ impl Walk<'_> {
     fn execute(
         &mut self,
         statement: &Statement,
-        mut branches: Worlds,
+        mut branches: Branches,
         later: Option<&Later<'_>>,
-        broken: &mut Worlds,
-    ) -> Result<Worlds, Refusal> {
+        broken: &mut Branches,
+    ) -> Result<Branches, Refusal> {
         match statement {
             Statement::Set(slot, value, _) => self.each(&mut branches, |branch| {
                 branch.memory[*slot] = branch.evaluate(value)?;
@@ -192,7 +192,7 @@ impl Walk<'_> {
             Statement::Fail(..) if branches.is_empty() => {}
             Statement::Fail(..) => return decline("the rules may go wrong"),
             Statement::Draw(slot, draw, _) => {
-                if branches.len() > CROWD {
+                if branches.len() > FEWEST_TO_MERGE {
                     branches =
                         self.merge(branches, Later { statements: std::slice::from_ref(statement), outer: later });
                 }
@@ -202,7 +202,7 @@ impl Walk<'_> {
         Ok(branches)
     }
 
-    fn draw(&mut self, slot: Slot, draw: &Draw, mut branches: Worlds) -> Result<Worlds, Refusal> {
+    fn draw(&mut self, slot: Slot, draw: &Draw, mut branches: Branches) -> Result<Branches, Refusal> {
         let (operands, mut all_odds) = (draw.operands(), Vec::new());
         self.each(&mut branches, |branch| {
             let values = operands.iter().map(|it| branch.evaluate(it)?.number().map(Int::Small));
@@ -231,7 +231,7 @@ impl Walk<'_> {
     }
 
     /// Forgets the locals that nothing later reads, and adds up the branches that are then equal.
-    fn merge(&self, mut branches: Worlds, later: Later<'_>) -> Worlds {
+    fn merge(&self, mut branches: Branches, later: Later<'_>) -> Branches {
         let mut is_alive = vec![false; self.turn.rules.slot_count];
         is_alive[..self.turn.rules.variables.len()].fill(true);
         for list in std::iter::successors(Some(&later), |list| list.outer) {
@@ -247,7 +247,7 @@ impl Walk<'_> {
             }
         }
         let mut places = FxHashMap::default();
-        let mut merged: Worlds = Vec::new();
+        let mut merged: Branches = Vec::new();
         for mut branch in branches.drain(..) {
             branch.memory.iter_mut().zip(&is_alive).filter(|(_, is_alive)| !**is_alive).for_each(|(value, _)| {
                 *value = Value::Unknown;

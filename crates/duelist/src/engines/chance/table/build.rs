@@ -1,4 +1,4 @@
-//! Explores the states breadth first, and writes them down as a process.
+//! Explores the states breadth first, and writes them down as an MDP.
 
 use std::rc::Rc;
 
