@@ -1,7 +1,7 @@
 //! The chance engine: the best chance or expected value of a fight that draws, with proved bounds or as a fraction.
 //!
 //! A regular fight is swept in dense rows, and any other goes through a table of its reachable states.
-//! `docs/chance.md` has the details.
+//! `docs/internals/chance.md` has the details.
 
 mod dense;
 pub(crate) mod dice;

@@ -1,7 +1,7 @@
 //! The leap engine: the best play of fights far too long to search, from their rules alone.
 //!
 //! It applies where one of two structures is proved: an order of the actions ([`phases`]), or a rotation with few
-//! states beside one big counter ([`steady`]). It declines otherwise. `docs/leap.md` has the arguments.
+//! states beside one big counter ([`steady`]). It declines otherwise. `docs/internals/leap.md` has the arguments.
 
 mod phases;
 mod steady;

@@ -2,7 +2,7 @@
 //!
 //! It is exact because it drops a state only if another dominates it, or a proved bound shows that it cannot beat the
 //! best plan. Beams find that plan early, and one complete pass proves it. The cost follows the number of states that
-//! nothing dominates. `docs/search.md` has the details.
+//! nothing dominates. `docs/internals/search.md` has the details.
 
 mod context;
 mod expand;

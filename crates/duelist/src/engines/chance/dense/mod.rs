@@ -3,7 +3,7 @@
 //! One variable is the *lane*, and the others that steer the play are the *row*. It applies where the rules only
 //! compare the lane, add to it or set it, and where the lane moves one way while rows repeat. Then each row's values
 //! follow from a few others by weighted sums over all lanes at once, and no matrix is stored. It costs one
-//! multiplication for each state and outcome. [`rounding`] proves the bounds, and `docs/dense.md` has the details.
+//! multiplication for each state and outcome. [`rounding`] proves the bounds, and `docs/internals/dense.md` has the details.
 
 mod branch;
 mod course;

@@ -1,7 +1,7 @@
 //! Steady rotations: for fights with one big counter, where everything else has few states or only adds up.
 //!
 //! A long play spends nearly all its time on the cycle with the best rate, so what is left to choose does not grow
-//! with the counter. An answer is given only where a lower bound meets a replayed plan. `docs/rotations.md` has the
+//! with the counter. An answer is given only where a lower bound meets a replayed plan. `docs/internals/rotations.md` has the
 //! argument and its cost.
 
 mod affine;
