@@ -3,7 +3,7 @@
 mod common;
 
 use common::Folder;
-use encoding_rs::{EUC_KR, WINDOWS_1252};
+use encoding_rs::{EUC_KR, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
 use rust_xlsxwriter::{Format, Workbook};
 
 const RULES: &str = "
@@ -37,7 +37,7 @@ fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
 fn every_form_of_text_gives_the_clean_answers() {
     let tabs = CLEAN.replace(',', "\t").replace('\n', "\r\n");
     let german = "name;Health;rate;enraged\nDéjà;1.200;0,25;WAHR\nimp;;1,5;\nogre;1.500.000;;FALSCH\n";
-    let forms: [Vec<u8>; 14] = [
+    let forms: [Vec<u8>; 16] = [
         CLEAN.into(),
         CLEAN.trim_end().into(),
         CLEAN.replace('\n', "\r").into(),
@@ -45,6 +45,8 @@ fn every_form_of_text_gives_the_clean_answers() {
         tabs.clone().into(),
         utf16(&tabs, u16::to_le_bytes),
         utf16(CLEAN, u16::to_be_bytes),
+        utf16(CLEAN, u16::to_le_bytes)[2..].into(),
+        utf16(CLEAN, u16::to_be_bytes)[2..].into(),
         german.into(),
         format!("sep=;\n{german}").into(),
         WINDOWS_1252.encode(&german.replace('.', "\u{a0}")).0.into(),
@@ -58,6 +60,16 @@ fn every_form_of_text_gives_the_clean_answers() {
     }
     let korean = CLEAN.replace("Déjà", "머쉬맘");
     assert_eq!(rows(EUC_KR.encode(&korean).0, "--encoding cp949"), ANSWERS.replace("Déjà", "머쉬맘"));
+}
+
+#[test]
+fn an_older_encoding_is_guessed_and_named() {
+    let western = ["Déjà", "Señor", "Größe", "Dragão", "Bjørn", "Maître", "Ogre’s “pet”", "Città", "Æsir", "Naïve"];
+    let others = [(EUC_KR, "머쉬맘"), (SHIFT_JIS, "りゅうおう"), (WINDOWS_1251, "Дракон")];
+    for (encoding, name) in western.map(|name| (WINDOWS_1252, name)).into_iter().chain(others) {
+        let run = swept(encoding.encode(&CLEAN.replace("Déjà", name)).0, "");
+        assert!(run.out.contains(name) && run.errors.contains("was read as"), "{name}: {}{}", run.out, run.errors);
+    }
 }
 
 #[test]

@@ -1,9 +1,6 @@
 //! Bytes in UTF-8 or UTF-16 to whitespace-separated tokens that know their line.
 
-use std::io::{self, Cursor, Read};
-
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use std::io::{self, Read};
 
 const BUFFER_BYTES: usize = 64 * 1024;
 /// A token is cut here, so an endless one is refused at once. No valid number needs more than 20 characters.
@@ -38,20 +35,8 @@ pub(super) struct Tokens {
 }
 
 impl Tokens {
-    pub(super) fn new(mut input: Box<dyn Read>) -> Result<Tokens, Fault> {
-        let mut head = Vec::new();
-        input.by_ref().take(2).read_to_end(&mut head).map_err(Fault::Unreadable)?;
-        // Valid input starts with a digit or a space, so UTF-16 without a mark shows a zero byte.
-        let encoding = match head[..] {
-            [1..=u8::MAX, 0] => UTF_16LE,
-            [0, 1..=u8::MAX] => UTF_16BE,
-            _ => UTF_8,
-        };
-        let decoded = DecodeReaderBytesBuilder::new()
-            .encoding(Some(encoding))
-            .bom_override(true)
-            .build_with_buffer(Cursor::new(head).chain(input), vec![0; BUFFER_BYTES])
-            .map_err(Fault::Unreadable)?;
+    pub(super) fn new(input: Box<dyn Read>) -> Result<Tokens, Fault> {
+        let decoded = duelist_text::stream(input, BUFFER_BYTES).map_err(Fault::Unreadable)?;
         Ok(Tokens {
             decoded: Box::new(decoded),
             buffer: vec![0; BUFFER_BYTES],

@@ -11,6 +11,24 @@ use super::header;
 /// The comma is last so that a file of one column keeps its decimal commas.
 const DELIMITERS: [u8; 4] = *b"\t;|,";
 
+/// The text, with every line ended by `\n`. `label` names its encoding.
+pub(super) fn text(bytes: &[u8], label: Option<&str>, warnings: &mut Vec<String>) -> Result<String, String> {
+    let unknown = |label| format!("unknown encoding `{label}`; try utf-8, utf-16, windows-1252, cp949 or shift_jis");
+    let named = label.map(|label| duelist_text::named(label).ok_or_else(|| unknown(label))).transpose()?;
+    let decoded = duelist_text::decode(bytes, named.unwrap_or_else(|| duelist_text::guess(bytes)));
+    let (text, name) = (decoded.text, decoded.encoding.name());
+    if text.contains('\0') {
+        return Err("this is neither text nor a workbook; save it as CSV UTF-8 or xlsx".into());
+    } else if decoded.is_damaged {
+        let line = text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() + 1;
+        return Err(format!("line {line} is not valid {name}; give the right --encoding, or save it as CSV UTF-8"));
+    } else if named.is_none() && !name.starts_with("UTF") {
+        warnings.push(format!("this is not UTF-8, and was read as {name}; if names look wrong, add --encoding"));
+    }
+    // DOS programs end a file with Ctrl-Z.
+    Ok(format!("{}\n", text.trim_end_matches('\u{1a}')))
+}
+
 /// The delimiter is the one that a `sep=` line states, or else the one that gives the best header.
 pub(super) fn read(text: &str, parameters: &[Parameter]) -> Result<Grid, String> {
     let (first, rest) = text.split_once('\n').unwrap_or_default();

@@ -2,7 +2,6 @@
 
 mod body;
 mod delimited;
-mod encoding;
 mod grid;
 mod header;
 mod number;
@@ -84,7 +83,7 @@ fn cells(
     } else if options.sheet.is_some() {
         Err("this is not an xlsx workbook, so it has no sheets; leave out --sheet".into())
     } else {
-        let text = encoding::decode(bytes, options.encoding.as_deref(), warnings)?;
+        let text = delimited::text(bytes, options.encoding.as_deref(), warnings)?;
         Ok((None, delimited::read(&text, parameters)?))
     }
 }

@@ -38,7 +38,7 @@ pub(crate) struct Arguments {
     /// One fight for each row of a CSV, TSV or xlsx file, or of standard input for `-`
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
-    /// The encoding of that file, if it is not Unicode or Windows-1252: cp949, shift_jis
+    /// The encoding of that file, if it is guessed wrongly: windows-1252, cp949, shift_jis
     #[arg(long, value_name = "NAME", requires = "from")]
     encoding: Option<String>,
     /// The sheet of that workbook
