@@ -4,21 +4,17 @@ use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef};
 
-pub(super) static FONT: LazyLock<FontRef<'static>> =
+static FONT: LazyLock<FontRef<'static>> =
     LazyLock::new(|| FontRef::try_from_slice(dejavu::sans::regular()).expect("the built-in font is valid"));
 
 pub(super) fn has(letter: char) -> bool {
     FONT.glyph_id(letter).0 != 0
 }
 
-/// The font's units in a letter of size 1.
-pub(super) fn units() -> f64 {
-    FONT.units_per_em().map_or(1.0, f64::from)
-}
-
 /// The width of a letter of size 1. One that the font lacks is likely to be square in a viewer's font.
-pub(super) fn advance(letter: char) -> f64 {
-    if has(letter) { f64::from(FONT.h_advance_unscaled(FONT.glyph_id(letter))) / units() } else { 1.0 }
+fn advance(letter: char) -> f64 {
+    let units = FONT.units_per_em().map_or(1.0, f64::from);
+    if has(letter) { f64::from(FONT.h_advance_unscaled(FONT.glyph_id(letter))) / units } else { 1.0 }
 }
 
 pub(super) fn width(text: &str, size: f64) -> f64 {

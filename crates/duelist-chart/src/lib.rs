@@ -1,5 +1,5 @@
 //! Pictures of answers and sweeps, for the command line, the Python package and the playground. It is not meant for
-//! other programs. Each kind of chart draws a page, which is then written as SVG or PNG.
+//! other programs. Each kind of chart draws a page, which is written as SVG. A PNG is that SVG, rendered.
 
 mod chart;
 mod fight;
@@ -8,13 +8,14 @@ mod grid;
 mod heat;
 mod lines;
 mod page;
+#[cfg(feature = "png")]
 mod png;
 mod policy;
 mod policy_map;
 mod scale;
 mod style;
 mod svg;
-#[cfg(test)]
+#[cfg(all(test, feature = "png"))]
 mod tests;
 
 use std::io;
@@ -61,6 +62,7 @@ impl Picture {
     }
 
     /// The bytes of a PNG file.
+    #[cfg(feature = "png")]
     pub fn png(&self) -> io::Result<Vec<u8>> {
         png::write(&self.0)
     }

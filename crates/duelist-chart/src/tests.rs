@@ -100,3 +100,18 @@ fn a_million_cells_make_a_small_file_that_keeps_one_stopped_cell() {
         assert!(svg.len() < 600_000 && svg.contains(">stopped<"), "{} bytes", svg.len());
     }
 }
+
+/// The pixels of a picture whose only varying text is its title.
+fn titled(title: &str) -> Vec<u8> {
+    let grid = Grid { title: title.into(), ..grid(vec![axis("a", 0..1)], vec![Cell::Value(1.0)]) };
+    Pixmap::decode_png(&picture(&grid).png().unwrap()).unwrap().take()
+}
+
+#[test]
+fn hebrew_and_arabic_run_from_right_to_left_and_arabic_is_joined() {
+    // U+202D forces what follows to run from left to right.
+    assert!(titled("\u{5d0}\u{5d1}\u{5d2}") == titled("\u{202d}\u{5d2}\u{5d1}\u{5d0}"));
+    assert!(titled("\u{5d0}\u{5d1}\u{5d2}") != titled("\u{202d}\u{5d0}\u{5d1}\u{5d2}"));
+    // Teh and noon, against the final form of noon and the initial form of teh.
+    assert!(titled("\u{62a}\u{646}") == titled("\u{202d}\u{fee6}\u{fe97}"));
+}
