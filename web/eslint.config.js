@@ -3,7 +3,7 @@ import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: ["dist", "wasm", "test-results"] },
+  { ignores: ["dist", "wasm", "test-results", "src/generated.ts"] },
   js.configs.recommended,
   typescript.configs.strict,
   {

@@ -5,7 +5,7 @@ import { lengthChart, policyChart } from "./charts/chance";
 import { courseChart } from "./charts/course";
 import { fill, make, note, withCode, type Child } from "./dom";
 import { problemText } from "./editor";
-import type { Answer, Call, Problem, Progress } from "./protocol";
+import type { Call, Problem, Progress, Solution } from "./protocol";
 import { Solver } from "./solver";
 import type { View } from "./view";
 
@@ -63,7 +63,7 @@ export class AnswerView implements View {
     this.write({ status: "error" }, sentence, make("ul", { className: "errors" }, ...errors.map(item)));
   }
 
-  private write({ status, value }: Pick<Answer, "status" | "value">, sentence: string, ...body: Child[]): void {
+  private write({ status, value }: Pick<Solution, "status" | "value">, sentence: string, ...body: Child[]): void {
     Object.assign(this.headline.dataset, { status, value: value ?? "" });
     this.headline.textContent = sentence;
     this.element.ariaBusy = "false";
@@ -71,7 +71,7 @@ export class AnswerView implements View {
   }
 }
 
-function sections(answer: Answer): Child[] {
+function sections(answer: Solution): Child[] {
   const section = (title: string, ...children: Child[]): Child =>
     children.some(Boolean) && make("section", {}, make("h3", {}, title), ...children);
   const { plan, shortPlan, rules_of_thumb: thumb, course, policy, outlook, explanation } = answer;

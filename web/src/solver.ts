@@ -15,7 +15,7 @@ export type Outcome<Reply> =
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 
-function compile(): Promise<WebAssembly.Module> {
+export function compile(): Promise<WebAssembly.Module> {
   // Not streamed, since that needs a media type that some hosts do not send.
   compiled ??= fetch(address).then(async (response) => WebAssembly.compile(await response.arrayBuffer()));
   return compiled;

@@ -9,6 +9,7 @@ type Pairs = Vec<(String, String)>;
 
 /// What is absent keeps its default. The sender has checked the ranges of the numbers, and the names of the choices.
 #[derive(Clone, Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 pub struct Request {
     parameters: Pairs,
@@ -30,6 +31,7 @@ pub struct Request {
 }
 
 #[derive(Clone, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(untagged)]
 enum Values {
     Written(String),

@@ -1,24 +1,30 @@
 //! What the page needs to draw its charts.
 
-use duelist::{Cancel, Policy, Row, Table};
-use duelist_chart::{Bins, PolicyMap};
-use serde_json::{Value, json};
+use duelist::{Cancel, Policy, Table};
+use duelist_json::page::{Bins, Course, Panel, PolicyMap, Row};
 
-pub(crate) fn course(table: &Table) -> Value {
-    let row = |row: &Row| {
-        let values: Value = row.values.iter().map(duelist_json::reading).collect();
-        json!({ "turn": row.turn.to_string(), "values": values, "action": row.action })
+pub(crate) fn course(table: Table) -> Course {
+    let row = |row: duelist::Row| Row {
+        turn: row.turn.to_string(),
+        values: row.values.iter().map(duelist_json::reading).collect(),
+        action: row.action,
     };
-    json!({ "columns": table.columns, "rows": table.rows.iter().map(row).collect::<Value>(), "sampled": table.left_out > 0 })
+    Course { columns: table.columns, rows: table.rows.into_iter().map(row).collect(), sampled: table.left_out > 0 }
 }
 
-pub(crate) fn policy(policy: &Policy) -> Option<Value> {
-    let map = PolicyMap::of(policy, &Cancel::default()).ok()?;
-    let axis = |it: &Bins| json!({ "name": it.name, "low": it.low as f64, "step": it.step as f64, "size": it.size as f64, "count": it.count });
-    Some(json!({
-        "axes": map.axes.iter().map(axis).collect::<Value>(),
-        "actions": map.actions,
-        "panels": map.panels.iter().map(|it| json!({ "heading": it.heading, "cells": it.cells })).collect::<Value>(),
-        "notes": map.notes,
-    }))
+pub(crate) fn policy(policy: &Policy) -> Option<PolicyMap> {
+    let map = duelist_chart::PolicyMap::of(policy, &Cancel::default()).ok()?;
+    let axis = |it: duelist_chart::Bins| Bins {
+        name: it.name,
+        low: it.low as f64,
+        step: it.step as f64,
+        size: it.size as f64,
+        count: it.count,
+    };
+    Some(PolicyMap {
+        axes: map.axes.into_iter().map(axis).collect(),
+        actions: map.actions,
+        panels: map.panels.into_iter().map(|it| Panel { heading: it.heading, cells: it.cells }).collect(),
+        notes: map.notes,
+    })
 }

@@ -1,10 +1,10 @@
-//! The library as WebAssembly. Each call takes and gives JSON, whose shapes are in `web/src/protocol.ts`.
+//! The library as WebAssembly. Each call takes and gives JSON, whose shapes are in `duelist_json::page`.
 
 mod charts;
 
 use duelist::{Cancel, Diagnostic, Error, Fight, Number, Options, Parameter, Setup};
-use duelist_json::{Request, joined};
-use serde::Deserialize;
+use duelist_json::page::{self, Advice, Call, Example, News, Problem, Progress, Solution};
+use duelist_json::{Answer, Message, Move, Worth, written};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -16,26 +16,22 @@ const MOST_CELLS: u64 = 2_500;
 extern "C" {
     /// Hands the page news of a long call. Returns whether the page wants it stopped.
     #[wasm_bindgen(js_name = duelistNews)]
-    fn tell(news: &str) -> bool;
+    fn hand_over(news: &str) -> bool;
 }
 
-#[derive(Deserialize)]
-struct Call {
-    name: String,
-    rules: String,
-    #[serde(default)]
-    after: String,
-    request: Request,
+/// The text of a file, unless it is not Unicode.
+#[wasm_bindgen]
+pub fn decode(bytes: &[u8]) -> Option<String> {
+    Some(duelist_text::decode(bytes, duelist_text::unicode(bytes))).filter(|it| !it.is_damaged).map(|it| it.text)
 }
 
 /// The bundled fights.
 #[wasm_bindgen]
 pub fn gallery() -> String {
     let fights = Fight::bundled_names().filter_map(|name| Fight::bundled(name).ok());
-    fights
-        .map(|it| json!({ "name": it.name(), "summary": it.summary(), "rules": it.source() }))
-        .collect::<Value>()
-        .to_string()
+    let example =
+        |it: Fight| Example { name: it.name().into(), summary: it.summary().into(), rules: it.source().into() };
+    written(fights.map(example).collect::<Vec<_>>()).to_string()
 }
 
 /// Answers a question about a fight, or gives `errors`.
@@ -45,55 +41,55 @@ pub fn ask(question: &str, call: &str) -> String {
         Ok(call) => call,
         Err(error) => return failure(&error.to_string()).to_string(),
     };
-    let reply = call.fight().and_then(|fight| match question {
+    let reply = fight(&call).and_then(|fight| match question {
         "parameters" => parameters(&fight, &call),
         "solve" => solve(&fight, &call),
         "advise" => advise(&fight, &call),
         _ => sweep(&fight, &call),
     });
-    reply.unwrap_or_else(|error| json!({ "errors": call.placed(error.diagnostics()) })).to_string()
+    reply.unwrap_or_else(|error| json!({ "errors": written(placed(&call, error.diagnostics())) })).to_string()
 }
 
 fn failure(message: &str) -> Value {
     json!({ "errors": [{ "message": message }] })
 }
 
-impl Call {
-    /// A contest fight that is not edited keeps its own solver, as far as that reaches.
-    fn fight(&self) -> Result<Fight, Error> {
-        let in_reach = |fight: &Fight| {
-            let classic = duelist::classic::Classic::ALL.iter().find(|classic| classic.name() == fight.name());
-            let parameters = fight.parameters(&self.request.setup()).unwrap_or_default();
-            let fits = |(field, it): (&duelist::classic::Field, &Parameter)| {
-                it.value.to_string().parse().is_ok_and(|value: u64| (field.least..=field.greatest).contains(&value))
-            };
-            classic.is_some_and(|classic| classic.fields().iter().zip(&parameters).all(fits))
-        };
-        let bundled = Fight::bundled(&self.name).ok().filter(|fight| fight.source() == self.rules && in_reach(fight));
-        bundled.map_or_else(|| Fight::parse(&self.name, &self.rules), Ok)
-    }
+/// Whether the page wants the call stopped.
+fn tell(news: News) -> bool {
+    hand_over(&written(news).to_string())
+}
 
-    fn options(&self) -> Options {
-        let cancel = Cancel::default();
-        self.request.options().threads(1).cancel(cancel.clone()).progress(move |progress| {
-            let [best, bound] = [&progress.best, &progress.bound].map(|it| it.as_ref().map(readable));
-            if tell(&json!({ "states": progress.states, "best": best, "bound": bound }).to_string()) {
-                cancel.cancel();
-            }
-        })
-    }
-
-    /// Those that point into the rules get their place there, in UTF-16 units.
-    fn placed(&self, diagnostics: &[Diagnostic]) -> Value {
-        let offset = |byte: usize| self.rules.get(..byte).map(|before| before.encode_utf16().count());
-        let place = |it: &Diagnostic| {
-            it.range().filter(|_| it.file() == Some(&self.name)).map(|it| [offset(it.start), offset(it.end)])
+/// A contest fight that is not edited keeps its own solver, as far as that reaches.
+fn fight(call: &Call) -> Result<Fight, Error> {
+    let in_reach = |fight: &Fight| {
+        let classic = duelist::classic::Classic::ALL.iter().find(|classic| classic.name() == fight.name());
+        let parameters = fight.parameters(&call.request.setup()).unwrap_or_default();
+        let fits = |(field, it): (&duelist::classic::Field, &Parameter)| {
+            it.value.to_string().parse().is_ok_and(|value: u64| (field.least..=field.greatest).contains(&value))
         };
-        diagnostics
-            .iter()
-            .map(|it| joined(duelist_json::diagnostic(it), duelist_json::object([("place", json!(place(it)))])))
-            .collect()
-    }
+        classic.is_some_and(|classic| classic.fields().iter().zip(&parameters).all(fits))
+    };
+    let bundled = Fight::bundled(&call.name).ok().filter(|fight| fight.source() == call.rules && in_reach(fight));
+    bundled.map_or_else(|| Fight::parse(&call.name, &call.rules), Ok)
+}
+
+fn options(call: &Call) -> Options {
+    let cancel = Cancel::default();
+    call.request.options().threads(1).cancel(cancel.clone()).progress(move |progress| {
+        let [best, bound] = [&progress.best, &progress.bound].map(|it| it.as_ref().map(readable));
+        if tell(News::Progress(Progress { states: progress.states, best, bound })) {
+            cancel.cancel();
+        }
+    })
+}
+
+fn placed(call: &Call, diagnostics: &[Diagnostic]) -> Vec<Problem> {
+    let offset = |byte: usize| call.rules.get(..byte).map(|before| before.encode_utf16().count());
+    let place = |it: &Diagnostic| {
+        let range = it.range().filter(|_| it.file() == Some(&call.name))?;
+        offset(range.start).zip(offset(range.end))
+    };
+    diagnostics.iter().map(|it| Problem { message: Message::of(it), place: place(it) }).collect()
 }
 
 fn readable(number: &Number) -> String {
@@ -102,41 +98,48 @@ fn readable(number: &Number) -> String {
 
 /// The parameters are listed even if a value that was set is wrong, so that it can be put right.
 fn parameters(fight: &Fight, call: &Call) -> Result<Value, Error> {
-    fn written(value: &duelist::Value) -> String {
+    fn spelt(value: &duelist::Value) -> String {
         match value {
             duelist::Value::Number(number) => duelist_json::decimal(number),
             duelist::Value::List(entries) => {
-                format!("[{}]", entries.iter().map(written).collect::<Vec<_>>().join(", "))
+                format!("[{}]", entries.iter().map(spelt).collect::<Vec<_>>().join(", "))
             }
             other => other.to_string(),
         }
     }
     let parameters = fight.parameters(&call.request.setup()).or_else(|_| fight.parameters(&Setup::default()))?;
-    let one = |it: &Parameter| json!({ "name": it.name, "description": it.description, "value": written(&it.value) });
-    Ok(json!({ "parameters": parameters.iter().map(one).collect::<Value>() }))
+    let one = |it: Parameter| page::Parameter { value: spelt(&it.value), name: it.name, description: it.description };
+    Ok(json!({ "parameters": parameters.into_iter().map(one).collect::<Vec<_>>() }))
 }
 
 fn solve(fight: &Fight, call: &Call) -> Result<Value, Error> {
     let setup = call.request.setup();
-    let answer = fight.solve(&setup, &call.options())?;
+    let answer = fight.solve(&setup, &options(call))?;
     let course = duelist_chart::course((fight, &setup, &call.request.options().threads(1)), &answer);
-    let more = duelist_json::object([
-        ("sentence", json!(answer.to_string())),
-        ("shortPlan", json!(answer.plan.as_ref().and_then(|plan| plan.abridged(STEPS_SHOWN)))),
-        ("thumbCost", json!(answer.rules_of_thumb.as_ref().map(ToString::to_string))),
-        ("warnings", call.placed(&answer.warnings)),
-        ("course", course.ok().as_ref().map(charts::course).into()),
-        ("policy", answer.policy.as_ref().and_then(charts::policy).into()),
-    ]);
-    Ok(joined(duelist_json::answer(&answer, true), more))
+    Ok(written(Solution {
+        answer: Answer::of(&answer, true),
+        sentence: answer.to_string(),
+        short_plan: answer.plan.as_ref().and_then(|plan| plan.abridged(STEPS_SHOWN)),
+        thumb_cost: answer.rules_of_thumb.as_ref().map(ToString::to_string),
+        warnings: placed(call, &answer.warnings),
+        course: course.ok().map(charts::course),
+        policy: answer.policy.as_ref().and_then(charts::policy),
+    }))
 }
 
 fn advise(fight: &Fight, call: &Call) -> Result<Value, Error> {
     let setup = call.request.setup();
-    let advice = fight.advise(&setup, &fight.read_plan("plan", call.after.as_bytes(), &setup)?, &call.options())?;
-    let state: Vec<_> = advice.position.state.iter().map(|(name, value)| (name, value.to_string())).collect();
-    let more = json!({ "sentence": advice.position.to_string(), "measure": fight.measure(&setup)?, "state": state });
-    Ok(joined(duelist_json::advice(&advice), more))
+    let after = fight.read_plan("plan", call.after.as_deref().unwrap_or_default().as_bytes(), &setup)?;
+    let advice = fight.advise(&setup, &after, &options(call))?;
+    let position = &advice.position;
+    Ok(written(Advice {
+        ending: position.ending.name(),
+        sentence: position.to_string(),
+        turns: position.turns.to_string(),
+        state: position.state.iter().map(|(name, value)| (name.clone(), value.to_string())).collect(),
+        measure: fight.measure(&setup)?,
+        moves: advice.moves.iter().map(Move::of).collect(),
+    }))
 }
 
 /// Tells the axes first, and then each cell.
@@ -146,13 +149,11 @@ fn sweep(fight: &Fight, call: &Call) -> Result<Value, Error> {
     if sweep.rows() > MOST_CELLS {
         return Ok(failure("a map has at most 2,500 cells; give a range a larger step, as in 1..1000:50"));
     }
-    let labels =
-        |(_, range): &(&str, duelist::Range)| (0..range.count()).map(|index| range.value(index)).collect::<Value>();
-    let axes: Value = call.request.ranges()?.iter().map(labels).collect();
-    tell(&json!({ "axes": axes, "measure": fight.measure(&setup).unwrap_or("value".into()) }).to_string());
+    let labels = |(_, range): &(&str, duelist::Range)| (0..range.count()).map(|index| range.value(index)).collect();
+    let axes = call.request.ranges()?.iter().map(labels).collect();
+    tell(News::Axes { axes, measure: fight.measure(&setup).unwrap_or("value".into()) });
     for row in (0..sweep.rows()).filter_map(|index| sweep.row(index)) {
-        let cell = row.worths[0].as_ref().map_or_else(|_| json!({ "status": "error" }), duelist_json::worth);
-        if tell(&json!({ "index": row.index, "cell": cell }).to_string()) {
+        if tell(News::Cell { index: row.index, cell: row.worths[0].as_ref().map_or(Worth::ERROR, Worth::of) }) {
             break;
         }
     }

@@ -1,0 +1,152 @@
+//! The results that every program reports alike.
+
+#![expect(missing_docs, reason = "the fields are those of the library's types, and docs/commands.md lists them")]
+
+use duelist::{Diagnostic, Plan};
+use serde::Serialize;
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct Worth {
+    #[cfg_attr(test, ts(type = r#""solved" | "unwinnable" | "unbounded" | "stopped" | "error""#))]
+    pub status: &'static str,
+    pub value: Option<String>,
+    pub lower: Option<String>,
+    pub upper: Option<String>,
+}
+
+impl Worth {
+    /// Of a fight that could not be set up.
+    pub const ERROR: Worth = Worth { status: "error", value: None, lower: None, upper: None };
+
+    pub fn of(worth: &duelist::Worth) -> Worth {
+        let [value, lower, upper] =
+            [&worth.value, &worth.lower, &worth.upper].map(|number| number.as_ref().map(|it| worth.format(it)));
+        Worth { status: worth.status.name(), value, lower, upper }
+    }
+}
+
+/// What `solve --json` prints.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct Answer {
+    #[serde(flatten)]
+    worth: Worth,
+    plan: Option<String>,
+    engine: &'static str,
+    reason: Option<String>,
+    explanation: Option<Vec<String>>,
+    best: Option<Box<Answer>>,
+    rules_of_thumb: Option<RulesOfThumb>,
+    outlook: Option<Outlook>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+struct RulesOfThumb {
+    lines: Vec<String>,
+    exact: bool,
+    given_up: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+struct Outlook {
+    win: String,
+    loss: String,
+    endless: String,
+    mean_turns: Option<String>,
+    samples: Option<String>,
+    lengths: Vec<Length>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+struct Length {
+    turns: String,
+    win: String,
+    loss: String,
+}
+
+impl Answer {
+    pub fn of(answer: &duelist::Answer, explains: bool) -> Answer {
+        let rules_of_thumb = |it: &duelist::RulesOfThumb| RulesOfThumb {
+            lines: it.lines.clone(),
+            exact: it.is_exact,
+            given_up: figure(it.given_up),
+        };
+        Answer {
+            worth: Worth::of(&answer.into()),
+            plan: answer.plan.as_ref().map(Plan::to_string),
+            engine: answer.engine.name(),
+            reason: answer.reason.clone(),
+            explanation: explains.then(|| answer.explanation.clone()),
+            best: answer.comparison.as_ref().map(|it| Box::new(Answer::of(&it.best, explains))),
+            rules_of_thumb: answer.rules_of_thumb.as_ref().map(rules_of_thumb),
+            outlook: answer.outlook.as_ref().map(Outlook::of),
+        }
+    }
+}
+
+impl Outlook {
+    fn of(outlook: &duelist::Outlook) -> Outlook {
+        let length =
+            |it: &duelist::Length| Length { turns: it.turns.to_string(), win: figure(it.win), loss: figure(it.loss) };
+        Outlook {
+            win: figure(outlook.win),
+            loss: figure(outlook.loss),
+            endless: figure(outlook.endless),
+            mean_turns: outlook.mean_turns.map(figure),
+            samples: outlook.samples.map(|fights| fights.to_string()),
+            lengths: outlook.lengths.iter().map(length).collect(),
+        }
+    }
+}
+
+/// To ten digits, past which these figures are noise.
+fn figure(figure: f64) -> String {
+    let rounded: f64 = format!("{figure:.9e}").parse().unwrap_or(figure);
+    if rounded != 0.0 && rounded < 1e-6 { format!("{rounded:e}") } else { rounded.to_string() }
+}
+
+/// One of the moves that `advise --json` prints.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct Move {
+    action: String,
+    #[serde(flatten)]
+    worth: Worth,
+    best: bool,
+    gives_up: Option<String>,
+    plan: Option<String>,
+}
+
+impl Move {
+    pub fn of(it: &duelist::Move) -> Move {
+        Move {
+            action: it.action.clone(),
+            worth: Worth::of(&it.worth),
+            best: it.is_best,
+            gives_up: it.gives_up.as_ref().map(|gap| it.worth.format(gap)),
+            plan: it.plan.as_ref().map(Plan::to_string),
+        }
+    }
+}
+
+/// An error or a warning, as `check --json` prints it.
+#[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct Message {
+    pub message: String,
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    pub column: Option<usize>,
+    pub help: Option<String>,
+}
+
+impl Message {
+    pub fn of(it: &Diagnostic) -> Message {
+        let (file, help) = (it.file().map(String::from), it.help().map(String::from));
+        Message { message: it.message().into(), file, line: it.line(), column: it.column(), help }
+    }
+}
