@@ -1,4 +1,4 @@
-"""The fights with known answers, through the package."""
+"""Known answers, through the package. The library's tests run them all, so one of each kind will do here."""
 
 import json
 from fractions import Fraction
@@ -10,15 +10,23 @@ import duelist
 
 CRATE = Path(__file__).resolve().parents[2] / "crates/duelist"
 CORPUS = CRATE / "tests/corpus"
-CASES = [
-    pytest.param(json.loads(line), id=f"{path.stem}-{number}")
-    for path in sorted(CORPUS.glob("*.jsonl"))
-    for number, line in enumerate(path.read_text().splitlines(), 1)
-]
+
+
+def one_of_each_kind():
+    cases = {}
+    for path in sorted(CORPUS.glob("*.jsonl")):
+        for number, line in enumerate(path.read_text().splitlines(), 1):
+            case = json.loads(line)
+            kind = (case["fight"], case["status"], case.get("goal"), case.get("strategy"), "/" in case.get("value", ""))
+            cases.setdefault(kind, pytest.param(case, id=f"{path.stem}-{number}"))
+    return list(cases.values())
+
+
+CASES = one_of_each_kind()
 
 
 def test_the_corpus_is_there():
-    assert len(CASES) > 150
+    assert len(CASES) > 40
 
 
 @pytest.mark.filterwarnings("ignore::duelist.FightWarning")

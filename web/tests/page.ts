@@ -44,5 +44,6 @@ export async function write(page: Page, text: string) {
 }
 
 export function commandLine(...words: string[]) {
-  return execFileSync("../target/release/duelist", words, { encoding: "utf8", stdio: "pipe", maxBuffer: 1 << 26 });
+  const program = process.env.DUELIST ?? "../target/debug/duelist";
+  return execFileSync(program, words, { encoding: "utf8", stdio: "pipe", maxBuffer: 1 << 26 });
 }
