@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use duelist::Parameter;
-
-use super::grid::{Cell, Grid, Line, MOST_CELLS, letters};
+use super::grid::{Cell, Grid, Line, MOST_CELLS, letters, too_large};
 use super::header;
+use super::names::Names;
+use super::value::is_value;
 
 /// The comma is last so that a file of one column keeps its decimal commas.
 const DELIMITERS: [u8; 4] = *b"\t;|,";
@@ -30,7 +30,7 @@ pub(super) fn text(bytes: &[u8], label: Option<&str>, warnings: &mut Vec<String>
 }
 
 /// The delimiter is the one that a `sep=` line states, or else the one that gives the best header.
-pub(super) fn read(text: &str, parameters: &[Parameter]) -> Result<Grid, String> {
+pub(super) fn read(text: &str, names: &Names) -> Result<Grid, String> {
     let (first, rest) = text.split_once('\n').unwrap_or_default();
     // A spreadsheet hides this line, so it does not count as a row.
     if let [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', stated, padding @ ..] = first.trim_matches('"').as_bytes()
@@ -41,18 +41,18 @@ pub(super) fn read(text: &str, parameters: &[Parameter]) -> Result<Grid, String>
     }
     let rank = |delimiter: &u8| {
         let start: Vec<_> = lines(text, *delimiter).map_while(Result::ok).take(header::SEARCHED_ROWS).collect();
-        Reverse(header::best(&start, parameters).map(|(_, fit)| fit))
+        Reverse(header::find(&start, names).map(|header| header.fit))
     };
     split(text, DELIMITERS.into_iter().min_by_key(rank).unwrap_or(b','))
 }
 
 fn split(text: &str, delimiter: u8) -> Result<Grid, String> {
-    let (mut grid, mut cells) = (Grid { lines: Vec::new(), delimiter: Some(delimiter) }, 0);
+    let (mut grid, mut cells) = (Grid { delimiter: Some(delimiter), ..Grid::default() }, 0);
     for line in lines(text, delimiter) {
         let line = line?;
         cells += line.cells.len();
         if cells > MOST_CELLS {
-            return Err(format!("a roster may have at most {MOST_CELLS} cells; split it"));
+            return Err(too_large());
         }
         grid.lines.push(line);
     }
@@ -60,8 +60,10 @@ fn split(text: &str, delimiter: u8) -> Result<Grid, String> {
 }
 
 fn lines(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Line, String>> {
-    let mut reader =
-        csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let is_quoting = delimiter != b'\t' || tabs_are_quoted(text);
+    let mut builder = csv::ReaderBuilder::new();
+    builder.delimiter(delimiter).quoting(is_quoting).has_headers(false).flexible(true);
+    let mut reader = builder.from_reader(text.as_bytes());
     let (mut record, mut number) = (csv::StringRecord::new(), 0);
     let all = std::iter::from_fn(move || {
         let start = reader.position().byte() as usize;
@@ -73,20 +75,59 @@ fn lines(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Line, String>
         let source = text.get(start..reader.position().byte() as usize).unwrap_or_default();
         // The reader passes over empty lines, but a spreadsheet counts them.
         number += 1 + source.bytes().take_while(|byte| *byte == b'\n').count();
-        // The reader also lets a stray quote swallow the rows below it.
-        let is_runaway = |field: &str| field.contains('\n') && !is_quoted_in(source, field, delimiter);
-        if let Some(column) = record.iter().position(is_runaway) {
-            let place = format!("row {number}, column {}", letters(column));
-            return Some(Err(format!("{place}: a quote opens here and is not closed; close it or remove it")));
+        let mut cells = BTreeMap::new();
+        let mut written = fields(source.trim_start_matches('\n'), delimiter).filter(|_| is_quoting);
+        for (column, field) in record.iter().enumerate() {
+            // The reader drops stray quotes, and lets one swallow the rows below it.
+            let stray = written.next().filter(|it| it.starts_with('"') && quoted_text(it).is_none());
+            if stray.is_some() && field.contains('\n') {
+                let place = format!("row {number}, column {}", letters(column));
+                return Some(Err(format!("{place}: a quote opens here and is not closed; close it or remove it")));
+            }
+            cells.extend(Cell::text(stray.unwrap_or(field)).map(|cell| (column, cell)));
         }
-        let cells: BTreeMap<_, _> =
-            record.iter().enumerate().filter_map(|(column, field)| Some((column, Cell::text(field)?))).collect();
         Some(Ok(Line { number, fields: record.len(), cells }))
     });
     all.filter(|line| !line.as_ref().is_ok_and(|line| line.cells.is_empty()))
 }
 
-fn is_quoted_in(source: &str, field: &str, delimiter: u8) -> bool {
-    let written = format!("\"{}\"", field.replace('"', "\"\""));
-    source.split_once(&written).is_some_and(|(_, after)| after.starts_with(['\n', char::from(delimiter)]))
+/// Spreadsheets quote some cells of a TSV file, and most programs take a quote as any other letter. It is the first
+/// kind if all its quotes are in order, and one of them is around a header, a value, or text that needs it.
+fn tabs_are_quoted(text: &str) -> bool {
+    let Some(quoted) =
+        fields(text, b'\t').filter(|it| it.starts_with('"')).map(quoted_text).collect::<Option<Vec<_>>>()
+    else {
+        return false;
+    };
+    let is_telling =
+        |text: &&str| text.contains(['\t', '\n', '"', ',', ';']) || Cell::text(text).is_none_or(|it| is_value(&it));
+    text.starts_with('"') || quoted.iter().any(is_telling)
+}
+
+/// The fields as they are written, quotes and all.
+fn fields(mut text: &str, delimiter: u8) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let closed = closing_quote(text).map_or(0, |at| text.len().min(at + 1));
+        let end = closed + text[closed..].find(['\n', char::from(delimiter)]).unwrap_or(text.len() - closed);
+        let field = (!text.is_empty()).then(|| &text[..end]);
+        text = text.get(end + 1..).unwrap_or_default();
+        field
+    })
+}
+
+/// Where the quote that opens the text is closed, or else its end.
+fn closing_quote(text: &str) -> Option<usize> {
+    let mut quotes = text.strip_prefix('"')?.match_indices('"').map(|(at, _)| at + 1).peekable();
+    while let Some(at) = quotes.next() {
+        if quotes.next_if_eq(&(at + 1)).is_none() {
+            return Some(at);
+        }
+    }
+    Some(text.len())
+}
+
+/// What is between the quotes, if they enclose the whole field.
+fn quoted_text(field: &str) -> Option<&str> {
+    let end = closing_quote(field)?;
+    field.get(end + 1..)?.trim().is_empty().then(|| &field[1..end])
 }

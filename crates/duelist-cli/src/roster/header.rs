@@ -1,126 +1,125 @@
-//! Finds the header row, and matches its columns with the fight's parameters.
+//! Finds the header, which may take several rows, or run down a column.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
 
-use duelist::Parameter;
-
-use super::grid::{Line, letters, quoted};
+use super::grid::{Cell, Line, transposed};
+use super::names::{Names, bare, split_unit};
+use super::value::is_value;
 
 /// The header is among the first so many rows that hold anything.
 pub(super) const SEARCHED_ROWS: usize = 100;
 
+/// What stands under the heading of the names in a row of units or types.
+const UNIT_LABELS: [&str; 8] = ["", "unit", "units", "type", "text", "string", "str", "단위"];
+
 /// How much a row looks like the header; greater is better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Fit {
+    /// How many parameters it names.
     pub(super) matches: usize,
     pub(super) near_misses: usize,
+    has_only_words: bool,
     cells: usize,
 }
 
-pub(super) struct Column<'a> {
-    pub(super) position: usize,
-    pub(super) name: String,
-    /// None for a column that passes through.
-    pub(super) parameter: Option<&'a Parameter>,
+pub(super) struct Header {
+    /// The indices of its lines.
+    pub(super) lines: Range<usize>,
+    /// The name of each column.
+    pub(super) names: Line,
+    pub(super) fit: Fit,
 }
 
-/// The index of the first line with the best fit.
-pub(super) fn best(lines: &[Line], parameters: &[Parameter]) -> Option<(usize, Fit)> {
-    let fit = |line: &Line| {
-        let names = line.cells.values().map(|cell| cell.text.as_str());
-        let (matched, others): (Vec<_>, Vec<_>) = names.partition(|name| !named(name, parameters).is_empty());
-        let near_misses = others.iter().filter(|name| near_miss(name, parameters.iter()).is_some()).count();
-        // A near miss must not lift a row of data above a header that has a match.
-        let near_misses = if matched.is_empty() { near_misses } else { 0 };
-        Fit { matches: matched.len(), near_misses, cells: line.cells.len().min(2) }
+/// The first of the headers with the best fit.
+pub(super) fn find(lines: &[Line], names: &Names) -> Option<Header> {
+    let ending_at = |(at, line): (usize, &Line)| {
+        let single = Header { lines: at..at + 1, names: line.clone(), fit: fit(line, names) };
+        let above = lines[..at].last().filter(|above| above.number + 1 == line.number);
+        let Some(above) = above.filter(|above| has_only_words(above) && has_only_words(line)) else { return single };
+        let (both, joins) = stacked(above, line, names);
+        let double = Header { lines: at - 1..at + 1, fit: fit(&both, names), names: both };
+        let best_alone = single.fit.matches.max(fit(above, names).matches);
+        if double.fit.matches + usize::from(joins) > best_alone { double } else { single }
     };
-    lines.iter().take(SEARCHED_ROWS).map(fit).enumerate().min_by_key(|(_, fit)| Reverse(*fit))
+    let candidates = lines.iter().take(SEARCHED_ROWS).enumerate().map(ending_at);
+    let mut header = candidates.min_by_key(|it| (Reverse(it.fit), Reverse(it.lines.len())))?;
+    while let Some(line) = lines.get(header.lines.end).filter(|line| continues(&header.names, line, names)) {
+        header.names = Line { number: header.names.number, ..stacked(&header.names, line, names).0 };
+        header.lines.end += 1;
+    }
+    Some(header)
 }
 
-/// Every column that has a name or holds something.
-pub(super) fn columns<'a>(
-    header: &Line,
-    body: &[&Line],
-    parameters: &'a [Parameter],
-    warnings: &mut Vec<String>,
-) -> Result<Vec<Column<'a>>, String> {
-    let positions: BTreeSet<_> = body.iter().chain([&header]).flat_map(|line| line.cells.keys().copied()).collect();
-    let (mut columns, mut taken) = (Vec::<Column>::new(), HashSet::new());
-    for position in positions {
-        let (row, letters) = (header.number, letters(position));
-        let Some(cell) = header.cells.get(&position) else {
-            warnings.push(format!("column {letters} has no name in row {row}, so it sets nothing"));
-            columns.push(Column { position, name: format!("column {letters}"), parameter: None });
-            continue;
+/// The header of a roster with a fight in each column, if this is one.
+pub(super) fn find_downwards(lines: &[Line], across: &Header, names: &Names) -> Option<Header> {
+    let down = find(&transposed(lines.iter().take(SEARCHED_ROWS).cloned()), names)?;
+    // What seemed to be the header is then a row of values, named by its cell in this column.
+    let mut named = across.names.cells.iter().filter(|(_, cell)| names.knows(&cell.text));
+    let is_crossed = named.all(|(position, _)| position + 1 == down.names.number);
+    let rank = |fit: Fit| (fit.matches, fit.has_only_words);
+    (is_crossed && down.fit.matches > 0 && rank(down.fit) > rank(across.fit)).then_some(down)
+}
+
+fn fit(line: &Line, names: &Names) -> Fit {
+    let named = line.texts().filter_map(|text| names.matching(text));
+    let matches = named.map(|(_, parameters)| &parameters[0].name).collect::<HashSet<_>>().len();
+    // A near miss must not lift a row of data above a header that has a match.
+    let near_misses = if matches == 0 { line.texts().filter_map(|text| names.near_miss(text)).count() } else { 0 };
+    Fit { matches, near_misses, has_only_words: has_only_words(line), cells: line.cells.len().min(2) }
+}
+
+fn has_only_words(line: &Line) -> bool {
+    !line.cells.values().any(is_value)
+}
+
+/// Whether the line holds units, types or the names within a group, and not a fight with bad cells.
+fn continues(header: &Line, line: &Line, names: &Names) -> bool {
+    let is_parameter = |position: &usize| header.cells.get(position).is_some_and(|cell| names.knows(&cell.text));
+    let units = line.cells.keys().filter(|position| is_parameter(position)).count();
+    let splits_group = line.cells.len() > 1 && line.cells.keys().any(|position| !header.cells.contains_key(position));
+    let is_labelled_so = match header.cells.first_key_value() {
+        Some((first, heading)) if !is_parameter(first) => line.cells.get(first).is_none_or(|Cell { text, .. }| {
+            *text == heading.text || text.starts_with(['(', '[']) || UNIT_LABELS.contains(&bare(text).as_str())
+        }),
+        _ => units != 1 || splits_group,
+    };
+    has_only_words(line) && is_labelled_so && (units > 0 || splits_group)
+}
+
+/// The names that two lines give together, and whether one takes both to name its parameter, as `Boss` above `Health`.
+fn stacked(upper: &Line, lower: &Line, names: &Names) -> (Line, bool) {
+    let mut cells: BTreeMap<_, _> = lower.cells.clone();
+    let mut joins = false;
+    for (&start, label) in &upper.cells {
+        // A label that is not merged reaches to the next.
+        let next = upper.cells.range(start + 1..).next().map_or(usize::MAX, |(position, _)| *position);
+        let covered = lower.cells.range(start..if label.span > 1 { start + label.span } else { next });
+        let joined = |cell: &Cell| format!("{} {}", label.text, cell.text);
+        let is_joined = |cell: &Cell| {
+            split_unit(&label.text).1.is_empty()
+                && cell.text.starts_with(char::is_alphanumeric)
+                && names.knows(&joined(cell))
         };
-        let place = format!("row {row}, column {letters}: {}", quoted(&cell.text));
-        let parameter = match named(&cell.text, parameters)[..] {
-            [] => None,
-            [parameter] => Some(parameter),
-            [one, other, ..] => {
-                return Err(format!("{place} could be `{}` or `{}`; spell it as one of them", one.name, other.name));
-            }
-        };
-        if let Some(parameter) = parameter
-            && let Some(first) = columns.iter().find(|column| column.parameter == Some(parameter))
-        {
-            let (name, first) = (&parameter.name, self::letters(first.position));
-            return Err(format!("{place} sets `{name}`, and so does column {first}; remove or rename one of them"));
+        let is_group = covered.clone().count() > 1;
+        let is_title = lower.cells.range(..start).next().is_none()
+            && upper.cells.range(..start).next().is_none()
+            && !covered.clone().all(|(_, cell)| is_joined(cell));
+        for (&position, cell) in covered {
+            let text = if !is_title && is_joined(cell) {
+                joins = true;
+                joined(cell)
+            } else if is_group && names.knows(&label.text) {
+                format!("{} ({})", label.text, cell.text)
+            } else if is_group || position != start || (names.knows(&cell.text) && !names.knows(&label.text)) {
+                continue;
+            } else {
+                label.text.clone()
+            };
+            cells.insert(position, Cell { text, ..cell.clone() });
         }
-        let name = if taken.insert(&cell.text) { cell.text.clone() } else { format!("{} ({letters})", cell.text) };
-        columns.push(Column { position, name, parameter });
+        cells.entry(start).or_insert_with(|| label.clone());
     }
-    let is_unset = |parameter: &&Parameter| columns.iter().all(|column| column.parameter != Some(parameter));
-    let unset: Vec<_> = parameters.iter().filter(is_unset).collect();
-    for column in columns.iter().filter(|column| column.parameter.is_none()) {
-        if let Some(meant) = near_miss(&column.name, unset.iter().copied()) {
-            let (letters, name) = (letters(column.position), quoted(&column.name));
-            warnings
-                .push(format!("column {letters}, {name}, is no parameter and sets nothing; did you mean `{meant}`?"));
-        }
-    }
-    Ok(columns)
-}
-
-/// The message for a header that names no parameter.
-pub(super) fn mismatch(header: &Line, parameters: &[Parameter]) -> String {
-    if parameters.is_empty() {
-        return "the fight has no parameters for a roster to set; declare some with `param`".into();
-    }
-    let describe = |name: &str| match near_miss(name, parameters.iter()) {
-        Some(meant) => format!("{} (did you mean `{meant}`?)", quoted(name)),
-        None => quoted(name),
-    };
-    let found: Vec<_> = header.cells.values().take(20).map(|cell| describe(&cell.text)).collect();
-    let names: Vec<_> = parameters.iter().map(|parameter| parameter.name.as_str()).collect();
-    let (row, found, names) = (header.number, found.join(", "), names.join("`, `"));
-    format!("no column is named after a parameter: row {row} has {found}, and the parameters are `{names}`")
-}
-
-/// The parameter spelt exactly so, or else all that differ only in letter case.
-fn named<'a>(name: &str, parameters: &'a [Parameter]) -> Vec<&'a Parameter> {
-    if let Some(exact) = parameters.iter().find(|parameter| parameter.name == name) {
-        return vec![exact];
-    }
-    let name = name.to_lowercase();
-    parameters.iter().filter(|parameter| parameter.name.to_lowercase() == name).collect()
-}
-
-fn near_miss<'a>(name: &str, parameters: impl Iterator<Item = &'a Parameter>) -> Option<&'a str> {
-    let bare = |name: &str| name.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
-    // A unit may follow the name: `attack (per turn)`.
-    let name = bare(name.split(['(', '[']).find(|part| !part.is_empty())?);
-    let distance = |parameter: &'a Parameter| {
-        let meant = bare(&parameter.name);
-        let allowed = match meant.chars().count() {
-            0..=1 => 0,
-            2..=5 => usize::from(name != "id"),
-            _ => 2,
-        };
-        let is_in_reach = name.chars().count().abs_diff(meant.chars().count()) <= allowed;
-        let distance = is_in_reach.then(|| strsim::osa_distance(&name, &meant))?;
-        (distance <= allowed).then_some((distance, parameter.name.as_str()))
-    };
-    parameters.filter_map(distance).min().map(|(_, name)| name)
+    (Line { number: lower.number, fields: upper.fields.max(lower.fields), cells }, joins)
 }

@@ -56,6 +56,24 @@ pub(super) fn rounding(text: &str) -> Rounding {
     }
 }
 
+/// The simple fraction that a workbook holds to 15 digits, such as 1/3, if the decimal is too long to have been typed.
+pub(super) fn fraction_behind(decimal: &str) -> Option<String> {
+    let digits = decimal.trim_start_matches(['-', '0', '.']).replace('.', "").len();
+    let number = decimal.parse::<f64>().ok().filter(|_| decimal.contains('.') && digits >= 12)?;
+    // The convergents of its continued fraction. One this simple agrees by chance with 1 such decimal in 10,000.
+    let (mut rest, mut earlier, mut last) = (number.abs(), (0.0, 1.0), (1.0, 0.0));
+    loop {
+        let whole = rest.floor();
+        let (above, below) = (whole * last.0 + earlier.0, whole * last.1 + earlier.1);
+        if !(0.0..=1e10).contains(&(above * below)) {
+            return None;
+        } else if format!("{:.14e}", above / below) == format!("{:.14e}", number.abs()) {
+            return Some(format!("{}/{below}", above.copysign(number)));
+        }
+        (rest, earlier, last) = (1.0 / (rest - whole), last, (above, below));
+    }
+}
+
 /// The text with ASCII in place of typographers' signs and full-width forms.
 fn plain(text: &str) -> String {
     let ascii = |character: char| match character {
@@ -76,7 +94,14 @@ fn with_mark(text: &str, mark: char, thousands: char) -> Option<String> {
     if let Some((above, below)) = text.split_once('/') {
         // With a leading zero it is a date.
         let is_count = |part: &str| is_digits(part) && part.starts_with(|digit| digit != '0');
-        return (is_count(above) && is_count(below)).then(|| format!("{sign}{text}"));
+        let (whole, above) = above.split_once(' ').map_or((None, above), |(whole, above)| (Some(whole), above.trim()));
+        if !(whole.is_none_or(is_count) && is_count(above) && is_count(below)) {
+            return None;
+        }
+        // A spreadsheet shows 4/3 as 1 1/3.
+        let Some(whole) = whole else { return Some(format!("{sign}{text}")) };
+        let [whole, above, below] = [whole, above, below].map(|part| part.parse::<u32>().ok().map(u64::from));
+        return Some(format!("{sign}{}/{}", whole? * below? + above?, below?)).filter(|_| above < below);
     }
     let (text, percent) = text.strip_suffix('%').map_or((text, 0), |rest| (rest.trim_end(), 2));
     let (mantissa, exponent) = match text.split_once(['e', 'E']) {
@@ -146,6 +171,19 @@ mod tests {
                 assert_eq!(found, expected, "{text}");
             }
         }
+    }
+
+    #[test]
+    fn a_simple_fraction_is_recovered_from_15_digits() {
+        for (above, below) in (1..200).flat_map(|above| [3, 7, 12, 99, 365].map(|below| (above * 7 - 600, below))) {
+            let stored: f64 = format!("{:.14e}", f64::from(above) / f64::from(below)).parse().unwrap();
+            let read = fraction_behind(&stored.to_string()).unwrap_or(stored.to_string());
+            assert_eq!(read.parse::<duelist::Number>().unwrap(), format!("{above}/{below}").parse().unwrap());
+        }
+        for decimal in ["0.333", "0.333333333333", "3.14159265358979", "1234567890.12", "123456789012345"] {
+            assert_eq!(fraction_behind(decimal), None);
+        }
+        assert_eq!(read("-1 1/3"), Reading::Sure("-4/3".into(), None));
     }
 
     #[test]

@@ -2,8 +2,8 @@
 
 use duelist::Value;
 
+use super::columns::Column;
 use super::grid::{Kind, Line};
-use super::header::Column;
 use super::number::{self, Mark, Reading};
 
 #[derive(Clone, Copy)]

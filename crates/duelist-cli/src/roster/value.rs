@@ -1,6 +1,6 @@
 //! Turns a cell into the value of a parameter. Errors and doubts are worded to follow the cell's text.
 
-use duelist::Value;
+use duelist::{Number, Value};
 
 use super::grid::{Cell, Kind, quoted};
 use super::number::{self, Mark, Reading, Rounding};
@@ -8,6 +8,12 @@ use super::style::Style;
 
 const TRUE: [&str; 8] = ["true", "yes", "1", "wahr", "vrai", "verdadero", "verdadeiro", "vero"];
 const FALSE: [&str; 6] = ["false", "no", "0", "falsch", "faux", "falso"];
+
+/// Whether the cell is meant as some parameter's value, well written or not, rather than as a word.
+pub(super) fn is_value(cell: &Cell) -> bool {
+    let start = cell.text.trim_start_matches(|it: char| !it.is_alphanumeric());
+    cell.kind != Kind::Text || start.starts_with(char::is_numeric) || cell.text == "[]" || truth(&cell.text).is_ok()
+}
 
 /// The cell in the language's spelling, as a value of the same type as `default`.
 pub(super) fn read(
@@ -19,7 +25,16 @@ pub(super) fn read(
     match cell.kind {
         Kind::Unusable(reason) => return Err(reason.into()),
         Kind::Doubtful(reason) => doubts.push(reason.into()),
-        Kind::Text | Kind::Number => {}
+        Kind::Text | Kind::Number | Kind::Percent | Kind::MaybePercent => {}
+    }
+    if let Value::Number(usual) = default
+        && cell.is_stored_number()
+    {
+        if matches!(cell.kind, Kind::Percent | Kind::MaybePercent) {
+            let verb = if cell.kind == Kind::Percent { "is" } else { "may be" };
+            doubts.extend(percent_doubt(usual).map(|doubt| format!("{verb} shown as a percentage, which {doubt}")));
+        }
+        return Ok(number::fraction_behind(&cell.text).unwrap_or_else(|| cell.text.clone()));
     }
     let stored = Style { mark: Mark::Point, inferred_from: None };
     let style = if cell.kind == Kind::Text { style } else { Some(stored) };
@@ -34,10 +49,13 @@ pub(super) fn read(
 
 fn single(text: &str, default: &Value, style: Option<Style>, doubts: &mut Vec<String>) -> Result<String, String> {
     let Value::Number(usual) = default else { return truth(text) };
-    if text.ends_with('%') && usual.to_f64() >= 2.0 {
-        doubts.push(format!("is read as hundredths, but the default is {usual}; if that counts percent, drop the %"));
-    }
+    doubts.extend(text.ends_with('%').then(|| percent_doubt(usual)).flatten());
     numeral(text, style, doubts)
+}
+
+fn percent_doubt(usual: &Number) -> Option<String> {
+    let doubt = || format!("is read as hundredths, but the default is {usual}; if that counts percent, drop the %");
+    (usual.to_f64() >= 2.0).then(doubt)
 }
 
 fn truth(text: &str) -> Result<String, String> {

@@ -1,9 +1,10 @@
 //! `sweep`: a table or a picture of answers.
 
+mod destination;
 mod picture;
 mod sheet;
+mod workbook;
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use duelist::{Fight, Grid, Setup, Status, SweepRow};
@@ -12,6 +13,7 @@ use crate::exit::{Exit, Failure};
 use crate::flags::{self, FightName, GoalAndState, Solver};
 use crate::roster::{self, Roster};
 use crate::terminal;
+use destination::Destination;
 use picture::Canvas;
 use sheet::{Format, Lines, Sheet};
 
@@ -24,7 +26,7 @@ Examples:
   duelist sweep knight attack=20..60 boss_attack=10..30 --plot map.png
   duelist sweep dragon Ad=1..1e9 Hk=1000 --breakpoints
   duelist sweep potions P=0,1,2 --strategy masher --strategy cautious
-  duelist sweep knight --from bosses.xlsx --format csv";
+  duelist sweep knight --from bosses.xlsx --out answers.xlsx";
 
 /// Solve a fight over ranges of parameters, or for each row of a spreadsheet
 #[derive(clap::Args)]
@@ -35,7 +37,7 @@ pub(crate) struct Arguments {
     /// Parameters with a range (A..B, A..B:STEP, a,b,c) or a single value. The last range varies fastest
     #[arg(value_name = "NAME=RANGE", value_parser = flags::assignment)]
     parameters: Vec<(String, String)>,
-    /// One fight for each row of a CSV, TSV or xlsx file, or of standard input for `-`
+    /// One fight for each row of a CSV, TSV, xlsx, xlsb, xls or ods file, or of standard input for `-`
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// The encoding of that file, if it is guessed wrongly: windows-1252, cp949, shift_jis
@@ -57,9 +59,12 @@ pub(crate) struct Arguments {
     start: GoalAndState,
     #[command(flatten)]
     solver: Solver,
-    /// How to write the rows; json is one object on each line
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    /// How to write the rows; json is one object on each line [default: as --out ends, or else table]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// Write the rows to this file
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
     /// The same as --format json
     #[arg(long, conflicts_with = "format")]
     json: bool,
@@ -97,7 +102,10 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
     let grid = arguments.strategy.iter().fold(grid, |grid, name| grid.strategy(name));
     let cancel = terminal::cancel_on_interrupt();
     let sweep = fight.sweep(&setup, &grid, &arguments.solver.options(cancel.clone()))?;
-    let format = if arguments.json { Format::Json } else { arguments.format };
+    let format = arguments.format();
+    if format == Format::Xlsx && !arguments.breakpoints && sweep.rows() > workbook::MOST_ROWS {
+        return Err(Failure::bad_input("a workbook holds at most 1,048,575 fights; use --format csv"));
+    }
     let sheet = Sheet::new(format, roster.as_ref(), &ranges, &arguments.strategy);
     let canvas = arguments.plot.as_deref().map(|path| Canvas::new(path, roster.as_ref(), &ranges, &arguments.strategy));
     let mut canvas = canvas.transpose()?;
@@ -106,9 +114,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
         terminal::tell(&format!("sweep: {} fights; `solve --verbose` says how one of them is solved", sweep.rows()));
     }
 
-    let (mut out, bar, mut total, is_drawn) =
-        (io::stdout().lock(), terminal::bar(sweep.rows()), Tally::default(), canvas.is_some());
-    let mut written = out.write_all(&sheet.header().into_bytes()?);
+    let mut out = Destination::open(arguments.out.as_deref(), arguments.from.as_deref(), &sheet)?;
+    let (bar, mut total, is_drawn) = (terminal::bar(sweep.rows()), Tally::default(), canvas.is_some());
+    let mut written = Ok(());
     let gather = |batch: &mut Batch, row: SweepRow| {
         sheet.add(&mut batch.lines, &row);
         batch.cells.extend(is_drawn.then(|| picture::cells(&row)));
@@ -117,12 +125,12 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
     // A closed pipe ends the sweep, unless a picture is still wanted.
     let mut emit = |batch: Batch| {
         if written.is_ok() {
-            written = batch.lines.into_bytes().and_then(|bytes| bar.suspend(|| out.write_all(&bytes)));
+            written = bar.suspend(|| out.write(batch.lines));
         }
         canvas.iter_mut().for_each(|canvas| canvas.add(&batch.cells));
         total.add(batch.tally);
         bar.set_position(total.reached);
-        if written.is_ok() || is_drawn { Ok(()) } else { Err(()) }
+        if (written.is_ok() && !out.is_closed()) || is_drawn { Ok(()) } else { Err(()) }
     };
     let _: Result<(), ()> = match arguments.breakpoints {
         true => sweep.breakpoints(|row| {
@@ -133,9 +141,18 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
         false => sweep.in_batches(gather, emit),
     };
     drop(bar);
+    let finished = written.and(out.finish());
     canvas.map_or(Ok(()), |canvas| canvas.save(&fight, &setup))?;
-    written?;
+    finished?;
     Ok(total.conclude(cancel.is_cancelled()))
+}
+
+impl Arguments {
+    fn format(&self) -> Format {
+        let ending = self.out.as_ref().and_then(|path| path.extension()?.to_str());
+        let by_ending = ending.and_then(|it| clap::ValueEnum::from_str(&it.replace("jsonl", "json"), true).ok());
+        self.json.then_some(Format::Json).or(self.format).or(by_ending).unwrap_or(Format::Table)
+    }
 }
 
 fn read_roster(arguments: &Arguments, fight: &Fight) -> Result<Option<Roster>, Failure> {

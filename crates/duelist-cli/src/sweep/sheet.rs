@@ -1,4 +1,4 @@
-//! Writes the rows of a sweep as a table, CSV or JSON lines.
+//! Writes the rows of a sweep as a table, CSV, JSON lines or the cells of a workbook.
 
 use std::borrow::Cow;
 use std::io;
@@ -15,20 +15,20 @@ const VALUES_MEASURED: u64 = 200;
 const STATUS_WIDTH: usize = "unwinnable".len();
 const VALUE_WIDTH: usize = 16;
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Format {
-    #[default]
     Table,
     Csv,
     Json,
+    Xlsx,
 }
 
 pub(super) struct Sheet<'a> {
-    format: Format,
+    pub(super) format: Format,
     roster: Option<&'a Roster>,
     /// The roster's columns and the varied parameters, and then a status and a value for each way to play.
-    names: Vec<String>,
-    widths: Vec<usize>,
+    pub(super) names: Vec<String>,
+    pub(super) widths: Vec<usize>,
     /// What begins the names for each way to play.
     prefixes: Vec<String>,
 }
@@ -38,6 +38,8 @@ pub(super) struct Sheet<'a> {
 pub(super) struct Lines {
     text: String,
     csv: Option<csv::Writer<Vec<u8>>>,
+    /// For a workbook.
+    pub(super) rows: Vec<Vec<String>>,
 }
 
 impl Lines {
@@ -156,8 +158,12 @@ impl<'a> Sheet<'a> {
     fn write<'t>(&self, lines: &mut Lines, cells: impl Iterator<Item = Cow<'t, str>>) {
         match self.format {
             Format::Json => {}
+            Format::Xlsx => lines.rows.push(cells.map(Cow::into_owned).collect()),
             Format::Csv => {
-                let csv = lines.csv.get_or_insert_with(|| csv::Writer::from_writer(Vec::new()));
+                // A spreadsheet may split at semicolons too. The writer quotes a cell that holds its comment mark.
+                let csv = lines
+                    .csv
+                    .get_or_insert_with(|| csv::WriterBuilder::new().comment(Some(b';')).from_writer(Vec::new()));
                 let written = cells.into_iter().try_for_each(|cell| csv.write_field(&*cell));
                 written.and_then(|()| csv.write_record(None::<&[u8]>)).expect("equal rows go to memory");
             }
