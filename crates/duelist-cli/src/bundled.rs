@@ -1,15 +1,16 @@
 //! `list` and `show`.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use duelist::Fight;
 
 use crate::exit::{Exit, Failure};
 use crate::flags::FightName;
+use crate::output;
 
 pub(crate) fn list() -> Result<Exit, Failure> {
     let width = Fight::bundled_names().map(str::len).max().unwrap_or(0);
-    let mut out = io::stdout().lock();
+    let mut out = output::plain();
     for name in Fight::bundled_names() {
         writeln!(out, "{name:width$}  {}", Fight::bundled(name)?.summary())?;
     }
@@ -17,6 +18,6 @@ pub(crate) fn list() -> Result<Exit, Failure> {
 }
 
 pub(crate) fn show(name: &FightName) -> Result<Exit, Failure> {
-    io::stdout().write_all(Fight::open(&name.fight)?.source().as_bytes())?;
+    output::plain().write_all(Fight::open(&name.fight)?.source().as_bytes())?;
     Ok(Exit::Answer)
 }

@@ -6,7 +6,7 @@ use duelist::{Cancel, Check, Diagnostic, Fight};
 use serde_json::{Value, json};
 
 use crate::exit::{Exit, Failure};
-use crate::flags::{Changes, FightName, Parameters, TimeLimit};
+use crate::flags::{Changes, FightName, Limits, Parameters};
 use crate::{output, terminal};
 
 /// Find a fight's errors and warnings, and say what can be proved about its rules
@@ -20,7 +20,7 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     changes: Changes,
     #[command(flatten)]
-    time: TimeLimit,
+    limits: Limits,
     /// Print one JSON object, also when there are errors
     #[arg(long)]
     json: bool,
@@ -29,7 +29,7 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
     let setup = arguments.parameters.setup(&arguments.changes);
     // Half a check is of no use, so Ctrl-C is left to end the process.
-    let options = arguments.time.options(Cancel::default());
+    let options = arguments.limits.options(Cancel::default());
     let checked = Fight::open(&arguments.name.fight).and_then(|fight| fight.check(&setup, &options));
     let mut out = output::open();
     if let Ok(check) = &checked {

@@ -12,32 +12,24 @@ pub(crate) enum Exit {
     Stopped = 3,
 }
 
-/// Why a command did not run to its end.
+/// Why a command did not run to its end: the message as it is shown, `error:` and any colour codes included.
 #[derive(Debug)]
-pub(crate) enum Failure {
-    /// The message as it is shown, `error:` and any colour codes included.
-    Message(String),
-    /// Whoever read the output has all that they want.
-    ClosedPipe,
-}
+pub(crate) struct Failure(pub(crate) String);
 
 impl Failure {
     pub(crate) fn bad_input(message: impl fmt::Display) -> Failure {
-        Failure::Message(format!("error: {message}"))
+        Failure(format!("error: {message}"))
     }
 }
 
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Failure {
-        match error.kind() {
-            io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
-            _ => Failure::bad_input(format!("cannot write the output: {error}")),
-        }
+        Failure::bad_input(format!("cannot write the output: {error}"))
     }
 }
 
 impl From<duelist::Error> for Failure {
     fn from(error: duelist::Error) -> Failure {
-        Failure::Message(error.colored())
+        Failure(error.colored())
     }
 }

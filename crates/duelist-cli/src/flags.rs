@@ -48,12 +48,18 @@ pub(crate) struct GoalAndState {
     state: Vec<(String, String)>,
 }
 
-/// How long a command may take.
+/// What a command may use.
 #[derive(clap::Args)]
-pub(crate) struct TimeLimit {
+pub(crate) struct Limits {
+    /// Use at most N threads [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), allow_negative_numbers = true)]
+    threads: Option<u16>,
     /// Stop after this long; 0 for never
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds, allow_negative_numbers = true)]
     time_limit: Duration,
+    /// Stop rather than use more memory: 500M, 1.5G
+    #[arg(long, value_name = "SIZE", default_value = "4G", value_parser = bytes, allow_negative_numbers = true)]
+    memory_limit: usize,
 }
 
 /// How to solve.
@@ -68,14 +74,8 @@ pub(crate) struct Solver {
     /// Let every draw go for, or against, the player
     #[arg(long, value_parser = ["best", "worst"])]
     luck: Option<String>,
-    /// Use at most N threads [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), allow_negative_numbers = true)]
-    threads: Option<u16>,
     #[command(flatten)]
-    time: TimeLimit,
-    /// Stop rather than use more memory: 500M, 1.5G
-    #[arg(long, value_name = "SIZE", default_value = "4G", value_parser = bytes, allow_negative_numbers = true)]
-    memory_limit: usize,
+    pub(crate) limits: Limits,
     /// Say on standard error why each engine was chosen or declined
     #[arg(long, short)]
     pub(crate) verbose: bool,
@@ -100,22 +100,22 @@ impl GoalAndState {
     }
 }
 
-impl TimeLimit {
+impl Limits {
+    pub(crate) fn time(&self) -> Option<Duration> {
+        limit(self.time_limit)
+    }
+
     pub(crate) fn options(&self, cancel: Cancel) -> Options {
-        Options::default().cancel(cancel).time_limit(limit(self.time_limit))
+        let options = Options::default().cancel(cancel).time_limit(self.time()).memory_limit(self.memory_limit);
+        self.threads.into_iter().map(usize::from).fold(options, Options::threads)
     }
 }
 
 impl Solver {
-    pub(crate) fn time_limit(&self) -> Option<Duration> {
-        limit(self.time.time_limit)
-    }
-
     pub(crate) fn options(&self, cancel: Cancel) -> Options {
-        let options = self.time.options(cancel).exact(self.exact).memory_limit(self.memory_limit);
+        let options = self.limits.options(cancel).exact(self.exact);
         let luck = self.luck.iter().map(|luck| if luck == "best" { Luck::Best } else { Luck::Worst });
         let options = luck.fold(options, Options::luck);
-        let options = self.threads.into_iter().map(usize::from).fold(options, Options::threads);
         Engine::ALL.iter().copied().filter(|engine| engine.name() == self.engine).fold(options, Options::engine)
     }
 }

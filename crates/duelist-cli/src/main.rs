@@ -19,7 +19,7 @@ mod sweep;
 mod terminal;
 mod testset;
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -44,6 +44,8 @@ enum Command {
     Find(find::Arguments),
     Judge(judge::Arguments),
     Stress(stress::Arguments),
+    #[command(name = stress::supervisor::COMMAND, hide = true)]
+    Supervise(stress::supervisor::Arguments),
     Generate(generate::Arguments),
     /// List the bundled fights
     #[command(after_help = "Example:\n  duelist list")]
@@ -62,8 +64,7 @@ enum Command {
 fn main() -> ExitCode {
     let exit = match run(Arguments::parse().command) {
         Ok(exit) => exit,
-        Err(Failure::ClosedPipe) => Exit::Answer,
-        Err(Failure::Message(message)) => {
+        Err(Failure(message)) => {
             terminal::tell(&message);
             Exit::BadInput
         }
@@ -81,6 +82,7 @@ fn run(command: Command) -> Result<Exit, Failure> {
         Command::Find(arguments) => find::run(&arguments),
         Command::Judge(arguments) => judge::run(&arguments),
         Command::Stress(arguments) => stress::run(&arguments),
+        Command::Supervise(arguments) => stress::supervisor::run(&arguments),
         Command::Generate(arguments) => generate::run(&arguments),
         Command::List => bundled::list(),
         Command::Show(name) => bundled::show(&name),
@@ -88,7 +90,7 @@ fn run(command: Command) -> Result<Exit, Failure> {
             // clap_complete panics on a failed write, so it writes to memory.
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "duelist", &mut script);
-            io::stdout().write_all(&script)?;
+            output::plain().write_all(&script)?;
             Ok(Exit::Answer)
         }
     }

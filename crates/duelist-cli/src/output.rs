@@ -11,9 +11,52 @@ use unicode_width::UnicodeWidthStr;
 const WIDEST_TABLE: usize = 120;
 const GAP: &str = "  ";
 
+/// Output whose reader may leave, as `head` does. What is written after that is dropped, so the command still comes
+/// to its own exit status.
+pub(crate) struct Output<W> {
+    writer: W,
+    is_closed: bool,
+}
+
+impl<W: Write> Output<W> {
+    pub(crate) fn new(writer: W) -> Output<W> {
+        Output { writer, is_closed: false }
+    }
+
+    /// A command that could write for ever must ask.
+    pub(crate) fn is_closed(&self) -> bool {
+        self.is_closed
+    }
+
+    fn unless_closed(&mut self, write: impl FnOnce(&mut W) -> io::Result<()>) -> io::Result<()> {
+        if !self.is_closed {
+            match write(&mut self.writer) {
+                Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.is_closed = true,
+                other => return other,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<W: Write> Write for Output<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.unless_closed(|writer| writer.write_all(bytes)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.unless_closed(W::flush)
+    }
+}
+
 /// Buffered, and in colour only where that is wanted.
-pub(crate) fn open() -> impl Write {
-    BufWriter::new(anstream::stdout().lock())
+pub(crate) fn open() -> Output<impl Write> {
+    Output::new(BufWriter::new(anstream::stdout().lock()))
+}
+
+/// Writes bytes just as they are, line by line.
+pub(crate) fn plain() -> Output<impl Write> {
+    Output::new(io::stdout().lock())
 }
 
 pub(crate) fn headline(out: &mut impl Write, sentence: impl Display) -> io::Result<()> {

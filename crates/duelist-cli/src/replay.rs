@@ -4,12 +4,14 @@ use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
+use std::time::Instant;
 
 use duelist::{Event, Fight, Finish, Options, Plan, Replay, Setup};
 
 use crate::exit::{Exit, Failure};
-use crate::flags::{Changes, FightName, Parameters, TimeLimit, assignment};
-use crate::{output, terminal};
+use crate::flags::{Changes, FightName, Limits, Parameters, assignment};
+use crate::output::{self, Output};
+use crate::terminal;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,7 +34,7 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     changes: Changes,
     #[command(flatten)]
-    time: TimeLimit,
+    limits: Limits,
     /// Throw the dice of a fight with chance from this seed
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     seed: Option<u64>,
@@ -58,25 +60,19 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
         (setup, plan) = (setup.parameter(&name, value), None);
     }
     let plan = plan.map(|plan| read_plan(&fight, plan, &setup)).transpose()?;
-    let cancel = terminal::cancel_on_interrupt();
-    let options = arguments.time.options(cancel.clone()).table_rows(arguments.rows);
+    let options = arguments.limits.options(terminal::cancel_on_interrupt()).table_rows(arguments.rows);
     let options = arguments.seed.into_iter().fold(options, Options::seed);
     let plan = plan.map_or_else(|| fight.sample(&setup, &options), Ok)?;
-    let mut out = output::open();
-    let replay = if arguments.trace {
-        let mut errors = io::BufWriter::new(anstream::stderr());
-        let trace: &mut dyn Write = if arguments.json { &mut errors } else { &mut out };
-        let mut written = Ok(());
-        let replay = fight.trace(&plan, &setup, &options, |event| {
-            if written.is_ok() {
-                written = write_event(trace, &event).inspect_err(|_| cancel.cancel());
-            }
-        });
-        written.and_then(|()| trace.flush())?;
-        replay?
-    } else {
-        fight.replay(&plan, &setup, &options)?
+    let (mut out, start) = (output::open(), Instant::now());
+    let traced = match (arguments.trace, arguments.json) {
+        (false, _) => None,
+        (true, false) => trace(&fight, &plan, &setup, &options, &mut out)?,
+        (true, true) => {
+            trace(&fight, &plan, &setup, &options, &mut Output::new(io::BufWriter::new(anstream::stderr())))?
+        }
     };
+    let time_left = arguments.limits.time().map(|limit| limit.saturating_sub(start.elapsed()));
+    let replay = traced.map_or_else(|| fight.replay(&plan, &setup, &options.time_limit(time_left)), Ok)?;
     if arguments.json {
         output::json(&mut out, &duelist_json::replay(&replay))?;
     } else {
@@ -87,6 +83,27 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
     }
     out.flush()?;
     Ok(exit_of(&replay))
+}
+
+/// None if the reader left before the end.
+fn trace(
+    fight: &Fight,
+    plan: &Plan,
+    setup: &Setup,
+    options: &Options,
+    out: &mut Output<impl Write>,
+) -> Result<Option<Replay>, Failure> {
+    let (cancel, mut written) = (terminal::cancel_on_interrupt(), Ok(()));
+    let replay = fight.trace(plan, setup, &options.clone().cancel(cancel.clone()), |event| {
+        if written.is_ok() {
+            written = write_event(out, &event);
+        }
+        if written.is_err() || out.is_closed() {
+            cancel.cancel();
+        }
+    });
+    written.and_then(|()| out.flush())?;
+    Ok(Some(replay?).filter(|replay| !(out.is_closed() && replay.ending == Finish::Stopped)))
 }
 
 pub(crate) fn exit_of(replay: &Replay) -> Exit {
@@ -112,7 +129,7 @@ pub(crate) fn read_plan(fight: &Fight, argument: &OsStr, setup: &Setup) -> Resul
     })
 }
 
-fn write_event(out: &mut dyn Write, event: &Event) -> io::Result<()> {
+fn write_event(out: &mut impl Write, event: &Event) -> io::Result<()> {
     match event {
         Event::Turn(turn) => writeln!(out, "turn {turn}"),
         Event::Action(action) => writeln!(out, "  {action}"),

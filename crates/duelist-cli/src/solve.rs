@@ -76,7 +76,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
         }
         (None, _) => {}
     }
-    // Neither a closed pipe nor a failed picture loses the other.
+    // Neither failed output nor a failed picture loses the other.
     let printed = print(&answer, arguments);
     if let Some(path) = &arguments.plot {
         let options = arguments.solver.options(cancel.clone());

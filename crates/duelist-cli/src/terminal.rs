@@ -1,7 +1,7 @@
 //! Standard error and the keyboard: warnings, progress and Ctrl-C.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use duelist::{Cancel, Diagnostic, Number, Options, Progress};
@@ -21,17 +21,18 @@ pub(crate) fn warn(warnings: &[Diagnostic]) {
     warnings.iter().for_each(|warning| tell(&format!("{}\n", warning.colored())));
 }
 
-/// A switch that the first Ctrl-C throws. The second quits at once.
+/// A new switch that the first Ctrl-C throws. The second quits at once.
 pub(crate) fn cancel_on_interrupt() -> Cancel {
-    let cancel = Cancel::default();
-    let switch = cancel.clone();
-    let mut is_second = false;
-    // Without a handler Ctrl-C still ends the process.
+    static SWITCHES: Mutex<Vec<Cancel>> = Mutex::new(Vec::new());
+    let switches = || SWITCHES.lock().unwrap_or_else(PoisonError::into_inner);
+    let (cancel, mut is_second) = (Cancel::default(), false);
+    switches().push(cancel.clone());
+    // Only the first handler is set. Without any, Ctrl-C still ends the process.
     let _ = ctrlc::set_handler(move || {
         if std::mem::replace(&mut is_second, true) {
             std::process::exit(Exit::Stopped as i32);
         }
-        switch.cancel();
+        switches().iter().for_each(Cancel::cancel);
     });
     cancel
 }

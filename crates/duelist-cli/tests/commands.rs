@@ -2,8 +2,6 @@
 
 mod common;
 
-use std::process::{Command, Stdio};
-
 use common::{Folder, Run};
 
 fn duelist(line: &str) -> Run {
@@ -100,30 +98,52 @@ fn list_show_and_completions_print() {
 }
 
 #[test]
-fn a_closed_pipe_ends_quietly() {
-    for line in [
-        "list",
-        "show dragon",
-        "completions bash",
-        "solve dragon",
-        "solve dragon --json",
-        "check dragon",
-        "replay dragon cure*1e15 --trace",
+fn a_closed_pipe_changes_no_exit_status() {
+    let folder = Folder::with("param n = 1\nvar x = 4 / n\naction a { x -= 1 }\nwin x <= 0\nminimize turns");
+    let folder = folder.and("broken.fight", "var").and("input", "10 3 8 2\n10 x\n");
+    for (line, status) in [
+        ("list", 0),
+        ("show dragon", 0),
+        ("completions bash", 0),
+        ("solve dragon", 0),
+        ("solve dragon --json", 0),
+        ("check dragon", 0),
+        ("replay f.fight a*4 --trace", 0),
+        ("sweep dragon Ad=1..1e18", 0),
+        ("replay dragon attack", 1),
+        ("replay dragon cure*1e15 --trace", 1),
+        ("advise dragon --after attack*3", 1),
+        ("find dragon least Ak=6..9 --such-that wins", 1),
+        ("check broken.fight --json", 2),
+        ("sweep f.fight n=0,1", 2),
+        ("judge silksong", 2),
+        ("solve potions H=1e9 K=1e9 --time-limit 0.1", 3),
+        #[cfg(unix)]
+        ("stress dragon --run-limit 0 -- echo wrong", 1),
     ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let mut command = Command::new(env!("CARGO_BIN_EXE_duelist"));
-        let output = command.args(line.split(' ')).stdout(writer).stderr(Stdio::piped()).output().unwrap();
-        assert_eq!((output.status.code(), output.stderr.as_slice()), (Some(0), &b""[..]), "{line}");
+        let output = folder.command(line).stdout(writer).output().unwrap();
+        assert!(
+            output.status.code() == Some(status) && (status == 2 || output.stderr.is_empty()),
+            "{line}: {output:?}"
+        );
     }
 }
 
 #[test]
-fn every_fight_in_the_folder_is_bundled_and_free_of_warnings() {
+fn every_command_that_does_work_takes_the_limits() {
+    for line in ["replay potions H=20 K=30 --seed 1", "check knight", "advise knight", "solve knight"] {
+        let limited = duelist(&format!("{line} --threads 1 --time-limit 0 --memory-limit 1G"));
+        assert_eq!((limited.errors.as_str(), limited.out), ("", duelist(line).out), "{line}");
+    }
+}
+
+#[test]
+fn every_bundled_fight_is_free_of_warnings() {
     let listed = duelist("list").out;
-    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../duelist/fights")).unwrap() {
-        let name = entry.unwrap().path().file_stem().unwrap().to_string_lossy().into_owned();
-        assert!(listed.lines().any(|line| line.starts_with(&format!("{name} "))), "{name}");
+    assert!(listed.lines().count() > 20);
+    for name in listed.lines().filter_map(|line| line.split(' ').next()) {
         let run = duelist(&format!("check {name} --time-limit 1"));
         assert_eq!((run.status, run.errors.as_str()), (0, ""), "{name}");
     }

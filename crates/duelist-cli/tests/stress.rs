@@ -107,12 +107,52 @@ fn no_child_outlives_its_run() {
         let folder = Folder::with("");
         let (_, report) = stress_in(&folder, &against(bug, &format!("Hd=1 Ad=1 Hk=1 Ak=1 --run-limit {limit}")));
         assert_eq!(report["status"], status);
-        let files = fs::read_dir(folder.command("list").get_current_dir().unwrap()).unwrap();
-        let names = files.map(|file| file.unwrap().file_name().into_string().unwrap());
-        let children: Vec<_> =
-            names.filter_map(|name| name.strip_prefix("child-").map(|id| format!("/proc/{id}"))).collect();
-        assert!(children.len() == 2 && !children.iter().any(|child| Path::new(child).exists()), "{children:?}");
+        let children = children_in(&folder);
+        assert!(children.len() == 2 && !children.iter().any(|child| child.exists()), "{children:?}");
     }
+}
+
+/// The folder under /proc of each process that left a file `child-ID`.
+#[cfg(target_os = "linux")]
+fn children_in(folder: &Folder) -> Vec<PathBuf> {
+    let files = fs::read_dir(folder.command("list").get_current_dir().unwrap()).unwrap();
+    let names = files.map(|file| file.unwrap().file_name().into_string().unwrap());
+    names.filter_map(|name| name.strip_prefix("child-").map(|id| Path::new("/proc").join(id))).collect()
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_child_outlives_a_signal() {
+    use rustix::process::{Pid, Signal, kill_process_group};
+    use std::os::unix::process::CommandExt;
+    use std::process::Stdio;
+
+    for signal in [Signal::INT, Signal::TERM, Signal::HUP, Signal::KILL] {
+        let folder = Folder::with("");
+        let mut command = folder.command(&format!("stress {}", against("fork and hang", "--run-limit 0")));
+        let mut stress = command.process_group(0).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        while children_in(&folder).len() < 2 {
+            assert!(stress.try_wait().unwrap().is_none());
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+        kill_process_group(Pid::from_child(&stress), signal).unwrap();
+        // Standard error stays open until the supervisor has ended too.
+        assert!(!stress.wait_with_output().unwrap().status.success());
+        assert!(!children_in(&folder).iter().any(|child| child.exists()), "{signal:?}");
+    }
+}
+
+#[test]
+fn a_child_that_was_inherited_is_left_alone() {
+    let home = tempfile::tempdir().unwrap();
+    // The first `cat` is inherited. The second is orphaned while the program runs.
+    let script = r#"mkfifo first second begun
+        cat first &
+        (exec 3<second 4>first; cat begun; cat <&3 >&4 &) &
+        exec "$0" stress dragon --run-limit 0 -- sh -c 'test -p begun && echo >begun && rm begun; echo wrong' >second"#;
+    let mut shell = Command::new("sh");
+    let output = shell.args(["-c", script, env!("CARGO_BIN_EXE_duelist")]).current_dir(&home).output().unwrap();
+    assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stdout).contains("Expected:"));
 }
 
 #[test]

@@ -16,6 +16,7 @@ use std::time::{Duration, Instant};
 use duelist::classic::Classic;
 
 use crate::exit::{Exit, Failure};
+use crate::output;
 use cases::Cases;
 use tokens::Fault;
 use workers::{Job, Workers};
@@ -79,7 +80,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
     let fight = arguments.fight;
     let mut cases = Cases::open(fight, input).map_err(failure)?;
     let workers = Workers::new(fight, arguments.threads.map(usize::from));
-    let mut output = io::stdout().lock();
+    let mut output = output::plain();
     let (mut jobs, mut text) = (Vec::new(), Vec::new());
     let (mut batch_size, mut answered) = (SMALLEST_BATCH, 0);
     loop {
@@ -95,7 +96,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
         output.write_all(&text)?;
         output.flush()?;
         text.clear();
-        if !more.map_err(failure)? {
+        if !more.map_err(failure)? || output.is_closed() {
             return Ok(Exit::Answer);
         }
     }

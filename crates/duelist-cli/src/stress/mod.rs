@@ -1,8 +1,10 @@
 //! `stress`: find an input that a program gets wrong.
 
+mod process;
 mod program;
 mod report;
 mod shrink;
+pub(crate) mod supervisor;
 mod trial;
 
 use std::ffi::OsString;
@@ -52,7 +54,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
     let (cancel, solver) = (terminal::cancel_on_interrupt(), &arguments.problem.solver);
     let options = solver.options(cancel.clone()).time_limit(flags::limit(arguments.solve_limit));
     let problem = Problem::open(&arguments.problem, options)?;
-    let program = Program { words: &arguments.program, limit: flags::limit(arguments.run_limit), cancel };
+    let program = Program::new(&arguments.program, flags::limit(arguments.run_limit), cancel)?;
     let judge = Judge { problem: &problem, program };
     let mut report = Report {
         seed: problem.seed,
@@ -65,7 +67,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
         example: None,
     };
     let batch = if problem.layout.has_count { arguments.batch.into() } else { 1 };
-    let fault = search(&judge, batch, solver.time_limit(), &mut report)?;
+    let fault = search(&judge, batch, solver.limits.time(), &mut report)?;
     report.example = fault.map(|fault| Example::new(&judge, shrink::shrink(&judge, fault)));
     report.is_stopped = judge.program.cancel.is_cancelled() || report.passed == 0;
     match report.skips.first_error.take() {

@@ -2,7 +2,8 @@
 
 use duelist::Worth;
 
-use super::program::{End, Program, Run};
+use super::process::{End, Run};
+use super::program::Program;
 use crate::exit::Failure;
 use crate::testset::{Case, Mistake, Problem};
 
@@ -44,8 +45,8 @@ impl Judge<'_> {
                 (Kind::TimeOut, None, Some(format!("it was stopped after {seconds} s; --run-limit allows more")))
             }
             End::Flooded => (Kind::UnreadableOutput, None, Some("it was stopped after printing 4 MiB".into())),
-            End::Exited(status) if !status.success() => (Kind::Crash, None, Some(format!("it ended with {status}"))),
-            End::Exited(_) => match self.problem.answers.check(&run.output, batch.iter().map(|it| &it.1)) {
+            End::Failed(status) => (Kind::Crash, None, Some(format!("it ended with {status}"))),
+            End::Succeeded => match self.problem.answers.check(&run.output, batch.iter().map(|it| &it.1)) {
                 Ok(()) => return Ok(None),
                 Err(Mistake::Wrong(case)) => (Kind::WrongAnswer, Some(case), None),
                 Err(Mistake::Unreadable(case, detail)) => (Kind::UnreadableOutput, Some(case), Some(detail)),

@@ -90,7 +90,7 @@ fn play(text: &str, plan: &str) -> String {
 fn bundled_fights_bind_without_warnings_and_describe_their_parameters() {
     let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/fights")).unwrap();
     let texts: Vec<_> = files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap()).collect();
-    assert!(texts.len() >= 21);
+    assert_eq!(texts.len(), crate::Fight::bundled_names().count(), "every fight in the folder is bundled");
     for text in texts {
         let sources = SourceMap::new("test.fight", &text);
         let parsed = parse(&sources, FileId::MAIN).unwrap();
