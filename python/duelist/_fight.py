@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from . import _results, _sweep
+from . import _chunks, _results, _sweep
 from ._case import Case, compiled
 from ._core import Error, Rules
 from ._plan import Plan
@@ -140,18 +140,33 @@ class Fight:
         """Solves many fights in parallel, and yields a dict for each, in order, as `pandas.DataFrame` takes them.
 
         A parameter varies over a `range`, any other collection, or a text such as "0..1:0.05". The last varies fastest.
-        A roster has a mapping for each fight, or is a `DataFrame`. Its keys that are parameters set them, unless the
+        A roster has a mapping for each fight, or is a `DataFrame`. Its keys that name parameters set them, unless the
         value is None or NaN, and the others pass through.
 
         A row has those inputs, `status` and `value`. A fight that fails has the status `error`, and a `reason`.
+
+        `executor=` takes a Dask client or an executor of `concurrent.futures`, whose workers then solve the fights.
+        The rows and their order are the same.
         """
-        return self._rows(roster, parameters, False)
+        executor = parameters.get("executor")
+        if isinstance(executor, _chunks.Executor):
+            del parameters["executor"]
+            return self._rows(roster, parameters, executor=executor)
+        if "executor" in parameters and "executor" not in self.parameters and parameters.pop("executor") is not None:
+            raise TypeError(f"executor must be a Dask client or an executor, not {type(executor).__name__}")
+        return self._rows(roster, parameters)
 
     def breakpoints(self, /, **parameters: object) -> Iterator[Json]:
         """As `sweep`, for only the rows where the answer changes. With a proved direction the others are not solved."""
-        return self._rows(None, parameters, True)
+        return self._rows(None, parameters, only_breakpoints=True)
 
-    def _rows(self, roster: Any, parameters: Mapping[str, object], only_breakpoints: bool) -> Iterator[Json]:  # noqa: ANN401
+    def _rows(
+        self,
+        roster: Iterable[Mapping[str, Any]] | None,
+        parameters: Mapping[str, object],
+        only_breakpoints: bool = False,
+        executor: _chunks.Executor | None = None,
+    ) -> Iterator[Json]:
         defaults = self.parameters
         case, axes = _sweep.with_ranges(self._case, parameters, defaults)
         records = None if roster is None else [dict(row) for row in _records(roster)]
@@ -159,9 +174,14 @@ class Fight:
             case = _sweep.with_roster(case, records, defaults)
         if records == []:
             return iter(())
-        batches = case.rules().sweep(case.text(), only_breakpoints)
-        _results.warn(batches.warnings(), 2)
-        return _sweep.rows(batches, axes, records, case)
+        if executor is None:
+            batches = case.rules().sweep(case.text(), only_breakpoints)
+            solved, warnings = _sweep.unbatched(batches), batches.warnings()
+        else:
+            total, warnings = case.rules().sweep_size(case.text())
+            solved = _chunks.rows(executor, case, total)
+        _results.warn(warnings, 2)
+        return _sweep.rows(solved, axes, records, case)
 
     def __repr__(self) -> str:
         return f"<Fight {self.name!r}>"

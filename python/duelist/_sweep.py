@@ -2,7 +2,8 @@
 
 import json
 import math
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 from ._case import Case
@@ -40,34 +41,60 @@ def with_ranges(case: Case, given: Mapping[str, object], defaults: Mapping[str, 
 
 
 def with_roster(case: Case, roster: list[Json], names: Iterable[str]) -> Case:
-    known = set(names)
-    if roster and not any(name in known for row in roster for name in row):
-        raise Error(f"no column of the roster is named after a parameter; they are {', '.join(sorted(known))}")
+    known = sorted(names)
+    setters = parameters_by_column(dict.fromkeys(column for row in roster for column in row), known)
+    if roster and not setters:
+        raise Error(f"no column of the roster is named after a parameter; they are {', '.join(known)}")
     cases = [
-        [(name, written(name, it)) for name, it in row.items() if name in known and not is_empty(it)] for row in roster
+        [(name, written(name, it)) for column, it in row.items() if (name := setters.get(column)) and not is_empty(it)]
+        for row in roster
     ]
     return case.asking(cases=cases)
+
+
+def parameters_by_column(columns: Collection[object], names: list[str]) -> dict[object, str]:
+    """Matches `boss_health` with itself, or else with `Boss Health`, or else with `Boss Health (HP)`."""
+
+    def bare(text: str) -> str:
+        return re.sub(r"[\s_.:*()\[\]-]", "", text).lower()
+
+    def without_unit(text: str) -> str:
+        return bare(re.split(r"[(\[%]", text)[0])
+
+    setters: dict[object, str] = {}
+    for form in (str, bare, without_unit):
+        unset = [name for name in names if name not in setters.values()]
+        for column in (it for it in columns if isinstance(it, str) and it not in setters):
+            meant = [name for name in unset if form(name) == form(column)]
+            if len(meant) > 1 or meant and meant[0] in setters.values():
+                raise Error(f"it is not clear whether the column `{column}` sets `{meant[0]}`; rename it")
+            setters.update((column, name) for name in meant)
+    return setters
 
 
 def is_empty(cell: object) -> bool:
     return cell is None or isinstance(cell, float) and math.isnan(cell) or type(cell).__name__ == "NAType"
 
 
-def rows(batches: Rows, axes: list[Json], roster: list[Json] | None, case: Case) -> Iterator[dict[str, Any]]:
+def unbatched(batches: Rows) -> Iterator[list[Any]]:
+    while (batch := batches.next_batch()) is not None:
+        yield from json.loads(batch)
+
+
+def rows(solved: Iterable[list[Any]], axes: list[Json], roster: list[Json] | None, case: Case) -> Iterator[Json]:
     prefixes = ["", *(f"{name}_" for name in case.request.get("beside", ()))]
     taken = {prefix + name for prefix in prefixes for name in ("status", "value", "reason")}
     counts = [len(axis["values"] or ()) for axis in axes]
-    while (batch := batches.next_batch()) is not None:
-        for position, texts, places, worths in json.loads(batch):
-            inputs = dict(roster[position]) if roster else {}
-            for axis, count, text, place in zip(axes, counts, texts, places, strict=True):
-                inputs[axis["name"]] = axis["values"][place] if count else stepped(text)
-            row = {f"{name} (input)" if name in taken else name: value for name, value in inputs.items()}
-            for prefix, worth in zip(prefixes, worths, strict=True):
-                row[f"{prefix}status"], row[f"{prefix}value"] = worth["status"], figure(worth, "value")
-                if "reason" in worth:
-                    row[f"{prefix}reason"] = worth["reason"].removeprefix("error: ")
-            yield row
+    for position, texts, places, worths in solved:
+        inputs = dict(roster[position]) if roster else {}
+        for axis, count, text, place in zip(axes, counts, texts, places, strict=True):
+            inputs[axis["name"]] = axis["values"][place] if count else stepped(text)
+        row = {f"{name} (input)" if name in taken else name: value for name, value in inputs.items()}
+        for prefix, worth in zip(prefixes, worths, strict=True):
+            row[f"{prefix}status"], row[f"{prefix}value"] = worth["status"], figure(worth, "value")
+            if "reason" in worth:
+                row[f"{prefix}reason"] = worth["reason"].removeprefix("error: ")
+        yield row
 
 
 def stepped(text: str) -> object:

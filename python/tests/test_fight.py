@@ -209,3 +209,11 @@ except KeyboardInterrupt:
 def test_the_examples_in_the_docs_run():
     for results in (doctest.testmod(duelist), doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False)):
         assert results.attempted > 0 and results.failed == 0
+
+
+def test_a_column_names_its_parameter_as_people_write_it():
+    knight = duelist.load("knight")
+    [row] = knight.sweep([{"attack": 200, "Boss Health (HP)": 100, "attack (old)": 1, 7: "x"}])
+    assert (row["value"], row["attack (old)"]) == (knight.solve(attack=200, boss_health=100).value, 1)
+    with pytest.raises(duelist.Error, match=r"attack \(max\)"):
+        knight.sweep([{"attack (min)": 1, "attack (max)": 2}])

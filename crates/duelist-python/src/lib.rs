@@ -5,7 +5,7 @@ mod waiting;
 
 use std::path::PathBuf;
 
-use duelist::{Answer, End, Fight, Options, Plan, Question, Setup};
+use duelist::{Answer, Cancel, End, Fight, Options, Plan, Question, Setup, Sweep};
 use duelist_chart::Picture;
 use duelist_json::{Request, joined};
 use pyo3::exceptions::PyValueError;
@@ -64,6 +64,12 @@ self_cell::self_cell!(
 struct Actions(Cursor);
 
 impl Rules {
+    /// A sweep, and the number of values of each varied parameter.
+    fn prepare(&self, request: &Request, cancel: &Cancel) -> Result<(Sweep, Vec<u64>), duelist::Error> {
+        let sweep = self.0.sweep(&request.setup(), &request.grid()?, &request.options().cancel(cancel.clone()))?;
+        Ok((sweep, request.ranges()?.iter().map(|(_, range)| range.count()).collect()))
+    }
+
     fn ask<T: Send>(
         &self,
         py: Python<'_>,
@@ -151,11 +157,24 @@ impl Rules {
     }
 
     fn sweep(&self, py: Python<'_>, request: &str, only_breakpoints: bool) -> PyResult<Rows> {
-        let (request, cancel) = (read(request)?, duelist::Cancel::default());
-        let options = request.options().cancel(cancel.clone());
-        let sweep = interruptibly(py, |_| self.0.sweep(&request.setup(), &request.grid()?, &options))?;
-        let counts = request.ranges().map_err(refusal)?.iter().map(|(_, range)| range.count()).collect();
-        Rows::start(sweep.map_err(refusal)?, counts, only_breakpoints, cancel)
+        let (request, cancel) = (read(request)?, Cancel::default());
+        let (sweep, counts) = interruptibly(py, |_| self.prepare(&request, &cancel))?.map_err(refusal)?;
+        Rows::start(sweep, counts, only_breakpoints, cancel)
+    }
+
+    /// How many rows a sweep has, and its warnings.
+    fn sweep_size(&self, py: Python<'_>, request: &str) -> PyResult<(u64, Vec<String>)> {
+        let request = read(request)?;
+        let (sweep, _) = interruptibly(py, |cancel| self.prepare(&request, &cancel))?.map_err(refusal)?;
+        Ok((sweep.rows(), sweep.warnings().iter().map(ToString::to_string).collect()))
+    }
+
+    fn sweep_part(&self, py: Python<'_>, request: &str, start: u64, stop: u64) -> PyResult<String> {
+        let request = read(request)?;
+        let solve = |cancel| {
+            self.prepare(&request, &cancel).map(|(sweep, counts)| rows::part(&sweep, &counts, start..stop, &cancel))
+        };
+        interruptibly(py, solve)?.map_err(refusal)
     }
 }
 
@@ -167,7 +186,7 @@ impl Solved {
 
     fn svg(&self, py: Python<'_>) -> PyResult<String> {
         let Solved(fight, request, answer) = self;
-        let draw = |cancel: duelist::Cancel| {
+        let draw = |cancel: Cancel| {
             let solved = (fight, &request.setup(), &request.options().cancel(cancel.clone()));
             Picture::of_answer(solved, answer, &cancel)?.svg().map_err(|error| error.to_string())
         };

@@ -1,5 +1,6 @@
 //! The rows of a sweep, solved on other threads a little ahead of their reader.
 
+use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver};
 use std::thread::JoinHandle;
@@ -31,6 +32,15 @@ fn add(batch: &mut Vec<String>, row: SweepRow, counts: &[u64]) {
         Err(error) => json!({ "status": "error", "reason": error.to_string() }),
     });
     batch.push(json!([row.case, row.values, places, worths.collect::<Value>()]).to_string());
+}
+
+/// One batch, of the rows at these indices.
+pub(crate) fn part(sweep: &Sweep, counts: &[u64], indices: Range<u64>, cancel: &Cancel) -> String {
+    let mut batch = Vec::new();
+    for row in indices.take_while(|_| !cancel.is_cancelled()).filter_map(|index| sweep.row(index)) {
+        add(&mut batch, row, counts);
+    }
+    format!("[{}]", batch.join(","))
 }
 
 impl Rows {
