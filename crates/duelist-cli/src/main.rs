@@ -44,8 +44,6 @@ enum Command {
     Find(find::Arguments),
     Judge(judge::Arguments),
     Stress(stress::Arguments),
-    #[command(name = stress::supervisor::COMMAND, hide = true)]
-    Supervise(stress::supervisor::Arguments),
     Generate(generate::Arguments),
     /// List the bundled fights
     #[command(after_help = "Example:\n  duelist list")]
@@ -62,7 +60,14 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let exit = match run(Arguments::parse().command) {
+    // Clap would offer even a hidden command in completions.
+    let outcome = match &std::env::args_os().collect::<Vec<_>>()[..] {
+        [_, first, program @ ..] if first == stress::supervisor::FLAG && !program.is_empty() => {
+            stress::supervisor::run(program)
+        }
+        _ => run(Arguments::parse().command),
+    };
+    let exit = match outcome {
         Ok(exit) => exit,
         Err(Failure(message)) => {
             terminal::tell(&message);
@@ -82,7 +87,6 @@ fn run(command: Command) -> Result<Exit, Failure> {
         Command::Find(arguments) => find::run(&arguments),
         Command::Judge(arguments) => judge::run(&arguments),
         Command::Stress(arguments) => stress::run(&arguments),
-        Command::Supervise(arguments) => stress::supervisor::run(&arguments),
         Command::Generate(arguments) => generate::run(&arguments),
         Command::List => bundled::list(),
         Command::Show(name) => bundled::show(&name),

@@ -82,6 +82,14 @@ fn every_layout_of_a_workbook_gives_the_clean_rows() {
 }
 
 #[test]
+fn a_workbook_that_is_cut_short_is_refused() {
+    for name in ["merged.xls", "merged.ods", "binary.xlsb"] {
+        let bytes = file(name);
+        (1..7).for_each(|part| assert_refused(&bytes[..bytes.len() * part / 8], "save it again"));
+    }
+}
+
+#[test]
 fn every_layout_of_text_gives_the_clean_rows() {
     let (head, ogre, king) = ("name,attack,boss_health,boss_attack", "Ogre,31,300,10", "King,40,500,15");
     for text in [

@@ -37,8 +37,9 @@ pub(super) fn fights<'a>(
             continue;
         };
         totals.start_group();
+        let label = line.cells.values().take_while(|cell| !is_value(cell)).last().map_or(first, |cell| &cell.text);
         warnings.extend(
-            role.map(|role| format!("{}, {}, is left out as {role}", direction.line(line.number), quoted(first))),
+            role.map(|role| format!("{}, {}, is left out as {role}", direction.line(line.number), quoted(label))),
         );
     }
     fights

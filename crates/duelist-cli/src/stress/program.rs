@@ -61,7 +61,7 @@ impl Drop for Program<'_> {
 
 fn start_supervisor(words: &[OsString]) -> io::Result<(Child, Receiver<String>)> {
     let mut command = Command::new(env::current_exe()?);
-    command.args([supervisor::COMMAND, "--"]).args(words).stdin(Stdio::piped()).stdout(Stdio::piped());
+    command.arg(supervisor::FLAG).args(words).stdin(Stdio::piped()).stdout(Stdio::piped());
     // It must outlive a signal to our whole group.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);

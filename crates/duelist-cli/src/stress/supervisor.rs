@@ -18,8 +18,8 @@ use super::process;
 use crate::exit::{Exit, Failure};
 use crate::output;
 
-/// The hidden command that starts it.
-pub(crate) const COMMAND: &str = "supervise";
+/// The first argument that starts it. The rest are the program.
+pub(crate) const FLAG: &str = "--supervise";
 
 /// How often an idle supervisor looks for a signal.
 const GLANCE: Duration = Duration::from_millis(100);
@@ -30,13 +30,7 @@ pub(super) struct Order {
     pub(super) limit: Option<Duration>,
 }
 
-#[derive(clap::Args)]
-pub(crate) struct Arguments {
-    #[arg(last = true, required = true)]
-    program: Vec<OsString>,
-}
-
-pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
+pub(crate) fn run(program: &[OsString]) -> Result<Exit, Failure> {
     let is_over = Arc::new(AtomicBool::new(false));
     // A signal sent by name reaches both of our processes.
     #[cfg(unix)]
@@ -55,7 +49,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
             Err(RecvTimeoutError::Timeout) => continue,
             Err(RecvTimeoutError::Disconnected) => break,
         };
-        let reply = process::run(&arguments.program, &order.input, order.limit, &is_over);
+        let reply = process::run(program, &order.input, order.limit, &is_over);
         if !is_over.load(Ordering::Relaxed) {
             output::plain().write_all(format!("{}\n", serde_json::json!(reply)).as_bytes())?;
         }

@@ -7,6 +7,7 @@ mod xlsx;
 
 use std::error::Error;
 use std::io::{BufReader, Cursor};
+use std::panic::{self, AssertUnwindSafe};
 
 use calamine::{Data, Range, Reader, SheetType, SheetVisible, Sheets, Xls, Xlsb};
 use quick_xml::events::{BytesStart, Event};
@@ -37,6 +38,20 @@ pub(super) fn is_one(bytes: &[u8]) -> bool {
 
 /// The sheet of that name, or else the visible one whose header names the most parameters, with its name.
 pub(super) fn read(
+    bytes: &[u8],
+    wanted: Option<&str>,
+    names: &Names,
+    warnings: &mut Vec<String>,
+) -> Result<(String, Grid), String> {
+    // calamine panics on some damaged files.
+    let hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let read = panic::catch_unwind(AssertUnwindSafe(|| best_sheet(bytes, wanted, names, warnings)));
+    panic::set_hook(hook);
+    read.unwrap_or_else(|_| Err("the workbook is damaged; save it again as xlsx or CSV UTF-8".into()))
+}
+
+fn best_sheet(
     bytes: &[u8],
     wanted: Option<&str>,
     names: &Names,
