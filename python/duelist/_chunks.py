@@ -12,8 +12,10 @@ from ._case import Case
 # Tasks start with one row and grow until they take this long, since a fight may take a microsecond or a minute.
 TASK_SECONDS = 0.2
 LARGEST_TASK = 20_000
-# So many tasks are submitted ahead of the reader.
-TASKS_AHEAD = 256
+# A sweep is cut into at least so many, in case its later fights are far harder.
+FEWEST_TASKS = 64
+# So many are submitted ahead of the reader: at first, while they are small, and at most.
+FIRST_AHEAD, MOST_AHEAD = 32, 256
 
 
 @runtime_checkable
@@ -52,19 +54,19 @@ def solve(chunk: Chunk) -> tuple[str, float]:
 def rows(executor: Executor, case: Case, total: int) -> Iterator[list[Any]]:
     """The rows in order. Tasks that are still waiting are cancelled if the reader leaves or a task fails."""
     pending: deque[tuple[Chunk, Any]] = deque()
-    start, size = 0, 1
+    start, size, ahead = 0, 1, FIRST_AHEAD
     try:
         while start < total or pending:
-            while start < total and len(pending) < TASKS_AHEAD:
-                # The last tasks are small, so that the workers end together.
-                stop = start + min(size, (total - start) // TASKS_AHEAD + 1)
+            while start < total and len(pending) < ahead:
+                stop = min(start + size, total)
                 chunk, start = Chunk(case, total, start, stop), stop
                 pending.append((chunk, executor.submit(solve, chunk)))
             chunk, future = pending[0]
             batch, seconds = future.result()
             pending.popleft()
             fitting = int((chunk.stop - chunk.start) * TASK_SECONDS / max(seconds, 1e-6))
-            size = max(1, min(fitting, 2 * size, LARGEST_TASK))
+            size = max(1, min(fitting, 2 * size, total // FEWEST_TASKS, LARGEST_TASK))
+            ahead = min(ahead + 1, MOST_AHEAD)
             for position, *rest in json.loads(batch):
                 yield [position + chunk.first_case, *rest]
     finally:
