@@ -2,6 +2,7 @@
 
 import { make } from "./dom";
 import type { Progress } from "./protocol";
+import type { Ending } from "./solver";
 
 /** A job that is quicker than this shows nothing. */
 const QUIET_MS = 250;
@@ -13,7 +14,11 @@ export class Activity {
   private detail = "";
   private timer?: ReturnType<typeof setInterval>;
 
-  constructor(stop: () => void) {
+  /** `heir` takes the focus when the button goes. */
+  constructor(
+    stop: () => void,
+    private readonly heir: () => HTMLElement | null,
+  ) {
     this.element = make(
       "div",
       { className: "activity", hidden: true },
@@ -22,7 +27,8 @@ export class Activity {
       this.button,
     );
     this.button.onclick = (): void => {
-      this.button.disabled = true;
+      // A disabled button would drop the focus.
+      this.button.ariaDisabled = "true";
       stop();
     };
   }
@@ -42,7 +48,8 @@ export class Activity {
 
   end(): void {
     clearInterval(this.timer);
-    [this.element.hidden, this.button.disabled, this.detail] = [true, false, ""];
+    if (document.activeElement === this.button) this.heir()?.focus();
+    [this.element.hidden, this.button.ariaDisabled, this.detail] = [true, "false", ""];
   }
 }
 
@@ -52,8 +59,10 @@ export function progressText({ states, best, bound }: Progress): string {
     .join(", ");
 }
 
-export function whyEnded(kind: "stopped" | "crashed"): string {
-  return kind === "stopped"
-    ? "Stopped before a proof."
-    : "The solver broke off, most likely for want of memory. A lower memory limit lets it stop in time.";
+export function whyEnded(kind: Ending): string {
+  return {
+    stopped: "Stopped before a proof.",
+    crashed: "The solver broke off, most likely for want of memory. A lower memory limit lets it stop in time.",
+    unloaded: "The solver could not be loaded. Check the connection and reload; the browser needs WebAssembly.",
+  }[kind];
 }

@@ -3,29 +3,41 @@
 import { Activity, progressText, whyEnded } from "./activity";
 import { lengthChart, policyChart } from "./charts/chance";
 import { courseChart } from "./charts/course";
-import { fill, make, note, withCode, type Child } from "./dom";
+import { byId, fill, make, note, withCode, type Child } from "./dom";
 import { problemText } from "./editor";
+import { readable } from "./numbers";
 import type { Call, Problem, Progress, Solution } from "./protocol";
 import { Solver } from "./solver";
 import type { View } from "./view";
 
+/** A decimal that came this quickly is solved again as a fraction, which is shown if it is this short. */
+const QUICK_SECONDS = 1;
+const LONGEST_FRACTION = 24;
+
 export class AnswerView implements View {
   private readonly solver = new Solver();
-  private readonly activity = new Activity(() => this.solver.stop());
-  private readonly headline = make("p", { className: "headline", role: "status" });
+  private readonly activity = new Activity(
+    () => this.solver.stop(),
+    () => this.headline,
+  );
+  private readonly headline = make("p", { className: "headline", role: "status", tabIndex: -1 });
   private readonly body = make("div");
+  /** Repeats the headline where the page is too narrow to show it beside the rules. */
+  private readonly glance = byId("glance", HTMLButtonElement);
 
   constructor(
     private readonly element: HTMLElement,
     private readonly onProblems: (problems: Problem[], severity: "error" | "warning") => void,
   ) {
     fill(element, this.activity.element, this.headline, this.body);
+    this.glance.onclick = (): void => element.parentElement?.scrollIntoView();
   }
 
   abandon(): void {
     this.solver.abandon();
     this.activity.end();
     this.element.ariaBusy = "true";
+    fill(this.glance, "Solving…");
   }
 
   async show(call: Call): Promise<void> {
@@ -40,22 +52,41 @@ export class AnswerView implements View {
     this.activity.end();
     if (outcome.kind === "errors") return this.refuse(outcome.errors);
     this.onProblems(outcome.kind === "reply" ? outcome.reply.warnings : [], "warning");
+    const solveAgain = (): void => {
+      this.headline.focus();
+      void this.show(call);
+    };
+    const again = make("button", { className: "again", onclick: solveAgain }, "Solve again");
     if (outcome.kind === "reply") {
-      const answer = outcome.reply;
-      const seconds = ((performance.now() - start) / 1000).toFixed(3);
-      return this.write(
-        answer,
-        answer.sentence,
-        ...sections(answer),
-        note(`The ${answer.engine} engine took ${seconds} s.`),
-      );
+      const [answer, seconds] = [outcome.reply, (performance.now() - start) / 1000];
+      const timing = note(`The ${answer.engine} engine took ${seconds.toFixed(3)} s.`);
+      const isStopped = answer.status === "stopped";
+      this.write(answer, answer.sentence, isStopped && again, ...sections(answer), timing, !isStopped && again);
+      if (answer.status === "solved" && answer.lower !== answer.upper && seconds < QUICK_SECONDS)
+        await this.tryFraction(call);
+      return;
     }
     const best = progress?.best ? ` The best value found was ${progress.best}.` : " No value was found yet.";
     const bound = progress?.bound ? ` Nothing does better than ${progress.bound}.` : "";
-    this.write({ status: "stopped" }, whyEnded(outcome.kind) + best + bound);
+    this.write(
+      { status: "stopped" },
+      whyEnded(outcome.kind) + (outcome.kind === "unloaded" ? "" : best + bound),
+      again,
+    );
   }
 
-  private refuse(errors: Problem[]): void {
+  private async tryFraction(call: Call): Promise<void> {
+    const request = { ...call.request, exact: true, brief: true, time_limit: QUICK_SECONDS };
+    const outcome = await this.solver.ask("solve", { ...call, request });
+    if (outcome.kind !== "reply" || outcome.reply.status !== "solved") return;
+    if ((outcome.reply.value ?? "").length <= LONGEST_FRACTION) this.say(outcome.reply.sentence);
+  }
+
+  private say(sentence: string): void {
+    [this.headline, this.glance].forEach((element) => fill(element, ...withCode(sentence)));
+  }
+
+  refuse(errors: Problem[]): void {
     this.onProblems(errors, "error");
     const item = (error: Problem): HTMLElement =>
       make("li", {}, error.place && `Line ${error.line}: `, ...withCode(problemText(error)));
@@ -65,7 +96,7 @@ export class AnswerView implements View {
 
   private write({ status, value }: Pick<Solution, "status" | "value">, sentence: string, ...body: Child[]): void {
     Object.assign(this.headline.dataset, { status, value: value ?? "" });
-    this.headline.textContent = sentence;
+    this.say(sentence);
     this.element.ariaBusy = "false";
     fill(this.body, ...body);
   }
@@ -74,7 +105,7 @@ export class AnswerView implements View {
 function sections(answer: Solution): Child[] {
   const section = (title: string, ...children: Child[]): Child =>
     children.some(Boolean) && make("section", {}, make("h3", {}, title), ...children);
-  const { plan, shortPlan, rules_of_thumb: thumb, course, policy, outlook, explanation } = answer;
+  const { plan, shortPlan, rules_of_thumb: thumb, course, policy, outlook, explanation = [] } = answer;
   const text = make("pre", { className: "plan", tabIndex: 0 }, shortPlan ?? plan);
   const expand = make("button", { className: "link" }, "Show the whole plan");
   expand.onclick = (): void => {
@@ -82,6 +113,9 @@ function sections(answer: Solution): Child[] {
     expand.remove();
   };
   return [
+    answer.best?.value &&
+      answer.best.value !== answer.value &&
+      note(`The best play reaches ${readable(answer.best.value)}.`),
     plan && section("Plan", text, shortPlan && expand),
     thumb &&
       section(

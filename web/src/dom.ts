@@ -23,7 +23,7 @@ export function byId<Kind extends HTMLElement>(id: string, kind: new () => Kind)
 }
 
 export function note(text: string): HTMLElement {
-  return make("p", { className: "note" }, text);
+  return make("p", { className: "note" }, ...withCode(text));
 }
 
 /** The solver's messages put code between backticks. */

@@ -21,8 +21,9 @@ export class Editor {
     this.view = new EditorView({ parent });
   }
 
-  /** Begins a new history. Returns the text with its line ends as the editor counts them. */
+  /** Other text begins a new history. Returns the text with its line ends as the editor counts them. */
   load(rules: string): string {
+    if (rules && rules === this.view.state.doc.toString()) return rules;
     const extensions = [
       lineNumbers(),
       lintGutter(),
@@ -40,10 +41,25 @@ export class Editor {
     return this.view.state.doc.toString();
   }
 
+  /** Warnings stay until the solve brings new ones. */
+  clearErrors(): void {
+    if (this.list.querySelector(".error")) this.show([], "error");
+  }
+
   show(problems: Problem[], severity: "error" | "warning"): void {
     const inside = (offset: number): number => Math.min(offset, this.view.state.doc.length);
     const marks = problems.flatMap(({ place, ...problem }): Diagnostic[] =>
-      place ? [{ from: inside(place[0]), to: inside(place[1]), severity, message: problemText(problem) }] : [],
+      place
+        ? [
+            {
+              from: inside(place[0]),
+              to: inside(place[1]),
+              severity,
+              message: problemText(problem),
+              renderMessage: () => make("span", {}, ...withCode(problemText(problem))),
+            },
+          ]
+        : [],
     );
     this.view.dispatch(setDiagnostics(this.view.state, marks));
     const item = (problem: Problem): HTMLElement => {
@@ -60,5 +76,7 @@ export class Editor {
 
 export function problemText({ message, help, file }: Problem): string {
   const parameter = /^<parameter (.*)>$/.exec(file ?? "")?.[1];
-  return `${parameter ? `in the value of ${parameter}: ` : ""}${message}${help ? `\n${help}` : ""}`;
+  const place = parameter ? `in the value of ${parameter}: ` : file === "<goal>" ? "in the goal: " : "";
+  // Advice about a flag is for the command line.
+  return `${place}${message}${help && !help.includes("`--") ? `\n${help}` : ""}`;
 }

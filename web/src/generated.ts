@@ -1,6 +1,10 @@
 // Made from crates/duelist-json by `UPDATE_TYPES=1 cargo test -p duelist-json`. Do not edit.
 
-export type Advice = { ending: "won" | "lost" | "unfinished" | "illegal" | "stopped", sentence: string, turns: string, state: Array<[string, string]>, measure: string, moves: Array<Move>, };
+export type Advice = { ending: "won" | "lost" | "unfinished" | "illegal" | "stopped", sentence: string, turns: string, state: Array<[string, string]>, measure: string, moves: Array<Move>, 
+/**
+ * What has changed since the last move was picked.
+ */
+happened: Array<Change>, };
 
 export type Answer = { plan?: string, engine: string, reason?: string, explanation?: Array<string>, best?: Answer, rules_of_thumb?: RulesOfThumb, outlook?: Outlook, status: "solved" | "unwinnable" | "unbounded" | "stopped" | "error", value?: string, lower?: string, upper?: string, };
 
@@ -12,6 +16,12 @@ export type Call = { name: string, rules: string,
  */
 after?: string, request: Partial<Request>, };
 
+export type Change = { 
+/**
+ * The assignment as the rules have it.
+ */
+cause: string, variable: string, from: string, to: string, };
+
 export type Course = { columns: Array<string>, rows: Array<Row>, sampled: boolean, };
 
 export type Example = { name: string, summary: string, rules: string, };
@@ -21,6 +31,12 @@ export type Length = { turns: string, win: string, loss: string, };
 export type Move = { action: string, best: boolean, gives_up?: string, plan?: string, status: "solved" | "unwinnable" | "unbounded" | "stopped" | "error", value?: string, lower?: string, upper?: string, };
 
 export type News = Progress | { axes: Array<Array<string>>, measure: string, } | { index: number, cell: Worth, };
+
+export type Outline = { parameters: Array<Parameter>, 
+/**
+ * What keeps it from being solved.
+ */
+problems: Array<Problem>, };
 
 export type Outlook = { win: string, loss: string, endless: string, mean_turns?: string, samples?: string, lengths: Array<Length>, };
 
@@ -42,7 +58,11 @@ place?: [number, number], message: string, file?: string, line?: number, column?
 
 export type Progress = { states: number, best?: string, bound?: string, };
 
-export type Request = { parameters: Array<[string, string]>, state: Array<[string, string]>, goal: string | null, strategy: string | null, engine: string | null, luck: string | null, exact: boolean, brief: boolean, seed: number | null, threads: number | null, 
+export type Request = { 
+/**
+ * Names, with values as the language writes them.
+ */
+parameters: Array<[string, string]>, state: Array<[string, string]>, goal: string | null, strategy: string | null, engine: string | null, luck: string | null, exact: boolean, brief: boolean, seed: number | null, threads: number | null, 
 /**
  * In seconds, and 0 for none.
  */

@@ -1,78 +1,74 @@
-// Which fight is open: the gallery, drafts, files and links.
+// Loads the solver, and wires up the header: the gallery, files, links and the guide.
 
-import { byId, fill, make, type Child } from "./dom";
-import * as drafts from "./drafts";
-import { stored, type Fight } from "./fight";
+import { whyEnded } from "./activity";
+import { byId, make } from "./dom";
+import { isDraft } from "./drafts";
 import { opened, save } from "./files";
+import * as gallery from "./gallery";
+import { showGuide } from "./guide";
 import { linked, linkTo } from "./link";
+import { announce } from "./notice";
 import type { Example } from "./protocol";
+import { Session } from "./session";
 import { Solver } from "./solver";
-import { Workbench } from "./workbench";
+import template from "./template.fight?raw";
 
-const FIRST_EXAMPLE = "knight";
-
-const gallery = byId("gallery", HTMLSelectElement);
+const select = byId("gallery", HTMLSelectElement);
 const file = byId("file", HTMLInputElement);
 const button = (id: string): HTMLButtonElement => byId(id, HTMLButtonElement);
-const workbench = new Workbench(keep);
-let examples: Example[] = [];
-let key = drafts.EXAMPLE;
 
-function announce(...message: Child[]): void {
-  fill(byId("notice", HTMLElement), ...message);
-}
-
-function isExample({ name, rules }: Fight): boolean {
-  return examples.some((example) => example.name === name && example.rules === rules);
-}
-
-function keep(fight: Fight): void {
-  const isNew = key === drafts.EXAMPLE && !isExample(fight);
-  if (isNew) key = drafts.newKey();
-  if (!drafts.keep({ key, fight }))
-    announce("This browser cannot keep your draft. Save it as a file, or share it as a link.");
-  if (isNew) listFights();
-}
-
-function open(fight: Fight, knownKey?: string): void {
-  key = knownKey ?? drafts.all().find((draft) => stored(draft.fight) === stored(fight))?.key ?? drafts.EXAMPLE;
-  announce();
-  workbench.open(fight);
-  keep(workbench.fight);
-  listFights();
-}
-
-function openExample(name: string): void {
-  const example = examples.find((it) => it.name === name);
-  if (example) open({ name, rules: example.rules, parameters: new Map() }, drafts.EXAMPLE);
-}
-
-function listFights(): void {
-  const when = (it: string): string =>
-    drafts.createdAt(it).toLocaleString([], { dateStyle: "short", timeStyle: "short" });
-  const own = drafts
-    .all()
-    .map((it) => make("option", { value: it.key }, `${it.fight.name.slice(0, 40)}, ${when(it.key)}`));
-  const bundled = examples.map(({ name, summary }) => make("option", { value: name }, `${name}: ${summary}`));
-  fill(
-    gallery,
-    own.length > 0 && make("optgroup", { label: "Your drafts" }, ...own),
-    make("optgroup", { label: "Gallery" }, ...bundled),
-  );
-  gallery.value = key === drafts.EXAMPLE ? workbench.fight.name : key;
-  button("discard").hidden = key === drafts.EXAMPLE;
-}
-
-async function openLink(): Promise<void> {
+async function start(examples: Example[]): Promise<void> {
+  const session: Session = new Session(examples, () => {
+    gallery.list(select, examples, { key: session.key, fight: session.fight });
+    button("discard").disabled = !isDraft(session.key);
+  });
+  const create = (name: string, rules: string): void => session.create({ name, rules, parameters: new Map() });
+  select.onchange = (): void => session.choose(gallery.chosenKey(select));
+  file.onchange = (): Promise<void> => openFile(session);
+  button("new").onclick = (): void => create("my fight", template);
+  button("open").onclick = (): void => file.click();
+  button("save").onclick = (): void => {
+    save(session.fight);
+    const { parameters, goal, strategy } = session.fight;
+    const hasSettings = Boolean(parameters.size || goal || strategy);
+    announce(hasSettings && "The file has the rules with their defaults. A link holds your parameters too.");
+  };
+  button("share").onclick = (): Promise<void> => share(session);
+  button("rename").onclick = (): void => {
+    const name = prompt("Name of this fight", session.fight.name)?.trim();
+    if (name) session.rename(name);
+  };
+  button("discard").onclick = (): void => {
+    if (confirm(`Delete the draft "${session.fight.name}"?`)) session.discard();
+  };
+  for (const page of ["tutorial", "language"] as const) {
+    button(page).onclick = (): Promise<void> => showGuide(page, (rules) => create("example", rules));
+  }
   const hash = location.hash;
-  // Otherwise a reload would bring back the link's fight in place of the draft.
-  if (hash) history.replaceState(null, "", location.pathname + location.search);
-  const fight = await linked(hash).catch((error: Error) => announce(`The link cannot be opened: ${error.message}.`));
-  if (fight) open(fight);
+  document.body.classList.remove("loading");
+  session.resume();
+  addEventListener("hashchange", () => openLink(session, location.hash));
+  await openLink(session, hash);
 }
 
-async function share(): Promise<void> {
-  const link = make("input", { readOnly: true, ariaLabel: "Link", value: await linkTo(workbench.fight) });
+/** The link's entry in the history becomes its draft's, so that a reload does not undo later changes. */
+async function openLink(session: Session, hash: string): Promise<void> {
+  const fight = await linked(hash).catch((error: Error) => announce(`The link cannot be opened: ${error.message}.`));
+  if (fight) session.receive(fight, "replaceState");
+  else session.record("replaceState");
+}
+
+async function openFile(session: Session): Promise<void> {
+  const chosen = file.files?.[0];
+  const fight =
+    chosen &&
+    (await opened(chosen).catch((error: Error) => announce(`${chosen.name} cannot be opened: ${error.message}.`)));
+  file.value = "";
+  if (fight) session.receive(fight);
+}
+
+async function share(session: Session): Promise<void> {
+  const link = make("input", { readOnly: true, ariaLabel: "Link", value: await linkTo(session.fight) });
   const isCopied = await navigator.clipboard?.writeText(link.value).then(
     () => true,
     () => false,
@@ -84,42 +80,7 @@ async function share(): Promise<void> {
   link.select();
 }
 
-gallery.onchange = (): void => {
-  const draft = drafts.all().find((it) => it.key === gallery.value);
-  if (draft) open(draft.fight, draft.key);
-  else openExample(gallery.value);
-};
-file.onchange = async (): Promise<void> => {
-  const chosen = file.files?.[0];
-  const fight =
-    chosen &&
-    (await opened(chosen).catch((error: Error) => announce(`${chosen.name} cannot be opened: ${error.message}.`)));
-  file.value = "";
-  if (fight) open(fight);
-};
-button("open").onclick = (): void => file.click();
-button("save").onclick = (): void => {
-  save(workbench.fight);
-  announce(
-    workbench.fight.parameters.size > 0 &&
-      "The file has the rules with their defaults. A link holds your parameters too.",
-  );
-};
-button("share").onclick = share;
-button("discard").onclick = (): void => {
-  if (!confirm("Delete this draft?")) return;
-  drafts.discard(key);
-  openExample(FIRST_EXAMPLE);
-};
-
+announce(make("progress", { ariaLabel: "Loading" }), "Loading the solver…");
 const outcome = await new Solver().ask("gallery");
-if (outcome.kind === "reply") {
-  examples = outcome.reply;
-  const last = drafts.last();
-  if (last) open(last.fight, last.key);
-  else openExample(FIRST_EXAMPLE);
-  addEventListener("hashchange", openLink);
-  await openLink();
-} else {
-  announce("The solver could not be loaded. Try a reload; the browser needs WebAssembly.");
-}
+if (outcome.kind === "reply") await start(outcome.reply);
+else announce(whyEnded("unloaded"));

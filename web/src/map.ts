@@ -2,7 +2,7 @@
 
 import { Activity, whyEnded } from "./activity";
 import { HeatGrid } from "./charts/heat";
-import { fill, make, note } from "./dom";
+import { fill, make, note, withCode } from "./dom";
 import { problemText } from "./editor";
 import { approximate, whole } from "./numbers";
 import type { Call, Pairs, Parameter } from "./protocol";
@@ -19,7 +19,10 @@ interface Picker {
 
 export class MapView implements View {
   private readonly solver = new Solver();
-  private readonly activity = new Activity(() => this.solver.stop());
+  private readonly activity = new Activity(
+    () => this.solver.stop(),
+    () => this.form.querySelector("button"),
+  );
   private readonly body = make("div");
   private readonly pickers = [this.picker("Across"), this.picker("Up")] as const;
   private readonly form: HTMLFormElement;
@@ -51,14 +54,13 @@ export class MapView implements View {
 
   show(call: Call, parameters: Parameter[]): void {
     const numbers = parameters.filter(({ value }) => !Number.isNaN(approximate(value)));
-    const names = (list: Parameter[]): string => list.map(({ name }) => name).join();
-    const isNew = names(numbers) !== names(this.numbers) || call.name !== this.call?.name;
+    const isSameFight = call.name === this.call?.name;
     [this.call, this.numbers, this.form.hidden] = [call, numbers, numbers.length < 2];
     this.pickers.forEach((picker, index) => {
-      if (!isNew) return;
+      const chosen = isSameFight ? numbers.findIndex(({ name }) => name === picker.name.value) : -1;
       fill(picker.name, ...numbers.map(({ name }) => make("option", {}, name)));
-      picker.name.selectedIndex = index;
-      this.suggest(picker);
+      picker.name.selectedIndex = chosen < 0 ? index : chosen;
+      if (chosen < 0) this.suggest(picker);
     });
     void this.draw();
   }
@@ -79,25 +81,32 @@ export class MapView implements View {
     range.value = around(this.numbers[name.selectedIndex]?.value ?? "0");
   }
 
+  private refuse(reason: string): void {
+    this.abandon();
+    [this.drawn, this.element.ariaBusy] = ["", "false"];
+    fill(this.body, note(reason));
+  }
+
   private async draw(): Promise<void> {
     const [across = "", up = ""] = this.pickers.map(({ name }) => name.value);
     if (!this.call || this.numbers.length < 2 || across === up) {
-      this.abandon();
-      this.drawn = "";
-      return fill(this.body, note("A heat map needs two different parameters that are numbers."));
+      return this.refuse("A heat map needs two different parameters that are numbers.");
     }
+    const single = this.pickers.find(({ range }) => !/\.\.|,/.test(range.value));
+    if (single)
+      return this.refuse(`Give \`${single.name.value}\` a range such as \`20..30\`, \`0..1:0.1\` or \`1,5,9\`.`);
     const varied: Pairs = this.pickers.map(({ name, range }) => [name.value, range.value]);
-    const parameters = this.call.request.parameters.filter(([name]) => name !== across && name !== up);
+    const parameters = this.call.request.parameters?.filter(([name]) => name !== across && name !== up);
     const call = { ...this.call, request: { ...this.call.request, parameters, varied, time_limit: CELL_SECONDS } };
     if (this.drawn === JSON.stringify(call)) return;
     this.abandon();
     [this.drawn, this.element.ariaBusy] = [JSON.stringify(call), "true"];
     this.activity.start();
     fill(this.body);
-    let [grid, total] = [undefined as HeatGrid | undefined, 0];
+    let [grid, total, done] = [undefined as HeatGrid | undefined, 0, 0];
     const outcome = await this.solver.ask("sweep", call, (news) => {
       if ("axes" in news) {
-        const [xs, ys] = news.axes;
+        const [xs = [], ys = []] = news.axes;
         const pick = (x: string, y: string): void =>
           this.onPick([
             [across, x],
@@ -110,7 +119,7 @@ export class MapView implements View {
         fill(this.body, grid.element);
       } else if ("cell" in news) {
         grid?.set(news.index, news.cell);
-        this.activity.tell(`${news.index + 1} of ${total} fights`);
+        this.activity.tell(`${(done = news.index + 1)} of ${total} fights`);
       }
     });
     if (outcome.kind === "replaced") return;
@@ -119,9 +128,17 @@ export class MapView implements View {
     if (outcome.kind === "errors")
       fill(
         this.body,
-        make("ul", { className: "errors" }, ...outcome.errors.map((error) => make("li", {}, problemText(error)))),
+        make(
+          "ul",
+          { className: "errors" },
+          ...outcome.errors.map((error) => make("li", {}, ...withCode(problemText(error)))),
+        ),
       );
-    else if (outcome.kind === "crashed") this.body.append(note(whyEnded(outcome.kind)));
+    else if (outcome.kind === "crashed" || outcome.kind === "unloaded") this.body.prepend(note(whyEnded(outcome.kind)));
+    else if (done < total || !grid)
+      this.body.prepend(
+        note(`Stopped after ${done} of ${total} fights. The blank cells are not solved; Draw starts over.`),
+      );
   }
 }
 

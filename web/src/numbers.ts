@@ -18,16 +18,32 @@ export function approximate(value: string | boolean): number {
 export function readable(text: string): string {
   const number = approximate(text);
   if (Number.isNaN(number)) return text;
-  const rounded = String(Number(number.toPrecision(6)));
   // A chance just short of certain must not read as 1.
-  return whole(text)?.toLocaleString("en-US") ?? (Number.isInteger(Number(rounded)) ? text : rounded);
+  const short = rounded(number, 6);
+  return whole(text)?.toLocaleString("en-US") ?? (Number.isInteger(short) ? text : String(short));
 }
 
 /** For an axis, where room is short. */
-export function brief(number: number): string {
+function brief(number: number, digits: number): string {
   const isPlain = number === 0 || (Math.abs(number) < 1e7 && Math.abs(number) >= 1e-3);
-  if (isPlain) return number.toLocaleString("en-US", { maximumSignificantDigits: 7 });
-  return Number(number.toPrecision(4)).toExponential().replace("e+", "e");
+  if (isPlain) return number.toLocaleString("en-US", { maximumSignificantDigits: Math.max(7, digits) });
+  return Number(number.toPrecision(digits)).toExponential().replace("e+", "e");
+}
+
+/** Labels for numbers, as short as still tells them apart. */
+export function distinct(texts: string[]): string[] {
+  for (let digits = 4; digits < 8; digits++) {
+    const labels = texts.map((text) => (Number.isNaN(approximate(text)) ? text : brief(approximate(text), digits)));
+    const seemsWhole = labels.some((label, at) => !/[.e]/.test(label) && (texts[at] ?? "").includes("."));
+    if (new Set(labels).size === new Set(texts).size && !seemsWhole) return labels;
+  }
+  return texts.map((text) => whole(text)?.toLocaleString("en-US") ?? text);
+}
+
+/** To so many digits, or as many more as keep it from reading as a whole number. */
+export function rounded(number: number, digits: number): number {
+  const result = Number(number.toPrecision(digits));
+  return Number.isInteger(result) && result !== number && digits < 17 ? rounded(number, digits + 1) : result;
 }
 
 export function describe(worth: Worth, measure: string): string {

@@ -6,7 +6,7 @@ import type { Parameter, Problem } from "./protocol";
 
 export class ParameterPanel {
   private shape = "";
-  private controls = new Map<string, { input: HTMLInputElement; reset: HTMLButtonElement }>();
+  private controls = new Map<string, { input: HTMLInputElement; reset: HTMLButtonElement; isRestored: boolean }>();
 
   /** `onChange` gets no value when a parameter goes back to its default. */
   constructor(
@@ -26,8 +26,11 @@ export class ParameterPanel {
       const control = this.controls.get(name);
       if (!control) continue;
       control.input.placeholder = value;
-      control.input.checked = value === "true";
-      if (control.input !== document.activeElement) control.input.value = given.get(name) ?? value;
+      control.input.checked = (given.get(name) ?? value) === "true";
+      if (control.input !== document.activeElement || control.isRestored)
+        control.input.value = given.get(name) ?? value;
+      control.isRestored = false;
+      control.input.title = control.input.value;
       control.reset.disabled = !given.has(name);
     }
   }
@@ -45,8 +48,10 @@ export class ParameterPanel {
       spellcheck: false,
       autocomplete: "off",
     });
-    const changed = (): void =>
+    const changed = (): void => {
+      control.isRestored = false;
       this.onChange(name, isTruth(value) ? String(input.checked) : input.value.trim() || undefined);
+    };
     const step = (by: bigint): void => {
       const number = whole(input.value || input.placeholder);
       if (number === undefined) return;
@@ -65,6 +70,9 @@ export class ParameterPanel {
       make("button", { ariaLabel: `${verb} ${name}`, tabIndex: -1, onclick: () => step(by) }, sign);
     const restore = (): void => {
       input.value = "";
+      // The button is about to go.
+      input.focus();
+      control.isRestored = true;
       this.onChange(name);
     };
     const reset = make(
@@ -72,7 +80,8 @@ export class ParameterPanel {
       { className: "reset", ariaLabel: `Reset ${name}`, title: "Back to the default", onclick: restore },
       "↺",
     );
-    this.controls.set(name, { input, reset });
+    const control = { input, reset, isRestored: false };
+    this.controls.set(name, control);
     const label = make(
       "label",
       { htmlFor: id },

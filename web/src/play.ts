@@ -1,10 +1,11 @@
 // The tab where the user picks the moves.
 
 import { Activity, whyEnded } from "./activity";
-import { fill, make, note, type Child } from "./dom";
+import { fill, make, note, withCode, type Child } from "./dom";
 import { problemText } from "./editor";
 import { describe, readable } from "./numbers";
-import type { Advice, Call, Move } from "./protocol";
+import { essence } from "./outline";
+import type { Advice, Call, Change, Move } from "./protocol";
 import { Solver } from "./solver";
 import type { View } from "./view";
 
@@ -12,7 +13,10 @@ const MOVE_SECONDS = 10;
 
 export class PlayView implements View {
   private readonly solver = new Solver();
-  private readonly activity = new Activity(() => this.solver.stop());
+  private readonly activity = new Activity(
+    () => this.solver.stop(),
+    () => this.headline,
+  );
   private readonly headline = make("p", { className: "headline", role: "status", tabIndex: -1 });
   private readonly body = make("div");
   private readonly log = make("ol", { className: "log", ariaLabel: "Your moves" });
@@ -31,11 +35,12 @@ export class PlayView implements View {
     };
     fill(
       element,
-      this.activity.element,
+      // These come first, so that nothing moves them from under the pointer.
+      make("div", { className: "buttons" }, this.undo, this.restart),
       this.headline,
       this.body,
-      make("div", { className: "buttons" }, this.undo, this.restart),
-      this.log,
+      this.activity.element,
+      make("section", { className: "history" }, make("h3", {}, "Your moves"), this.log),
     );
   }
 
@@ -45,7 +50,8 @@ export class PlayView implements View {
   }
 
   show(call: Call): void {
-    const fight = (it?: Call): string => JSON.stringify([it?.rules, it?.request.parameters]);
+    const fight = (it?: Call): string =>
+      JSON.stringify([essence(it?.rules ?? ""), it?.request.parameters, it?.request.goal, it?.request.strategy]);
     if (fight(call) !== fight(this.call)) [this.played, this.current] = [[], undefined];
     this.call = call;
     if (!this.current) void this.advise();
@@ -66,7 +72,7 @@ export class PlayView implements View {
     const request = {
       ...this.call.request,
       seed: this.seed,
-      time_limit: Math.min(MOVE_SECONDS, this.call.request.time_limit),
+      time_limit: Math.min(MOVE_SECONDS, this.call.request.time_limit ?? MOVE_SECONDS),
     };
     const after = this.played.map(({ move }) => move.action).join(" ");
     const outcome = await this.solver.ask("advise", { ...this.call, after, request });
@@ -94,26 +100,47 @@ export class PlayView implements View {
       ];
       return make("button", { className: move.best ? "best" : "", onclick: pick }, ...parts);
     };
+    // An action keeps its place, whatever it is worth and whether or not it is usable.
+    const seen = new Set(
+      [...this.played.map((it) => it.advice), advice].flatMap(({ moves }) => moves.map((it) => it.action)),
+    );
+    const card = (action: string): HTMLElement => {
+      const move = advice.moves.find((it) => it.action === action);
+      return move
+        ? option(move)
+        : make("div", {}, make("strong", {}, action), make("span", { className: "note" }, "not usable now"));
+    };
+    const cards = [...seen].sort(new Intl.Collator("en", { numeric: true }).compare).map(card);
     this.write(
       advice.moves.length ? `Turn ${readable(advice.turns)}. Pick a move.` : advice.sentence,
       make("dl", { className: "state" }, ...advice.state.map(variable)),
-      advice.moves.length > 0 &&
-        make("div", { className: "moves", role: "group", ariaLabel: "Moves" }, ...advice.moves.map(option)),
+      advice.moves.length > 0 && make("div", { className: "moves", role: "group", ariaLabel: "Moves" }, ...cards),
       advice.moves.length > 0 && note("Each move shows how the whole fight ends if you play best after it."),
+      this.played.length > 0 && happened(advice),
     );
   }
 
   private write(sentence: string, ...body: Child[]): void {
     const hadFocus =
       this.body.contains(document.activeElement) || (document.activeElement === this.undo && !this.played.length);
-    this.headline.textContent = sentence;
+    fill(this.headline, ...withCode(sentence));
     fill(this.body, ...body);
     const entry = ({ move, advice }: { move: Move; advice: Advice }): HTMLElement =>
       make("li", {}, make("code", {}, move.action), " ", make("span", { className: "note" }, cost(move, advice)));
     fill(this.log, ...this.played.map(entry));
     [this.undo.disabled, this.element.ariaBusy] = [!this.played.length, "false"];
-    if (hadFocus) (this.body.querySelector("button") ?? this.headline).focus();
+    if (hadFocus)
+      (this.body.querySelector<HTMLElement>(".best") ?? this.body.querySelector("button") ?? this.headline).focus();
   }
+}
+
+function happened({ happened }: Advice): HTMLElement {
+  const item = ({ variable, from, to, cause }: Change): HTMLElement =>
+    make("li", {}, `${variable}: ${readable(from)} → ${readable(to)} `, make("code", { className: "note" }, cause));
+  const list = happened.length
+    ? make("ul", { className: "happened" }, ...happened.map(item))
+    : note("Nothing changed.");
+  return make("section", {}, make("h3", {}, "What happened"), list);
 }
 
 function cost(move: Move, { moves, measure }: Advice): string {

@@ -1,6 +1,6 @@
 // What the page and its worker say to each other. The shapes that the solver reads and writes are generated.
 
-import type { Advice, Call, Example, News, Parameter, Solution } from "./generated";
+import type { Advice, Call, Example, News, Outline, Solution } from "./generated";
 
 export type * from "./generated";
 
@@ -8,7 +8,7 @@ export type Pairs = [name: string, value: string][];
 
 export interface Replies {
   gallery: Example[];
-  parameters: { parameters: Parameter[] };
+  outline: Outline;
   solve: Solution;
   advise: Advice;
   sweep: object;

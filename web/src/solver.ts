@@ -8,10 +8,11 @@ const GRACE_MS = 2000;
 /** WebAssembly never gives memory back, so a worker that has worked this long is replaced. */
 const HEAVY_MS = 1500;
 
+/** Why a call gave no reply. */
+export type Ending = "stopped" | "crashed" | "unloaded";
+
 export type Outcome<Reply> =
-  | { kind: "reply"; reply: Reply }
-  | { kind: "errors"; errors: Problem[] }
-  | { kind: "stopped" | "crashed" | "replaced" };
+  { kind: "reply"; reply: Reply } | { kind: "errors"; errors: Problem[] } | { kind: Ending } | { kind: "replaced" };
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 
@@ -23,7 +24,7 @@ export function compile(): Promise<WebAssembly.Module> {
 
 export class Solver {
   private worker?: Worker;
-  private running?: { lifeline: string; end: (kind: "stopped" | "crashed" | "replaced") => void };
+  private running?: { lifeline: string; end: (kind: Ending | "replaced") => void };
 
   /** Ends any earlier call of this solver. */
   ask<Question extends keyof Replies>(
@@ -45,18 +46,19 @@ export class Solver {
         }
         resolve(outcome);
       };
-      const crash = (): void => settle({ kind: "crashed" }, true);
+      const fail = (): void => settle({ kind: "unloaded" }, true);
       this.running = { lifeline, end: (kind) => settle({ kind }, true) };
-      worker.onerror = crash;
+      // The worker catches the solver's own faults, so this is its script failing to load.
+      worker.onerror = fail;
       worker.onmessage = ({ data }: MessageEvent<FromWorker>): void => {
         if (this.running?.lifeline !== lifeline) return;
         if ("news" in data) return onNews?.(data.news);
-        if ("crash" in data) return crash();
+        if ("crash" in data) return settle({ kind: "crashed" }, true);
         const isHeavy = performance.now() - start > HEAVY_MS;
         if ("errors" in data.reply) settle({ kind: "errors", errors: data.reply.errors as Problem[] }, isHeavy);
         else settle({ kind: "reply", reply: data.reply as Replies[Question] }, isHeavy);
       };
-      compile().then((module) => worker.postMessage({ module, question, call, lifeline } satisfies ToWorker), crash);
+      compile().then((module) => worker.postMessage({ module, question, call, lifeline } satisfies ToWorker), fail);
     });
   }
 

@@ -1,13 +1,9 @@
 import { readFileSync } from "node:fs";
 import { deflateSync } from "node:zlib";
-import { choose, expect, headline, parameter, rules, settled, test, write } from "./page";
+import { choose, expect, headline, LINK_1, parameter, rules, settled, test, TROLL, write } from "./page";
 
-const TROLL = "param hit = 3 # 피해\nvar troll = 20\naction jab { troll -= hit }\nwin troll <= 0\nminimize turns\n";
-
-// What version 1 stored. These must open for ever, so they never change.
+// What version 1 stored. It must open for ever, so it never changes.
 const DRAFT_1 = String.raw`{"version":1,"name":"troll","rules":"param hit = 3\nvar troll = 20\naction jab { troll -= hit }\nwin troll <= 0\nminimize turns\n","parameters":[["hit","5"]]}`;
-const LINK_1 =
-  "#fight=eJwtjMEKwjAQBX9leecIVfESzJc0PUQJdCXZymZbwdJ_F2qvM8OsWLI2ngT-7CCpZniYTqXAQeeSGzzeSVOlkY0CXaMsSWlPKNCli5KexpPQKz1oPcQp7PkW5cNysHugLkpl4crfTDartChw_322rA2-7zGyweGGYdh-Ze41DQ";
 
 const link = (text: string) => `./#fight=${deflateSync(text).toString("base64url")}`;
 
@@ -46,6 +42,7 @@ test("what version 1 stored opens", async ({ page }) => {
   await expect(headline(page)).toHaveText("Wins in 4 turns. No plan is faster.");
   await page.evaluate((draft) => {
     localStorage.clear();
+    history.replaceState(null, "");
     localStorage.setItem("duelist.draft.1798000000000.abc", draft);
     localStorage.setItem("duelist.last", "duelist.draft.1798000000000.abc");
   }, DRAFT_1);

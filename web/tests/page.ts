@@ -8,6 +8,13 @@ export { expect };
 /** A plan is soon found for it, and the proof takes long. */
 export const HUGE_WIZARD = { boss_health: "5000", health: "5000", start_mana: "50000" };
 
+export const TROLL =
+  "param hit = 3 # 피해\nvar troll = 20\naction jab { troll -= hit }\nwin troll <= 0\nminimize turns\n";
+
+/** A link of version 1. It must open for ever, so it never changes. */
+export const LINK_1 =
+  "#fight=eJwtjMEKwjAQBX9leecIVfESzJc0PUQJdCXZymZbwdJ_F2qvM8OsWLI2ngT-7CCpZniYTqXAQeeSGzzeSVOlkY0CXaMsSWlPKNCli5KexpPQKz1oPcQp7PkW5cNysHugLkpl4crfTDartChw_322rA2-7zGyweGGYdh-Ze41DQ";
+
 /** Every test also fails on an uncaught error, or on a request outside the site's own folder. */
 export const test = base.extend({
   page: async ({ page, baseURL }, use) => {

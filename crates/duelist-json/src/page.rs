@@ -42,6 +42,15 @@ pub struct Parameter {
     pub value: String,
 }
 
+/// What is known of a fight before it is solved.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct Outline {
+    pub parameters: Vec<Parameter>,
+    /// What keeps it from being solved.
+    pub problems: Vec<Problem>,
+}
+
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
@@ -110,6 +119,18 @@ pub struct Advice {
     pub state: Vec<(String, String)>,
     pub measure: String,
     pub moves: Vec<Move>,
+    /// What has changed since the last move was picked.
+    pub happened: Vec<Change>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct Change {
+    /// The assignment as the rules have it.
+    pub cause: String,
+    pub variable: String,
+    pub from: String,
+    pub to: String,
 }
 
 #[derive(Serialize)]

@@ -12,7 +12,8 @@ type Pairs = Vec<(String, String)>;
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 pub struct Request {
-    parameters: Pairs,
+    /// Names, with values as the language writes them.
+    pub parameters: Pairs,
     state: Pairs,
     goal: Option<String>,
     strategy: Option<String>,

@@ -26,7 +26,7 @@ impl TypeVisitor for Declarations {
 #[test]
 fn the_page_has_the_current_types() {
     let mut all = Declarations::default();
-    <(page::Call, Request, page::Example, page::Parameter, page::Solution, page::Advice, page::News)>::visit_generics(
+    <(page::Call, Request, page::Example, page::Outline, page::Solution, page::Advice, page::News)>::visit_generics(
         &mut all,
     );
     let heading = "// Made from crates/duelist-json by `UPDATE_TYPES=1 cargo test -p duelist-json`. Do not edit.\n";

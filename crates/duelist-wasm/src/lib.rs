@@ -2,14 +2,15 @@
 
 mod charts;
 
-use duelist::{Cancel, Diagnostic, Error, Fight, Number, Options, Parameter, Setup};
-use duelist_json::page::{self, Advice, Call, Example, News, Problem, Progress, Solution};
+use duelist::{Cancel, Diagnostic, Error, Event, Fight, Number, Options, Parameter, Plan, Reading, Setup};
+use duelist_json::page::{self, Advice, Call, Change, Example, News, Outline, Problem, Progress, Solution};
 use duelist_json::{Answer, Message, Move, Worth, written};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 /// How many steps people see at each end of a long plan.
 const STEPS_SHOWN: usize = 24;
+const MOST_CHANGES: usize = 200;
 const MOST_CELLS: u64 = 2_500;
 
 #[wasm_bindgen]
@@ -42,7 +43,7 @@ pub fn ask(question: &str, call: &str) -> String {
         Err(error) => return failure(&error.to_string()).to_string(),
     };
     let reply = fight(&call).and_then(|fight| match question {
-        "parameters" => parameters(&fight, &call),
+        "outline" => outline(&fight, &call),
         "solve" => solve(&fight, &call),
         "advise" => advise(&fight, &call),
         _ => sweep(&fight, &call),
@@ -97,7 +98,7 @@ fn readable(number: &Number) -> String {
 }
 
 /// The parameters are listed even if a value that was set is wrong, so that it can be put right.
-fn parameters(fight: &Fight, call: &Call) -> Result<Value, Error> {
+fn outline(fight: &Fight, call: &Call) -> Result<Value, Error> {
     fn spelt(value: &duelist::Value) -> String {
         match value {
             duelist::Value::Number(number) => duelist_json::decimal(number),
@@ -107,9 +108,17 @@ fn parameters(fight: &Fight, call: &Call) -> Result<Value, Error> {
             other => other.to_string(),
         }
     }
-    let parameters = fight.parameters(&call.request.setup()).or_else(|_| fight.parameters(&Setup::default()))?;
+    let setup = call.request.setup();
+    let with_sound_values = |_| {
+        let add = |sound: Setup, (name, value): &(String, String)| {
+            Some(sound.clone().parameter(name, value)).filter(|more| fight.parameters(more).is_ok()).unwrap_or(sound)
+        };
+        fight.parameters(&call.request.parameters.iter().fold(Setup::default(), add))
+    };
+    let parameters = fight.parameters(&setup).or_else(with_sound_values)?;
+    let problems = fight.measure(&setup).err().map_or(Vec::new(), |error| placed(call, error.diagnostics()));
     let one = |it: Parameter| page::Parameter { value: spelt(&it.value), name: it.name, description: it.description };
-    Ok(json!({ "parameters": parameters.into_iter().map(one).collect::<Vec<_>>() }))
+    Ok(written(Outline { parameters: parameters.into_iter().map(one).collect(), problems }))
 }
 
 fn solve(fight: &Fight, call: &Call) -> Result<Value, Error> {
@@ -139,7 +148,26 @@ fn advise(fight: &Fight, call: &Call) -> Result<Value, Error> {
         state: position.state.iter().map(|(name, value)| (name.clone(), value.to_string())).collect(),
         measure: fight.measure(&setup)?,
         moves: advice.moves.iter().map(Move::of).collect(),
+        happened: since_last_action(fight, &after, call)?,
     }))
+}
+
+fn since_last_action(fight: &Fight, plan: &Plan, call: &Call) -> Result<Vec<Change>, Error> {
+    let mut happened = Vec::new();
+    fight.trace(plan, &call.request.setup(), &call.request.options(), |event| match event {
+        Event::Action(_) => happened.clear(),
+        Event::Assignment { text, changes, .. } => {
+            let change = |(variable, from, to): (&str, Reading, Reading)| Change {
+                cause: text.into(),
+                variable: variable.into(),
+                from: from.to_string(),
+                to: to.to_string(),
+            };
+            happened.extend(changes.into_iter().take(MOST_CHANGES - happened.len()).map(change));
+        }
+        _ => {}
+    })?;
+    Ok(happened)
 }
 
 /// Tells the axes first, and then each cell.

@@ -2,9 +2,9 @@
 
 import * as Plot from "@observablehq/plot";
 import { make, note, type Child } from "../dom";
-import { brief } from "../numbers";
+import { rounded } from "../numbers";
 import type { Outlook, PolicyMap } from "../protocol";
-import { colour, legend, responsive, STYLE, wholeTicks } from "./frame";
+import { colour, legend, responsive, STYLE, wholeAxis } from "./frame";
 
 const MOST_BARS = 50;
 /** Lengths at the ends with a smaller part of the likeliest one's chance are not drawn. */
@@ -29,9 +29,8 @@ export function policyChart({ axes, actions, panels, notes }: PolicyMap): Child[
         labelOffset: axis === up ? 46 : 34,
         labelAnchor: "center",
         labelArrow: false,
-        tickFormat: brief,
       } as const;
-      return axis === NO_AXIS ? { domain, axis: null } : { domain, ticks: wholeTicks(...domain, ticks), ...labels };
+      return axis === NO_AXIS ? { domain, axis: null } : { domain, ...wholeAxis(...domain, ticks), ...labels };
     };
     return panels.map(({ heading, cells }) => {
       // Equal neighbours are one shape, so that there are hundreds of shapes and not tens of thousands.
@@ -89,7 +88,8 @@ export function lengthChart({ lengths, win, loss, mean_turns, samples }: Outlook
     if (bar) [bar.win, bar.loss] = [bar.win + length.win, bar.loss + length.loss];
   }
   const [won, lost] = [colour(0), colour(5)];
-  const percent = (chance: number | string): string => `${Number((100 * Number(chance)).toPrecision(4))}%`;
+  const percent = (chance: number | string): string =>
+    `${Number(chance) > 0.9999 ? rounded(100 * Number(chance), 4) : Number((100 * Number(chance)).toPrecision(4))}%`;
   const place = { x1: "from", x2: (bar: { from: number }) => bar.from + size, insetLeft: 0.5, insetRight: 0.5 };
   const draw = (width: number): Child[] => [
     Plot.plot({
@@ -103,8 +103,7 @@ export function lengthChart({ lengths, win, loss, mean_turns, samples }: Outlook
         label: "turns",
         labelAnchor: "center",
         labelArrow: false,
-        ticks: wholeTicks(first, last, width / 50),
-        tickFormat: brief,
+        ...wholeAxis(first, last, width / 50),
       },
       y: { label: "chance", labelArrow: false, grid: true, ticks: 4, tickFormat: percent },
       marks: [

@@ -2,12 +2,12 @@
 
 import * as Plot from "@observablehq/plot";
 import { note, type Child } from "../dom";
-import { approximate, brief } from "../numbers";
+import { approximate } from "../numbers";
 import type { Course } from "../protocol";
-import { colour, responsive, STYLE, wholeTicks } from "./frame";
+import { colour, responsive, STYLE, wholeAxis } from "./frame";
 
 const MOST_VARIABLES = 6;
-const MOST_LANES = 20;
+/** A longer name stands above its lane, where there is room for all of it. */
 const LONGEST_NAME = 12;
 
 export function courseChart({ columns, rows, sampled }: Course): Child[] {
@@ -19,23 +19,25 @@ export function courseChart({ columns, rows, sampled }: Course): Child[] {
     return Number(row.turn) + (sampled && index < rows.length - 1 ? 0 : share);
   });
   const [first, last] = [Math.min(...turns), Math.max(...turns)];
-  const actions = [...new Set(rows.flatMap((row) => row.action ?? []))].slice(0, MOST_LANES);
+  const actions = [...new Set(rows.flatMap((row) => row.action ?? []))];
+  const hasLongName = actions.some((name) => name.length > LONGEST_NAME);
   const draw = (width: number): Child[] => {
-    const x = { domain: [first, last], inset: 10, ticks: wholeTicks(first, last, width / 80), tickFormat: brief };
+    const x = { domain: [first, last], inset: 10, ...wholeAxis(first, last, width / 80) };
     const shared = { width, marginLeft: 84, marginRight: 16, style: STYLE };
     const variable = (name: string, column: number): Child => {
       const y = rows.map((row) => approximate(row.values[column] ?? ""));
       const [low, high] = [Math.min(0, ...y.filter(Number.isFinite)), Math.max(0, ...y.filter(Number.isFinite))];
       const isTruth = typeof rows[0]?.values[column] === "boolean";
-      const ticks = isTruth ? [0, 1] : wholeTicks(low, high, 3);
-      const tickFormat = (value: number): string => (isTruth ? String(value > 0) : brief(value));
+      const axis = isTruth
+        ? { ticks: [0, 1], tickFormat: (value: number) => String(value > 0) }
+        : wholeAxis(low, high, 3);
       return Plot.plot({
         ...shared,
         height: isTruth ? 62 : 100,
         marginTop: 24,
         marginBottom: 6,
         x: { ...x, axis: null },
-        y: { domain: [low, high], ticks, tickFormat, label: name, labelArrow: false, grid: true, tickSize: 0 },
+        y: { domain: [low, high], ...axis, label: name, labelArrow: false, grid: true, tickSize: 0 },
         marks: [
           // A line between samples would show a course that the fight does not take.
           sampled
@@ -47,12 +49,10 @@ export function courseChart({ columns, rows, sampled }: Course): Child[] {
         ],
       });
     };
-    const played = rows.flatMap(({ action }, index) =>
-      action && actions.includes(action) ? [{ action, turn: turns[index] }] : [],
-    );
+    const played = rows.flatMap(({ action }, index) => (action ? [{ action, turn: turns[index] }] : []));
     const lanes = Plot.plot({
       ...shared,
-      height: 54 + 22 * actions.length,
+      height: 54 + (hasLongName ? 38 : 22) * actions.length,
       marginTop: 14,
       marginBottom: 40,
       x: { ...x, label: "turn", labelAnchor: "center", labelArrow: false, grid: true },
@@ -60,7 +60,7 @@ export function courseChart({ columns, rows, sampled }: Course): Child[] {
         domain: actions,
         label: null,
         tickSize: 0,
-        tickFormat: (name: string) => (name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name),
+        axis: hasLongName ? null : "left",
       },
       color: { domain: actions, range: actions.map((_, index) => colour(index + 1)) },
       marks: [
@@ -68,9 +68,11 @@ export function courseChart({ columns, rows, sampled }: Course): Child[] {
           x: "turn",
           y: "action",
           stroke: "action",
-          inset: 2,
+          insetTop: hasLongName ? 18 : 2,
+          insetBottom: 2,
           strokeWidth: Math.max(1, Math.min(14, (0.5 * (width - 120)) / rows.length)),
         }),
+        hasLongName ? Plot.text(actions, { y: (name) => name, frameAnchor: "left", dx: -76, dy: -9 }) : null,
       ],
     });
     return [...columns.slice(0, MOST_VARIABLES).map(variable), lanes];

@@ -1,6 +1,7 @@
 // What the charts share.
 
 import { fill, make, type Child } from "../dom";
+import { distinct } from "../numbers";
 
 /** Okabe and Ito's colours, which colour-blind readers can tell apart. */
 const COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#999999"];
@@ -36,10 +37,16 @@ export function legend(entries: [name: string, background: string][]): HTMLEleme
 }
 
 /** Whole ticks only, for what is counted. */
-export function wholeTicks(low: number, high: number, most: number): number[] {
+export function wholeAxis(
+  low: number,
+  high: number,
+  most: number,
+): { ticks: number[]; tickFormat: (tick: number) => string } {
   const rough = Math.max(1, (high - low) / Math.max(1, most));
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * ([1, 2, 5].find((factor) => power * factor >= rough) ?? 10);
   const first = Math.ceil(low / step);
-  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, index) => (first + index) * step);
+  const ticks = Array.from({ length: Math.floor(high / step) - first + 1 }, (_, index) => (first + index) * step);
+  const labels = distinct(ticks.map(String));
+  return { ticks, tickFormat: (tick) => labels[ticks.indexOf(tick)] ?? "" };
 }

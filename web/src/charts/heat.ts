@@ -2,11 +2,12 @@
 
 import * as Plot from "@observablehq/plot";
 import { fill, make } from "../dom";
-import { approximate, brief, describe, readable } from "../numbers";
+import { approximate, describe, distinct, readable, rounded } from "../numbers";
 import type { Worth } from "../protocol";
 import { legend } from "./frame";
 
 const MOST_LABELS = 7;
+const LETTERS_ACROSS = 45;
 const MOST_WRITTEN = 15;
 const GAPS = {
   unwinnable: "repeating-linear-gradient(135deg, var(--card) 0 4px, var(--hatch) 4px 6px)",
@@ -42,7 +43,7 @@ export class HeatGrid {
       role: "group",
       ariaLabel: `${measure} by ${across.name} and ${up.name}`,
     });
-    grid.style.gridTemplate = `repeat(${rows}, ${Math.max(8, Math.min(32, 440 / rows))}px) auto / auto repeat(${columns}, minmax(0, 1fr))`;
+    grid.style.gridTemplate = `repeat(${rows}, ${Math.max(8, Math.min(32, 440 / rows))}px) auto / auto repeat(${columns}, minmax(${this.isWritten ? "min-content" : 0}, 1fr))`;
     grid.style.gap = Math.max(columns, rows) > 30 ? "0" : "1px";
     const put = (child: HTMLElement, row: number, column: number): void => {
       child.style.gridArea = `${rows - row} / ${column + 2}`;
@@ -60,14 +61,14 @@ export class HeatGrid {
         put(cell, row, column);
       });
     });
-    const labels = ({ values }: HeatAxis, most: number, className: string): [HTMLElement, number][] =>
-      values.flatMap((value, index) =>
-        index % Math.ceil(values.length / most)
-          ? []
-          : [[make("span", { className }, brief(approximate(value))), index]],
+    const labels = (texts: string[], most: number, className: string): [HTMLElement, number][] =>
+      texts.flatMap((text, index) =>
+        index % Math.ceil(texts.length / most) ? [] : [[make("span", { className }, text), index]],
       );
-    labels(across, MOST_LABELS, "below").forEach(([label, column]) => put(label, -1, column));
-    labels(up, 2 * MOST_LABELS, "beside").forEach(([label, row]) => put(label, row, -1));
+    const below = distinct(across.values);
+    const fitting = Math.ceil(LETTERS_ACROSS / Math.max(...below.map((text) => text.length + 2)));
+    labels(below, Math.min(MOST_LABELS, fitting), "below").forEach(([label, column]) => put(label, -1, column));
+    labels(distinct(up.values), 2 * MOST_LABELS, "beside").forEach(([label, row]) => put(label, row, -1));
     grid.onkeydown = (event): void => this.move(event);
     const names = [make("div", { className: "axis" }, up.name), make("div", { className: "axis across" }, across.name)];
     this.element = make("div", {}, this.key, names[0], grid, names[1], this.readout);
@@ -79,6 +80,10 @@ export class HeatGrid {
     if (cell) cell.ariaLabel = `${this.place(index)}: ${describe(worth, this.measure)}`;
     if (!this.isDue) requestAnimationFrame(() => this.paint());
     this.isDue = true;
+  }
+
+  private get isWritten(): boolean {
+    return Math.max(this.across.values.length, this.up.values.length) <= MOST_WRITTEN;
   }
 
   private place(index: number): string {
@@ -109,15 +114,14 @@ export class HeatGrid {
     this.isDue = false;
     const values = this.worths.flatMap((worth) => (worth.status === "solved" ? approximate(worth.value ?? "") : []));
     const [low, high] = [Math.min(...values), Math.max(...values)];
-    const isWritten = Math.max(this.across.values.length, this.up.values.length) <= MOST_WRITTEN;
     this.worths.forEach(({ status, value = "" }, index) => {
       const [cell, number] = [this.cells[index], approximate(value)];
       if (!cell) return;
       const share = high > low ? (number - low) / (high - low) : 0.5;
-      const text = Number.isInteger(number) ? String(number) : number.toFixed(2);
+      const text = cellText(number);
       cell.style.background = status === "solved" ? viridis.apply(share) : GAPS[status];
       cell.style.color = share > 0.5 ? "#000" : "#fff";
-      cell.textContent = status === "solved" && isWritten && text.length <= 5 ? text : "";
+      cell.textContent = status === "solved" && this.isWritten && text.length <= 5 ? text : "";
     });
     const ramp = make("span", { className: "ramp" });
     ramp.style.background = `linear-gradient(90deg, ${[0, 0.25, 0.5, 0.75, 1].map((share) => viridis.apply(share)).join(", ")})`;
@@ -125,8 +129,15 @@ export class HeatGrid {
       this.worths.some((worth) => worth.status === status),
     );
     const key = legend(gaps.map((status) => [describe({ status }, ""), GAPS[status]]));
-    const [least, most] = [low, high].map((end) => brief(Number.isInteger(end) ? end : Number(end.toPrecision(3))));
+    const [least, most] = distinct([low, high].map((end) => String(rounded(end, 3))));
     if (values.length) key.prepend(make("span", {}, `${this.measure}: ${least}`, ramp, most));
     fill(this.key, key);
   }
+}
+
+/** What is not whole never reads as if it were. */
+function cellText(number: number): string {
+  const [text, nearest] = [number.toFixed(2), Math.round(number)];
+  if (number === nearest) return String(number);
+  return text.endsWith(".00") ? `${number < nearest ? "<" : ">"}${nearest}` : text;
 }
