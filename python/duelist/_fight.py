@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from . import _chunks, _results, _sweep
-from ._case import Case, compiled
+from ._case import Case
 from ._core import Error, Rules
 from ._plan import Plan
 from ._results import Advice, Answer, Found, Replay
-from ._values import Json, Value, read, written
+from ._values import Json, Value, read, with_parts, written
 
 LEAST_MEMORY = 16 << 20
 
@@ -26,12 +26,23 @@ def bundled() -> list[str]:
 def load(name_or_path: str | os.PathLike[str]) -> "Fight":
     """The bundled fight of this name, or else the fight in this file."""
     rules = Rules.open(name_or_path)
-    return Fight(Case(rules.name(), rules.source(), os.fspath(name_or_path) in bundled(), {}))
+    return Fight(Case(rules.name(), rules.source(), os.fspath(name_or_path) in bundled(), {}, tuple(rules.imports())))
 
 
-def parse(text: str, name: str = "<fight>") -> "Fight":
-    """The fight in this text. Messages call it by `name`."""
-    return Fight(Case(name, compiled(name, text, False).source(), False, {}))
+def parse(
+    text: str,
+    name: str = "<fight>",
+    *,
+    imports: Mapping[str, str] | None = None,
+    folder: str | os.PathLike[str] | None = None,
+) -> "Fight":
+    """The fight in this text. Messages call it by `name`.
+
+    It may import the bundled libraries, and the texts that `imports` has for each path. It reads files only if given a
+    `folder`, and then as if it lay there.
+    """
+    rules = Rules.parse(name, text, list((imports or {}).items()), folder)
+    return Fight(Case(name, rules.source(), False, {}, tuple(rules.imports())))
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,8 +50,8 @@ class Fight:
     """The rules of one fight, from `load` or `parse`.
 
     Every keyword of a question is one of the fight's parameters, and all else is set by `with_options`. So a parameter
-    may have any name. Its value is a number, a bool, a list, or a text in the fight language. Wrong input raises
-    `Error`.
+    may have any name. Its value is a number, a bool, a list, a dict for a record, or a text in the fight language,
+    such as a value of an enum. `**{"party[2].hp": 30}` sets a part of one. Wrong input raises `Error`.
     """
 
     _case: Case
@@ -133,7 +144,7 @@ class Fight:
         Just one parameter has a range, as in `sweep`: `fight.find("least", "value >= 0.75", attack=range(1, 10**18))`.
         """
         is_least = _one_of("end", end, ("least", "greatest")) == "least"
-        case, _ = _sweep.with_ranges(self._case.asking(brief=True), parameters, self.parameters)
+        case, _ = _sweep.with_ranges(self._case.asking(brief=True), parameters, with_parts(self.parameters))
         return _results.found_of(_results.opened(case.rules().find(case.text(), is_least, such_that)), case)
 
     def sweep(self, roster: Iterable[Mapping[str, Any]] | None = None, /, **parameters: object) -> Iterator[Json]:
@@ -167,7 +178,7 @@ class Fight:
         only_breakpoints: bool = False,
         executor: _chunks.Executor | None = None,
     ) -> Iterator[Json]:
-        defaults = self.parameters
+        defaults = with_parts(self.parameters)
         case, axes = _sweep.with_ranges(self._case, parameters, defaults)
         records = None if roster is None else [dict(row) for row in _records(roster)]
         if records is not None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from ._case import Case
 from ._core import Error, Rows
-from ._values import Json, exact, figure, is_collection, written
+from ._values import Json, depth, exact, figure, is_collection, written
 
 
 def with_ranges(case: Case, given: Mapping[str, object], defaults: Mapping[str, object]) -> tuple[Case, list[Json]]:
@@ -22,9 +22,7 @@ def with_ranges(case: Case, given: Mapping[str, object], defaults: Mapping[str, 
             if isinstance(value, Iterable) and is_collection(value) and not isinstance(value, range)
             else None
         )
-        is_one_list = (
-            entries is not None and isinstance(defaults.get(name), list) and not any(map(is_collection, entries))
-        )
+        is_one_list = entries is not None and depth(entries) <= depth(defaults.get(name))
         if isinstance(value, range):
             if not value:
                 raise Error(f"the range of `{name}` is empty")

@@ -2,7 +2,7 @@
 
 import math
 import numbers
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from ._core import Error
 
 Number: TypeAlias = int | Fraction | float
-Value: TypeAlias = "bool | int | Fraction | list[Value]"
+Value: TypeAlias = "bool | int | Fraction | str | list[Value] | dict[str, Value]"
 Json: TypeAlias = dict[str, Any]
 
 
@@ -36,13 +36,15 @@ def written(name: str, value: object) -> str:
             raise Error(f"`{name}` must be a finite number, not {value}")
         # Not through `float`, which would give a numpy float32 more digits than it prints.
         return str(Decimal(str(value))).replace("E+", "e")
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{field}: {written(name, part)}" for field, part in value.items()) + "}"
     if isinstance(value, range) and len(value[:100_001]) > 100_000:
         raise Error(f"`{name}` takes one value here, and a list has at most 100,000 entries")
     if isinstance(value, Iterable) and is_collection(value):
         return f"[{', '.join(written(name, entry) for entry in value)}]"
     if getattr(value, "ndim", None) == 0 and callable(item := getattr(value, "item", None)):
         return written(name, item())
-    raise TypeError(f"`{name}` must be a number, a bool, a list or a text, not {type(value).__name__}")
+    raise TypeError(f"`{name}` must be a number, a bool, a list, a dict or a text, not {type(value).__name__}")
 
 
 def exact(text: str) -> int | Fraction:
@@ -56,8 +58,28 @@ def read(value: object) -> Any:  # noqa: ANN401
     """A parameter or variable from JSON. What is no number, such as `at least 4e37`, stays as it is."""
     if isinstance(value, list):
         return [read(entry) for entry in value]
+    if isinstance(value, dict):
+        return {field: read(part) for field, part in value.items()}
     is_number = isinstance(value, str) and value.lstrip("-")[:1].isdigit()
     return exact(str(value)) if is_number else value
+
+
+def with_parts(values: Mapping[str, object]) -> dict[str, object]:
+    """These values, and each of their parts by a name such as `party[2].hp`."""
+    found = dict(values)
+    for name, value in values.items():
+        if isinstance(value, list):
+            found |= with_parts({f"{name}[{index}]": entry for index, entry in enumerate(value, 1)})
+        elif isinstance(value, dict):
+            found |= with_parts({f"{name}.{field}": part for field, part in value.items()})
+    return found
+
+
+def depth(value: object) -> int:
+    """How deep its lists are nested."""
+    if not (isinstance(value, Iterable) and is_collection(value)):
+        return 0
+    return 1 + (max(map(depth, value), default=0) if isinstance(value, Sized) and not isinstance(value, range) else 0)
 
 
 def figure(report: Json, field: str) -> Number | None:

@@ -4,12 +4,12 @@ import { StreamLanguage } from "@codemirror/language";
 
 const words = (text: string): Set<string> => new Set(text.split(" "));
 
-const DECLARING = words("param var def rule action strategy let");
+const DECLARING = words("param var timer enum def rule action strategy let");
 const KEYWORDS = words(
-  "before after free when charges cooldown win lose minimize maximize within if then else for in break do together and or not",
+  "import start before after free when charges recharge cooldown win lose minimize maximize within if then else for in break do together and or not",
 );
 const BUILT_IN = words(
-  "turns true false min max sum len fill abs clamp floor ceil round chance roll pick dice weighted",
+  "turns true false min max sum len fill abs clamp floor ceil round chance roll pick dice weighted count any all sort isqrt highest lowest explode binomial",
 );
 
 export const fightLanguage = StreamLanguage.define<{ isDeclaring: boolean }>({
@@ -20,7 +20,9 @@ export const fightLanguage = StreamLanguage.define<{ isDeclaring: boolean }>({
     const isDeclared = state.isDeclaring;
     state.isDeclaring = false;
     if (stream.match(/^#.*/)) return "comment";
-    if (stream.match(/^\d[\d_]*(d\d+|(\.\d[\d_]*)?(e[+-]?\d+)?)/i)) return "number";
+    if (stream.match(/^"[^"]*"/)) return "string";
+    if (stream.match(/^[\d_]*d\d+(r\d+|!(?!=))?(k[hl]\d+)?(?!\p{ID_Continue})/u)) return "number";
+    if (stream.match(/^\d[\d_]*(\.\d[\d_]*)?(e[+-]?\d+)?/i)) return "number";
     if (!stream.match(/^[\p{ID_Start}_]\p{ID_Continue}*/u)) {
       stream.next();
       return null;

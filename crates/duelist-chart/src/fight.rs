@@ -1,5 +1,7 @@
 //! The variables over a fight, each in a panel of its own, above a lane for each action.
 
+use std::collections::BTreeMap;
+
 use duelist::{Reading, Row, Table};
 
 use super::chart::{self, LANE, Ruler};
@@ -126,12 +128,22 @@ impl Panel {
         let value = |row: &Row| match &row.values[column] {
             Reading::Number(number) => Some(number.to_f64()).filter(|&number| is_drawable(number)),
             Reading::Truth(truth) => Some(f64::from(u8::from(*truth))),
+            Reading::Name { number, .. } => Some(*number as f64),
             _ => None,
         };
         let values: Vec<_> = table.rows.iter().map(value).collect();
         let scale = Scale::linear(&values.iter().flatten().copied().collect::<Vec<_>>()).padded(0.1);
         let ticks = match table.rows.first().map(|row| &row.values[column]) {
             Some(Reading::Truth(_)) => vec![(scale.share(0.0), "false".into()), (scale.share(1.0), "true".into())],
+            Some(Reading::Name { .. }) => {
+                let named = table.rows.iter().filter_map(|row| match &row.values[column] {
+                    Reading::Name { name, number, .. } => Some((*number, name)),
+                    _ => None,
+                });
+                let names: BTreeMap<_, _> = named.collect();
+                let shown = names.iter().step_by(names.len().div_ceil(6));
+                shown.map(|(&number, &name)| (scale.share(number as f64), name.clone())).collect()
+            }
             _ => scale.ticks(5),
         };
         Panel { values, scale, ruler: Ruler { name: String::new(), ticks } }

@@ -27,9 +27,12 @@ pub(super) fn draw(title: &str, map: &PolicyMap) -> Page {
 
 fn ruler(bins: &Bins) -> Ruler {
     let &Bins { low, step, values, size, count, .. } = bins;
-    let tick = |index: u128| ((index as f64 + 0.5) / values as f64, grouped(low.saturating_add_unsigned(index * step)));
+    let number = |index: u128| grouped(low.saturating_add_unsigned(index * step));
+    let label = |index: u128| bins.labels.get(index as usize).cloned().unwrap_or_else(|| number(index));
+    let tick = |index: u128| ((index as f64 + 0.5) / values as f64, label(index));
     let ticks = match values {
         ..=12 => (0..values).map(tick).collect(),
+        _ if !bins.labels.is_empty() => (0..values).step_by(values.div_ceil(12) as usize).map(tick).collect(),
         _ => scale::cell_ticks(low as f64, step as f64, values as f64, size as f64 * count as f64),
     };
     Ruler { name: bins.name.clone(), ticks }

@@ -48,6 +48,8 @@ pub struct Bins {
     pub size: u128,
     /// How many bins there are.
     pub count: usize,
+    /// If the column holds an enum, what each of its values is called.
+    pub labels: Vec<String>,
     column: usize,
 }
 
@@ -97,13 +99,12 @@ impl PolicyMap {
             actions.splice(FILLS.len() - 1.., ["any other action".into()]);
         }
         let names: Vec<_> = others.iter().map(|&column| policy.columns()[column].as_str()).collect();
+        let setting = |(&column, value): (&usize, i128)| {
+            let value = policy.name_of(column, value).map_or_else(|| value.to_string(), str::to_owned);
+            format!("{} = {value}", policy.columns()[column])
+        };
         let panel = |(key, bins): (Vec<i128>, Vec<Votes>)| Panel {
-            heading: names
-                .iter()
-                .zip(key)
-                .map(|(name, value)| format!("{name} = {value}"))
-                .collect::<Vec<_>>()
-                .join(", "),
+            heading: others.iter().zip(key).map(setting).collect::<Vec<_>>().join(", "),
             cells: bins.iter().map(winner).collect(),
         };
         let notes = notes(policy, &axes, has_more.then_some(&names));
@@ -171,7 +172,9 @@ impl Bins {
     fn new(policy: &Policy, column: usize, span: Span) -> Bins {
         let (values, size) = (span.count(), span.count().div_ceil(MOST_BINS));
         let (name, count) = (policy.columns()[column].clone(), values.div_ceil(size) as usize);
-        Bins { name, low: span.low, step: span.step.max(1), values, size, count, column }
+        let label = |index: u128| policy.name_of(column, span.low.checked_add_unsigned(index * span.step)?);
+        let labels = (0..values).map_while(label).map(str::to_owned).collect();
+        Bins { name, labels, low: span.low, step: span.step.max(1), values, size, count, column }
     }
 
     fn bin(&self, values: &[i128]) -> usize {

@@ -46,9 +46,12 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
     let fight = Fight::open(&arguments.name.fight)?;
     let setup = arguments.parameters.setup(&arguments.changes);
-    let after = arguments.after.as_ref().map_or(Ok(Plan::default()), |plan| replay::read_plan(&fight, plan, &setup))?;
     let progress = ProgressLine::default();
     let options = progress.watch(arguments.solver.options(terminal::cancel_on_interrupt()));
+    let after = arguments
+        .after
+        .as_ref()
+        .map_or(Ok(Plan::default()), |plan| replay::read_plan(&fight, plan, &setup, &options))?;
     let advice = fight.advise(&setup, &after, &arguments.seed.into_iter().fold(options, Options::seed))?;
     drop(progress);
     if arguments.solver.verbose {

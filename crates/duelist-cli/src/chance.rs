@@ -98,7 +98,9 @@ pub(crate) fn save_policy(policy: &Policy, path: &Path, cancel: &Cancel) -> Resu
             if cancel.is_cancelled() {
                 return Err(io::Error::other("it was interrupted, and is not whole").into());
             }
-            values.iter().try_for_each(|&value| file.write_field(digits.format(value)))?;
+            for (column, &value) in values.iter().enumerate() {
+                file.write_field(policy.name_of(column, value).unwrap_or(digits.format(value)))?;
+            }
             file.write_record([action])
         })?;
         Ok(file.flush()?)

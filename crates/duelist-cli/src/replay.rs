@@ -59,8 +59,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
     {
         (setup, plan) = (setup.parameter(&name, value), None);
     }
-    let plan = plan.map(|plan| read_plan(&fight, plan, &setup)).transpose()?;
     let options = arguments.limits.options(terminal::cancel_on_interrupt()).table_rows(arguments.rows);
+    let plan = plan.map(|plan| read_plan(&fight, plan, &setup, &options)).transpose()?;
     let options = arguments.seed.into_iter().fold(options, Options::seed);
     let plan = plan.map_or_else(|| fight.sample(&setup, &options), Ok)?;
     let (mut out, start) = (output::open(), Instant::now());
@@ -115,17 +115,17 @@ pub(crate) fn exit_of(replay: &Replay) -> Exit {
 }
 
 /// Reads a plan from an argument: `-`, the path of a file, or else the plan itself.
-pub(crate) fn read_plan(fight: &Fight, argument: &OsStr, setup: &Setup) -> Result<Plan, Failure> {
+pub(crate) fn read_plan(fight: &Fight, argument: &OsStr, setup: &Setup, options: &Options) -> Result<Plan, Failure> {
     let (path, text) = (Path::new(argument), argument.to_string_lossy());
     // Outside a comment no plan has a dot or a slash.
     let looks_like_path = text.contains(['.', '/', '\\']) && !text.contains([' ', '#', '*', '\n']);
     Ok(if text == "-" {
-        fight.read_plan("standard input", io::stdin().lock(), setup)?
+        fight.read_plan_within("standard input", io::stdin().lock(), setup, options)?
     } else if looks_like_path || path.exists() && !path.is_dir() {
         let file = File::open(path).map_err(|error| Failure::bad_input(format!("cannot read {text}: {error}")))?;
-        fight.read_plan(&text, file, setup)?
+        fight.read_plan_within(&text, file, setup, options)?
     } else {
-        fight.read_plan("plan", text.as_bytes(), setup)?
+        fight.read_plan_within("plan", text.as_bytes(), setup, options)?
     })
 }
 
@@ -133,11 +133,12 @@ fn write_event(out: &mut impl Write, event: &Event) -> io::Result<()> {
     match event {
         Event::Turn(turn) => writeln!(out, "turn {turn}"),
         Event::Action(action) => writeln!(out, "  {action}"),
-        Event::Assignment { line, text, changes, .. } => {
+        Event::Assignment { file, line, text, changes, .. } => {
             let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
             let changes: Vec<_> = changes.iter().map(|(name, old, new)| format!("{name}: {old} -> {new}")).collect();
             let changes = if changes.is_empty() { "no change".into() } else { changes.join(", ") };
-            writeln!(out, "    line {line}: {text}  ({changes})")
+            let file = file.map(|file| format!("{file}, ")).unwrap_or_default();
+            writeln!(out, "    {file}line {line}: {text}  ({changes})")
         }
         _ => Ok(()),
     }

@@ -64,7 +64,8 @@ pub fn reading(value: &Reading) -> Value {
     match value {
         Reading::Truth(truth) => (*truth).into(),
         Reading::List(entries) => entries.iter().map(reading).collect(),
-        number => number.to_string().into(),
+        Reading::Record(fields) => fields.iter().map(|(name, value)| (name.clone(), reading(value))).collect(),
+        other => other.to_string().into(),
     }
 }
 
@@ -101,6 +102,7 @@ pub fn parameter(value: &duelist::Value) -> Value {
     match value {
         duelist::Value::Truth(truth) => (*truth).into(),
         duelist::Value::List(entries) => entries.iter().map(parameter).collect(),
+        duelist::Value::Record(fields) => fields.iter().map(|(name, value)| (name.clone(), parameter(value))).collect(),
         other => other.to_string().into(),
     }
 }

@@ -5,7 +5,7 @@ mod waiting;
 
 use std::path::PathBuf;
 
-use duelist::{Answer, Cancel, End, Fight, Options, Plan, Question, Setup, Sweep};
+use duelist::{Answer, Cancel, End, Fight, Imports, Options, Plan, Question, Setup, Sweep};
 use duelist_chart::Picture;
 use duelist_json::{Request, joined};
 use pyo3::exceptions::PyValueError;
@@ -90,13 +90,25 @@ impl Rules {
     }
 
     #[staticmethod]
-    fn parse(py: Python<'_>, name: &str, text: &str) -> PyResult<Rules> {
-        interruptibly(py, |_| Fight::parse(name, text))?.map(Rules).map_err(refusal)
+    fn parse(
+        py: Python<'_>,
+        name: &str,
+        text: &str,
+        files: Vec<(String, String)>,
+        folder: Option<PathBuf>,
+    ) -> PyResult<Rules> {
+        let imports = files.iter().fold(Imports::default(), |imports, (path, text)| imports.text(path, text));
+        let imports = folder.into_iter().fold(imports, Imports::folder);
+        interruptibly(py, |_| Fight::parse_with(name, text, &imports))?.map(Rules).map_err(refusal)
     }
 
     #[staticmethod]
     fn bundled_names() -> Vec<&'static str> {
         Fight::bundled_names().collect()
+    }
+
+    fn imports(&self) -> Vec<(&str, &str)> {
+        self.0.imports().collect()
     }
 
     fn name(&self) -> &str {
@@ -121,14 +133,18 @@ impl Rules {
     }
 
     fn actions(&self, py: Python<'_>, request: &str, plan: &str) -> PyResult<Actions> {
-        let plan = self.ask(py, request, |fight, setup, _| fight.read_plan("plan", plan.as_bytes(), setup))?;
+        let plan = self.ask(py, request, |fight, setup, options| {
+            fight.read_plan_within("plan", plan.as_bytes(), setup, options)
+        })?;
         Ok(Actions(Cursor::new(plan, |plan| Box::new(plan.actions()))))
     }
 
     fn replay(&self, py: Python<'_>, request: &str, plan: Option<&str>) -> PyResult<String> {
         self.ask(py, request, |fight, setup, options| {
-            let plan =
-                plan.map_or_else(|| fight.sample(setup, options), |it| fight.read_plan("plan", it.as_bytes(), setup))?;
+            let plan = plan.map_or_else(
+                || fight.sample(setup, options),
+                |it| fight.read_plan_within("plan", it.as_bytes(), setup, options),
+            )?;
             let replay = fight.replay(&plan, setup, options)?;
             Ok(told(joined(duelist_json::replay(&replay), json!({ "plan": plan.to_string() })), &replay, &[]))
         })
@@ -136,7 +152,8 @@ impl Rules {
 
     fn advise(&self, py: Python<'_>, request: &str, after: &str) -> PyResult<String> {
         self.ask(py, request, |fight, setup, options| {
-            let advice = fight.advise(setup, &fight.read_plan("plan", after.as_bytes(), setup)?, options)?;
+            let advice =
+                fight.advise(setup, &fight.read_plan_within("plan", after.as_bytes(), setup, options)?, options)?;
             Ok(told(duelist_json::advice(&advice), &advice, &advice.warnings))
         })
     }

@@ -53,6 +53,7 @@ pub use base::error::{Diagnostic, Error};
 pub use base::number::Number;
 pub use engines::classic;
 pub use engines::solver::{Engine, Luck};
+pub use language::Imports;
 pub use model::setup::{Parameter, Setup, Value};
 pub use plan::Plan;
 pub use plan::replay::{Event, Reading, Row, Table};

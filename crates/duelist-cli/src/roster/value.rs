@@ -42,8 +42,12 @@ pub(super) fn read(
     let formula = cell.text.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
     let text = formula.or(cell.text.strip_prefix('\'')).unwrap_or(&cell.text);
     match default {
-        Value::List(entries) => list(text, entries, style, doubts),
-        _ => single(text, default, style, doubts),
+        Value::Number(_) | Value::Truth(_) => single(text, default, style, doubts),
+        Value::List(entries) if entries.iter().all(|it| matches!(it, Value::Number(_) | Value::Truth(_))) => {
+            list(text, entries, style, doubts)
+        }
+        // Names, records and tables are written as in the language, which says what is wrong with them.
+        _ => Ok(text.to_owned()),
     }
 }
 

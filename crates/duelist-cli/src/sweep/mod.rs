@@ -158,7 +158,9 @@ impl Arguments {
 fn read_roster(arguments: &Arguments, fight: &Fight) -> Result<Option<Roster>, Failure> {
     let Some(path) = &arguments.from else { return Ok(None) };
     let options = roster::Options { encoding: arguments.encoding.clone(), sheet: arguments.sheet.clone() };
-    let roster = roster::read(path, &options, &fight.parameters(&Setup::default())?)?;
+    let mut parameters = fight.parameters(&Setup::default())?;
+    parameters.extend(parameters.iter().flat_map(duelist::Parameter::parts).collect::<Vec<_>>());
+    let roster = roster::read(path, &options, &parameters)?;
     roster.warnings.iter().for_each(|warning| terminal::tell(&format!("warning: {warning}")));
     Ok(Some(roster))
 }

@@ -236,6 +236,15 @@ impl<'a> Run<'a> {
                 let most = count.as_constant().zip(sides.as_constant()).map(|(count, sides)| count * (sides - 1));
                 count + &self.logic.drawn(place, operands.clone(), up_to(most.filter(|most| !most.is_negative())))
             }
+            (Draw::Pool { explodes, .. }, [count, sides, ..]) => {
+                let most = count.as_constant().zip(sides.as_constant()).map(|(count, sides)| count * sides);
+                let most = most.filter(|most| !explodes && !most.is_negative());
+                self.logic.drawn(place, operands.clone(), up_to(most))
+            }
+            (Draw::Binomial { .. }, [count, ..]) => {
+                let most = count.as_constant().filter(|most| !most.is_negative()).cloned();
+                self.logic.drawn(place, operands.clone(), up_to(most))
+            }
             _ => {
                 let last = Int::Small(operands.len().saturating_sub(1) as i64);
                 self.logic.drawn(place, operands, up_to(Some(last))).shifted(1)

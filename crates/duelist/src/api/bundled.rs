@@ -10,7 +10,9 @@ pub(crate) const BUNDLED: &[(&str, &str)] = bundle![
     "cards",
     "cooldowns",
     "critical",
+    "deck",
     "dragon",
+    "dragonlord",
     "fireballs",
     "hydra",
     "katana",
@@ -19,6 +21,8 @@ pub(crate) const BUNDLED: &[(&str, &str)] = bundle![
     "lasthit",
     "modcrab",
     "mushmom",
+    "party",
+    "pokemon",
     "potions",
     "risk",
     "rotation",
@@ -26,5 +30,6 @@ pub(crate) const BUNDLED: &[(&str, &str)] = bundle![
     "smite",
     "spellbook",
     "vampires",
+    "warrior",
     "wizard"
 ];

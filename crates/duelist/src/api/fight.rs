@@ -18,7 +18,7 @@ use crate::engines::chance::dice::Dice;
 use crate::engines::classic::{Classic, Contest};
 use crate::engines::reasons::Objection;
 use crate::engines::solver::{Engine, Settings};
-use crate::language::{self, Parsed};
+use crate::language::{self, Imports, Parsed};
 use crate::model::Rules;
 use crate::model::lower::{self, Bound};
 use crate::model::setup::{Parameter, Setup};
@@ -65,17 +65,22 @@ impl Fight {
         Ok(Fight { classic, ..Fight::parse(name, text)? })
     }
 
-    /// The fight in this text. Messages call it by `name`.
+    /// The fight in this text. Messages call it by `name`. It can import only the bundled libraries.
     pub fn parse(name: &str, text: &str) -> Result<Fight, Error> {
         Fight::from_bytes(name, text.as_bytes())
     }
 
-    /// The fight in a file's bytes, which are UTF-8 or UTF-16.
-    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Fight, Error> {
-        Fight::read(name, bytes)
+    /// As [`parse`](Self::parse), for a fight that may import what these allow.
+    pub fn parse_with(name: &str, text: &str, imports: &Imports) -> Result<Fight, Error> {
+        Fight::read(name, text.as_bytes(), imports)
     }
 
-    /// The bundled fight of this name, or else the fight in the file at this path.
+    /// The fight in a file's bytes, which are UTF-8 or UTF-16.
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Fight, Error> {
+        Fight::read(name, bytes, &Imports::default())
+    }
+
+    /// The bundled fight of this name, or else the fight in the file at this path, with the files that it imports.
     pub fn open(name_or_path: impl AsRef<Path>) -> Result<Fight, Error> {
         let path = name_or_path.as_ref();
         let name = path.to_string_lossy();
@@ -95,12 +100,12 @@ impl Fight {
                 None => missing,
             }
         })?;
-        Fight::read(&name, file)
+        Fight::read(&name, file, &Imports::default().folder(path.parent().unwrap_or(Path::new(""))))
     }
 
-    fn read(name: &str, reader: impl Read) -> Result<Fight, Error> {
-        let source = SourceMap::new(name, &input::FIGHT.read(name, reader)?);
-        let parsed = Arc::new(language::parse(&source, FileId::MAIN)?);
+    fn read(name: &str, reader: impl Read, imports: &Imports) -> Result<Fight, Error> {
+        let mut source = SourceMap::new(name, &input::FIGHT.read(name, reader)?);
+        let parsed = Arc::new(language::parse(&mut source, imports)?);
         Ok(Fight { source, parsed, classic: None })
     }
 
@@ -112,6 +117,12 @@ impl Fight {
     /// The text of its rules.
     pub fn source(&self) -> &str {
         &self.source[FileId::MAIN].text
+    }
+
+    /// Each file that it imports, by its path from the fight's folder, and that file's text. With these as
+    /// [`Imports::text`], its [`source`](Self::source) gives the same fight anywhere.
+    pub fn imports(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.parsed.imported.iter().map(|(path, file)| (path.as_str(), &*self.source[*file].text))
     }
 
     /// The comment on its first line.
@@ -133,7 +144,8 @@ impl Fight {
     ///
     /// # Errors
     ///
-    /// If the setup or the rules are wrong, or no engine takes the fight. A limit gives an answer, not an error.
+    /// If the setup or the rules are wrong, or no engine takes the fight. A limit gives an answer, not an error,
+    /// unless the rules cannot even be compiled within it.
     pub fn solve(&self, setup: &Setup, options: &Options) -> Result<Answer, Error> {
         self.solve_within(setup, options, &options.budget(), true)
     }
@@ -161,8 +173,8 @@ impl Fight {
     ) -> Result<Answer, Error> {
         // A value outside a classic range may break the rules too, and the range says more.
         let out_of_range = || self.contest(setup, options)?.err();
-        let Bound { rules, parameters, mut warnings } =
-            self.bind(setup).map_err(|error| out_of_range().unwrap_or(error))?;
+        let Bound { rules, parameters, mut warnings, .. } =
+            self.bind_within(setup, budget).map_err(|error| out_of_range().unwrap_or(error))?;
         let contest = match self.classic(setup, options) {
             Ok(classic) => Ok(Contest::new(classic, &parameters)?),
             Err(objection) => Err(objection),
@@ -182,7 +194,7 @@ impl Fight {
     /// Finds the errors and warnings of the rules in this setup, and says what can be proved about them.
     pub fn check(&self, setup: &Setup, options: &Options) -> Result<Check, Error> {
         let budget = options.budget();
-        let Bound { rules, mut warnings, .. } = self.bind(setup)?;
+        let Bound { rules, mut warnings, .. } = self.bind_within(setup, &budget)?;
         if rules.has_chance {
             return Ok(Check { warnings, findings: Vec::new(), has_chance: true });
         }
@@ -199,8 +211,21 @@ impl Fight {
 
     /// Reads a plan in the plan notation, as UTF-8 or UTF-16. Messages call it by `name`. For a text, pass its bytes.
     pub fn read_plan(&self, name: &str, reader: impl Read, setup: &Setup) -> Result<Plan, Error> {
-        let actions: Vec<_> = self.bind(setup)?.rules.actions.into_iter().map(|action| action.name).collect();
-        plan::parse(&SourceMap::new(name, &input::PLAN.read(name, reader)?), &actions)
+        self.read_plan_within(name, reader, setup, &Options::default())
+    }
+
+    /// As [`read_plan`](Self::read_plan), within the options' limits. A long plan is folded as it is read.
+    pub fn read_plan_within(
+        &self,
+        name: &str,
+        reader: impl Read,
+        setup: &Setup,
+        options: &Options,
+    ) -> Result<Plan, Error> {
+        let budget = options.budget();
+        let actions: Vec<_> =
+            self.bind_within(setup, &budget)?.rules.actions.into_iter().map(|action| action.name).collect();
+        plan::read(name, reader, &actions, &budget)
     }
 
     /// The actions that the setup's strategy, or else the best policy, plays with the dice of the options' seed.
@@ -210,7 +235,7 @@ impl Fight {
     ///
     /// If the setup or the rules are wrong, the options have no seed, or no best policy is found.
     pub fn sample(&self, setup: &Setup, options: &Options) -> Result<Plan, Error> {
-        let rules = self.bind(setup)?.rules;
+        let rules = self.bind_within(setup, &options.budget())?.rules;
         portfolio::sample(&rules, options.seed.ok_or_else(no_seed)?, &options.budget())
             .map_err(|failure| failure::error(&rules, &failure))
     }
@@ -243,7 +268,7 @@ impl Fight {
     ///
     /// As for [`replay`](Self::replay), and if the fight has chance or a limit stops the replay.
     pub fn overview(&self, plan: &Plan, setup: &Setup, options: &Options) -> Result<Table, Error> {
-        let rules = self.bind(setup)?.rules;
+        let rules = self.bind_within(setup, &options.budget())?.rules;
         if rules.has_chance {
             return Err(Error::new("a long plan of a fight with chance cannot be sampled"));
         }
@@ -253,9 +278,14 @@ impl Fight {
         whole.stop.map_or_else(sample, Err).map_err(|stop| Error::new(wording::stop(stop)))
     }
 
-    /// The rules in this setup, with the parser's warnings before the binder's.
+    /// For callers that have no limits.
     pub(crate) fn bind(&self, setup: &Setup) -> Result<Bound, Error> {
-        let mut bound = lower::lower(&self.source, &self.parsed.file, setup)?;
+        self.bind_within(setup, &Budget::ample())
+    }
+
+    /// The rules in this setup, with the parser's warnings before the binder's.
+    pub(crate) fn bind_within(&self, setup: &Setup, budget: &Budget) -> Result<Bound, Error> {
+        let mut bound = lower::lower(&self.source, &self.parsed.file, setup, budget)?;
         bound.warnings.splice(0..0, self.parsed.warnings.iter().cloned());
         Ok(bound)
     }
@@ -267,7 +297,7 @@ impl Fight {
         options: &Options,
         listener: Option<&mut dyn FnMut(Event<'_>)>,
     ) -> Result<Replay, Error> {
-        let rules = self.bind(setup)?.rules;
+        let rules = self.bind_within(setup, &options.budget())?.rules;
         let dice = options
             .seed
             .map(Dice::new)

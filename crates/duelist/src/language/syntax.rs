@@ -2,6 +2,7 @@
 //!
 //! Runs of operators and of `else if` are held flat, so the tree is only as deep as the text is nested.
 
+use super::dice::Dice;
 use crate::base::number::Number;
 use crate::base::source::Span;
 
@@ -27,6 +28,16 @@ pub(crate) enum Declaration {
     Var {
         name: Name,
         start: Expr,
+        is_timer: bool,
+    },
+    Enum {
+        name: Name,
+        members: Vec<Name>,
+    },
+    /// Only until imports are followed, which puts that file's declarations in its place.
+    Import {
+        path: String,
+        span: Span,
     },
     Def {
         name: Name,
@@ -39,6 +50,7 @@ pub(crate) enum Declaration {
         body: Block,
     },
     /// The span is the keyword's.
+    Start(Block, Span),
     Before(Block, Span),
     After(Block, Span),
     Action(Box<Action>),
@@ -48,14 +60,28 @@ pub(crate) enum Declaration {
     Strategy(Strategy),
 }
 
+impl Declaration {
+    /// The names that it gives to values and rules.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &Name> {
+        use Declaration::{Def, Enum, Param, Rule, Var};
+        let (name, members) = match self {
+            Param { name, .. } | Var { name, .. } | Def { name, .. } | Rule { name, .. } => (Some(name), &[][..]),
+            Enum { name, members } => (Some(name), &members[..]),
+            _ => (None, &[][..]),
+        };
+        name.into_iter().chain(members)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Action {
     pub(crate) name: Name,
     pub(crate) is_free: bool,
-    /// Empty unless it is a family. A range may use the indices before it.
-    pub(crate) indices: Vec<(Name, Range)>,
+    /// Empty unless it is a family. Each may use the indices before it.
+    pub(crate) indices: Vec<Iteration>,
     pub(crate) when: Option<Expr>,
     pub(crate) charges: Option<Expr>,
+    pub(crate) recharge: Option<Expr>,
     pub(crate) cooldown: Option<Expr>,
     pub(crate) body: Block,
 }
@@ -104,7 +130,7 @@ pub(crate) enum StatementKind {
     /// `operator` is `Add`, `Subtract` or `Multiply` for `+=`, `-=` or `*=`.
     Assign {
         target: Name,
-        index: Option<Box<Expr>>,
+        path: Vec<Selector>,
         operator: Option<Operator>,
         value: Expr,
     },
@@ -112,14 +138,18 @@ pub(crate) enum StatementKind {
         name: Name,
         value: Expr,
     },
+    /// A local that can be assigned.
+    Var {
+        name: Name,
+        start: Expr,
+    },
     /// The `if` and each `else if`, and then the `else`, which may be empty.
     If {
         arms: Vec<(Expr, Block)>,
         otherwise: Block,
     },
     For {
-        index: Name,
-        range: Box<Range>,
+        iteration: Box<Iteration>,
         body: Block,
     },
     Break,
@@ -128,6 +158,36 @@ pub(crate) enum StatementKind {
         arguments: Vec<Expr>,
     },
     Together(Block),
+}
+
+/// `i in 1..n`, or `c in Card`.
+#[derive(Clone, Debug)]
+pub(crate) struct Iteration {
+    pub(crate) index: Name,
+    /// A range, or else a list. An enum's name is the list of its values.
+    pub(crate) over: Expr,
+}
+
+/// One step into a list or a record.
+#[derive(Clone, Debug)]
+pub(crate) struct Selector {
+    pub(crate) kind: SelectorKind,
+    /// From the start of the list or record up to here: `party[i]`, and then `party[i].hp`.
+    pub(crate) span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum SelectorKind {
+    Index(Expr),
+    Field(Name),
+}
+
+/// `value for i in 1..n if filter`.
+#[derive(Clone, Debug)]
+pub(crate) struct Comprehension {
+    pub(crate) value: Expr,
+    pub(crate) iteration: Iteration,
+    pub(crate) filter: Option<Expr>,
 }
 
 /// `first..last`, with both ends.
@@ -150,19 +210,22 @@ pub(crate) enum ExprKind {
     Number(Box<Number>),
     Bool(bool),
     List(Vec<Expr>),
-    /// A parameter, a variable, a local, a `def` without arguments, or `turns`.
+    Comprehension(Box<Comprehension>),
+    /// At least one field.
+    Record(Vec<(Name, Expr)>),
+    /// A parameter, a variable, a local, a `def` without arguments, an enum or one of its values, `turns`, or `d20`.
     Name(Name),
     /// A `def` or a built-in function.
     Call(Name, Vec<Expr>),
-    /// Only as the one argument of `roll`.
+    /// Only as the one argument of `roll`, or after `in`.
     Range(Box<Range>),
-    /// `2d6`.
-    Dice {
-        count: i64,
-        sides: i64,
-    },
-    /// A list and an index.
-    Index(Box<[Expr; 2]>),
+    Dice(Box<Dice>),
+    /// A list or a record, and at least one step into it.
+    Part(Box<Expr>, Vec<Selector>),
+    /// A base and an exponent.
+    Power(Box<[Expr; 2]>),
+    /// A value, and a list or a range.
+    In(Box<[Expr; 2]>),
     Negate(Box<Expr>),
     Not(Box<Expr>),
     /// Operators of one precedence, applied from the left. There is at least one link, and a comparison has just one.
@@ -219,10 +282,19 @@ pub(crate) enum BuiltIn {
     Pick,
     Dice,
     Weighted,
+    Count,
+    Any,
+    All,
+    Sort,
+    Isqrt,
+    Highest,
+    Lowest,
+    Explode,
+    Binomial,
 }
 
 impl BuiltIn {
-    pub(crate) const ALL: [(&str, BuiltIn); 16] = [
+    pub(crate) const ALL: [(&str, BuiltIn); 25] = [
         ("turns", BuiltIn::Turns),
         ("min", BuiltIn::Min),
         ("max", BuiltIn::Max),
@@ -239,6 +311,15 @@ impl BuiltIn {
         ("pick", BuiltIn::Pick),
         ("dice", BuiltIn::Dice),
         ("weighted", BuiltIn::Weighted),
+        ("count", BuiltIn::Count),
+        ("any", BuiltIn::Any),
+        ("all", BuiltIn::All),
+        ("sort", BuiltIn::Sort),
+        ("isqrt", BuiltIn::Isqrt),
+        ("highest", BuiltIn::Highest),
+        ("lowest", BuiltIn::Lowest),
+        ("explode", BuiltIn::Explode),
+        ("binomial", BuiltIn::Binomial),
     ];
 
     pub(crate) fn named(name: &str) -> Option<BuiltIn> {
@@ -246,6 +327,26 @@ impl BuiltIn {
     }
 
     pub(crate) fn is_draw(self) -> bool {
-        matches!(self, BuiltIn::Chance | BuiltIn::Roll | BuiltIn::Pick | BuiltIn::Dice | BuiltIn::Weighted)
+        use BuiltIn::*;
+        matches!(self, Chance | Roll | Pick | Dice | Weighted | Highest | Lowest | Explode | Binomial)
+    }
+
+    /// How many arguments it takes, in a number and in words, and an example of them. `min` and `max` take more too.
+    pub(crate) fn signature(self) -> (usize, &'static str, &'static str) {
+        use BuiltIn::*;
+        match self {
+            Turns => (0, "no brackets", ""),
+            Min | Max => (1, "several numbers or one list", "(a, b)"),
+            Sum | Len | Pick | Weighted | Sort => (1, "one list", "([1, 2, 3])"),
+            Count | Any | All => (1, "one list of conditions", "(hp[i] > 0 for i in 1..3)"),
+            Abs | Floor | Ceil | Round | Isqrt => (1, "one number", "(x)"),
+            Fill => (2, "a length and a value", "(n, x)"),
+            Clamp => (3, "three numbers", "(x, low, high)"),
+            Chance => (1, "one probability", "(0.25)"),
+            Dice | Explode => (2, "two numbers", "(n, sides)"),
+            Roll => (1, "one range", "(1..6)"),
+            Highest | Lowest => (3, "three numbers", "(kept, thrown, sides)"),
+            Binomial => (2, "a count of tries and a probability", "(n, 0.25)"),
+        }
     }
 }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use crate::base::integer::Int;
 use crate::base::source::Span;
+use crate::language::dice::Keep;
 
 /// The state's slots come first, and then the locals. A local is written before it is read, and dies at a choice.
 pub(crate) type Slot = usize;
@@ -93,6 +94,22 @@ pub(crate) enum Draw {
         count: Expr,
         sides: Expr,
     },
+    /// Dice that do more than add up. With fewer dice than it keeps, it keeps them all.
+    Pool {
+        count: Expr,
+        sides: Expr,
+        /// A die that shows at most this is thrown once more.
+        reroll: i64,
+        /// A die that shows its top face is thrown again and added, without end. It is not rerolled too.
+        explodes: bool,
+        keep: Option<(Keep, Expr)>,
+    },
+    /// How many of the tries succeed, each as a `Chance`.
+    Binomial {
+        count: Expr,
+        numerator: Expr,
+        denominator: Expr,
+    },
     /// An index from 1, in proportion to whole weights.
     Weighted(Vec<Expr>),
 }
@@ -127,13 +144,36 @@ pub(crate) struct Fault {
 }
 
 impl Draw {
-    /// In the order written.
+    /// In the order of its fields.
     pub(crate) fn operands(&self) -> Vec<&Expr> {
         match self {
             Draw::Chance { numerator: a, denominator: b }
             | Draw::Roll { low: a, high: b }
             | Draw::Dice { count: a, sides: b } => vec![a, b],
+            Draw::Pool { count, sides, keep, .. } => {
+                [count, sides].into_iter().chain(keep.iter().map(|it| &it.1)).collect()
+            }
+            Draw::Binomial { count, numerator, denominator } => vec![count, numerator, denominator],
             Draw::Weighted(weights) => weights.iter().collect(),
         }
+    }
+
+    /// What is wrong with dice, as far as their numbers are known.
+    pub(crate) fn wrong_dice(
+        count: Option<&Int>,
+        sides: Option<&Int>,
+        kept: Option<&Int>,
+        explodes: bool,
+    ) -> Option<Mistake> {
+        let is_thrown = count.is_some_and(Int::is_positive);
+        Some(Mistake::BadDraw(match (count, sides, kept) {
+            (Some(count), ..) if count.is_negative() => format!("there cannot be {count} dice"),
+            (_, Some(sides), _) if is_thrown && !sides.is_positive() => format!("a die cannot have {sides} sides"),
+            (_, Some(sides), _) if is_thrown && explodes && sides.is_one() => {
+                "a die of 1 side would explode for ever".into()
+            }
+            (.., Some(kept)) if kept.is_negative() => format!("{kept} dice cannot be kept"),
+            _ => return None,
+        }))
     }
 }

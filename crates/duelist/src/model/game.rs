@@ -118,7 +118,13 @@ impl<'r, A: Arithmetic> Game<'r, A> {
         if self.rules.is_resumed {
             return Ok(None);
         }
+        self.run_start()?;
         ending_of(self.check_endings(|_| true).and_then(|()| self.begin_turn()))
+    }
+
+    /// Runs the `start` block alone.
+    pub(crate) fn run_start(&mut self) -> Result<(), Fault> {
+        value_of(self.run(&self.rules.start))
     }
 
     /// Plays a usable action, and on to the next choice. The caller finds out whether anything is usable there.

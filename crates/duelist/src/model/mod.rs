@@ -11,7 +11,9 @@ pub(crate) mod setup;
 pub(crate) mod turn;
 
 use std::ops::Range;
+use std::sync::Arc;
 
+use crate::base::number::Number;
 use crate::base::source::{SourceMap, Span};
 use code::{Expr, Formula, Slot, Statement};
 pub(crate) use objective::Objective;
@@ -22,11 +24,16 @@ pub(crate) struct Rules {
     pub(crate) sources: SourceMap,
     /// One for each slot of the state, `turns` first.
     pub(crate) variables: Vec<Variable>,
+    /// Each declared variable that has a value, and how the slots make it up.
+    pub(crate) layouts: Arc<[(String, Layout)]>,
     /// State and locals together.
     pub(crate) slot_count: usize,
     pub(crate) actions: Vec<Action>,
+    /// Runs once, before the endings are first checked. It is empty unless it draws, and checks no endings.
+    pub(crate) start: Vec<Statement>,
     /// Counts the cooldowns down, and then runs the user's `before`.
     pub(crate) before: Vec<Statement>,
+    /// Runs the user's `after`, and then counts the timers down.
     pub(crate) after: Vec<Statement>,
     pub(crate) losses: Vec<EndingRule>,
     pub(crate) wins: Vec<EndingRule>,
@@ -41,12 +48,28 @@ pub(crate) struct Rules {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Variable {
-    /// As people read it: `hp`, `monster[2]`, `cooldown of flare`, `charges of cast[1]`.
+    /// As people read it: `hp`, `monster[2]`, `hand[strike]`, `party[1].hp`, `cooldown of flare`, `charges of cast[1]`.
     pub(crate) name: String,
     pub(crate) kind: VariableKind,
-    /// For an entry of a list, the list's name.
+    /// For a part of a list or record, the name of the whole.
     pub(crate) list: Option<String>,
+    /// If it holds a value of an enum, the names of the numbers from 1. To the engines it is a number like any other.
+    pub(crate) names: Option<Arc<[String]>>,
+    /// Its value before [`Rules::start`] runs.
     pub(crate) start: i128,
+}
+
+/// The shape of a declared variable.
+#[derive(Debug)]
+pub(crate) enum Layout {
+    Slot(Slot),
+    /// These three are fields that nothing assigns.
+    Number(Box<Number>),
+    Truth(bool),
+    /// An enum's names, and a position among them.
+    Name(Arc<[String]>, usize),
+    List(Vec<Layout>),
+    Record(Vec<(String, Layout)>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +80,7 @@ pub(crate) enum VariableKind {
     /// The uses that an action has left.
     Charges,
     /// `cooldown N` sets it to N + 1, each new turn takes it one nearer to 0, and the action needs it at 0.
+    /// With `recharge`, it is the turns until all the charges are back.
     Cooldown,
 }
 
@@ -83,6 +107,11 @@ pub(crate) struct Requirement {
 pub(crate) enum RequirementKind {
     Charges(Slot),
     Cooldown(Slot),
+    /// A charge is back once the slot is down to `most`.
+    Recharge {
+        slot: Slot,
+        most: i128,
+    },
     When,
 }
 
@@ -161,6 +190,22 @@ impl Rules {
     /// Whether lasting for ever makes the goal unbounded.
     pub(crate) fn rewards_endless_play(&self) -> bool {
         self.wants_most_turns() && self.wins.is_empty() && self.goal.turn_limit.is_none()
+    }
+}
+
+impl Variable {
+    pub(crate) fn new(name: String, kind: VariableKind, start: i128) -> Variable {
+        Variable { name, kind, list: None, names: None, start }
+    }
+
+    /// Whether the user declared it, as opposed to `turns`, charges and cooldowns.
+    pub(crate) fn is_declared(&self) -> bool {
+        matches!(self.kind, VariableKind::Number | VariableKind::Truth)
+    }
+
+    /// What this value is called, if the variable holds an enum.
+    pub(crate) fn name_of(&self, value: i128) -> Option<&str> {
+        self.names.as_ref()?.get(usize::try_from(value).ok()?.checked_sub(1)?).map(String::as_str)
     }
 }
 

@@ -14,13 +14,13 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// Sets a parameter. Setting one twice is an error.
+    /// Sets a parameter, or a part of one such as `party[2].hp`. Setting one twice is an error.
     pub fn parameter(mut self, name: &str, value: impl ToString) -> Setup {
         self.parameters.push((name.to_owned(), value.to_string()));
         self
     }
 
-    /// Starts a variable elsewhere. The name is a variable's, a whole list's, or an entry's such as `monster[2]`.
+    /// Starts a variable elsewhere. The name is a variable's, or a part's such as `monster[2]` or `hero.hp`.
     pub fn state(mut self, name: &str, value: impl ToString) -> Setup {
         self.states.push((name.to_owned(), value.to_string()));
         self
@@ -39,6 +39,11 @@ impl Setup {
     }
 }
 
+/// The parameter or variable that a name such as `party[2].hp` is a part of.
+pub(crate) fn root_of(name: &str) -> &str {
+    name.split(['[', '.']).next().unwrap_or(name)
+}
+
 /// A constant of a fight that the user can set.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -51,6 +56,29 @@ pub struct Parameter {
     pub value: Value,
 }
 
+impl Parameter {
+    /// Every part that can be set by itself, each before its own parts: `party[1]`, `party[1].hp`, `party[2]`.
+    pub fn parts(&self) -> Vec<Parameter> {
+        let part = |name, value: &Value| Parameter { name, description: String::new(), value: value.clone() };
+        let own: Vec<_> = match &self.value {
+            Value::List(entries) => {
+                (1..).zip(entries).map(|(at, it)| part(format!("{}[{at}]", self.name), it)).collect()
+            }
+            Value::Record(fields) => {
+                fields.iter().map(|(field, it)| part(format!("{}.{field}", self.name), it)).collect()
+            }
+            _ => Vec::new(),
+        };
+        let mut all = Vec::new();
+        for part in own {
+            let inner = part.parts();
+            all.push(part);
+            all.extend(inner);
+        }
+        all
+    }
+}
+
 /// The value of a parameter. It prints as in the language.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -59,8 +87,12 @@ pub enum Value {
     Number(Number),
     /// `true` or `false`.
     Truth(bool),
-    /// Numbers, or conditions.
+    /// Values of one type.
     List(Vec<Value>),
+    /// A value of an enum.
+    Name(String),
+    /// Fields, in the order written.
+    Record(Vec<(String, Value)>),
 }
 
 impl fmt::Display for Value {
@@ -68,13 +100,17 @@ impl fmt::Display for Value {
         match self {
             Value::Number(number) => number.fmt(out),
             Value::Truth(truth) => truth.fmt(out),
-            Value::List(entries) => {
-                out.write_str("[")?;
-                for (position, entry) in entries.iter().enumerate() {
-                    write!(out, "{}{entry}", if position == 0 { "" } else { ", " })?;
-                }
-                out.write_str("]")
-            }
+            Value::Name(name) => name.fmt(out),
+            Value::List(entries) => write_list(out, entries),
+            Value::Record(fields) => write_record(out, fields),
         }
     }
+}
+
+pub(crate) fn write_list(out: &mut fmt::Formatter<'_>, entries: &[impl fmt::Display]) -> fmt::Result {
+    write!(out, "[{}]", entries.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "))
+}
+
+pub(crate) fn write_record(out: &mut fmt::Formatter<'_>, fields: &[(String, impl fmt::Display)]) -> fmt::Result {
+    write!(out, "{{{}}}", fields.iter().map(|(name, value)| format!("{name}: {value}")).collect::<Vec<_>>().join(", "))
 }

@@ -92,7 +92,8 @@ impl<'r> TurnGraph<'r> {
         begin.push(Step::CountTurn);
         begin.extend(graph.due(&(TURNS..TURNS + 1)).map(Step::Test));
         begin.push(Step::Code(&rules.before));
-        let start = (0..line_count).map(Step::Test).chain(begin.iter().copied());
+        let start =
+            [Step::Code(&rules.start)].into_iter().chain((0..line_count).map(Step::Test)).chain(begin.iter().copied());
         let start = if rules.is_resumed { Vec::new() } else { start.collect() };
         let close = [Step::Code(&rules.after)].into_iter().chain(begin).collect();
 

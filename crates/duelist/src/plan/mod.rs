@@ -8,7 +8,7 @@ mod print;
 pub(crate) mod replay;
 mod spell;
 
-pub(crate) use parse::parse;
+pub(crate) use parse::read;
 
 /// A way to play a fight, such as `debuff*2 (buff cure)*10 attack`.
 ///

@@ -3,7 +3,7 @@
 //! Lines are put on top one by one, each the few thresholds that mend the most choices. So every tail of the list is a
 //! strategy too, and the caller solves some of them to learn what they give up.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
 use crate::base::budget::Budget;
@@ -70,6 +70,20 @@ impl Test {
 impl Line {
     fn applies(&self, values: &[i128], usable: u64) -> bool {
         usable >> self.action & 1 == 1 && self.tests.iter().all(|test| test.holds(values))
+    }
+}
+
+/// The tests of one variable that holds an enum, as one condition on its names.
+fn among<'t>(variable: &str, names: &[String], tests: impl Iterator<Item = &'t Test> + Clone) -> String {
+    let passes = |value| tests.clone().all(|test| Test { column: 0, ..*test }.holds(&[value]));
+    let those =
+        |wanted| (1..).zip(names).filter(|&(value, _)| passes(value) == wanted).map(|it| it.1.as_str()).collect();
+    let (inside, outside): (Vec<_>, Vec<_>) = (those(true), those(false));
+    match (&inside[..], &outside[..]) {
+        ([only], _) => format!("{variable} == {only}"),
+        (_, [only]) => format!("{variable} != {only}"),
+        _ if inside.len() <= outside.len() => format!("{variable} in [{}]", inside.join(", ")),
+        _ => format!("{variable} not in [{}]", outside.join(", ")),
     }
 }
 
@@ -141,6 +155,9 @@ impl<'a> Imitation<'a> {
         let test = |test: &Test| {
             let column = self.policy.columns()[test.column];
             let name = column_name(self.rules, column);
+            if let Some(names) = &self.rules.variables[column.0].names {
+                return among(&name, names, line.tests.iter().filter(|other| other.column == test.column));
+            }
             match (self.rules.variables[column.0].kind, test.is_at_most) {
                 (VariableKind::Truth, true) => format!("not {name}"),
                 (VariableKind::Truth, false) => name,
@@ -148,7 +165,10 @@ impl<'a> Imitation<'a> {
                 (_, false) => format!("{name} >= {}", test.limit),
             }
         };
-        let (name, tests) = (&self.rules.actions[line.action].name, line.tests.iter().map(test).collect::<Vec<_>>());
+        let (name, mut tests) =
+            (&self.rules.actions[line.action].name, line.tests.iter().map(test).collect::<Vec<_>>());
+        let mut said = BTreeSet::new();
+        tests.retain(|test| said.insert(test.clone()));
         if tests.is_empty() { name.clone() } else { format!("{name} when {}", tests.join(" and ")) }
     }
 

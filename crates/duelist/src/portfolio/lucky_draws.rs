@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use crate::base::budget::Budget;
 use crate::base::integer::Int;
+use crate::engines::chance::MOST_EXPLOSIONS;
 use crate::engines::chance::turn::draw::Odds;
 use crate::engines::outcome::Play;
 use crate::model::code::{Draw, Fault, Mistake, Operator};
@@ -135,7 +136,7 @@ impl Arithmetic for Script {
     }
 
     fn draw(&mut self, draw: &Draw, operands: &[Int]) -> Result<Int, Mistake> {
-        let odds = Odds::of(draw, operands)?;
+        let odds = Odds::to_depth(draw, operands, MOST_EXPLOSIONS)?;
         let place = self.places.iter().position(|&place| std::ptr::eq(place, draw)).unwrap_or(self.places.len());
         if place == self.places.len() {
             self.places.push(draw);

@@ -11,6 +11,8 @@ use crate::model::Rules;
 #[derive(Clone)]
 pub struct Policy {
     columns: Vec<String>,
+    /// For each column that holds an enum, the names of its values.
+    names: Vec<Option<Arc<[String]>>>,
     actions: Vec<String>,
     choices: Arc<dyn outcome::Policy>,
 }
@@ -18,12 +20,19 @@ pub struct Policy {
 impl Policy {
     pub(crate) fn new(rules: &Rules, choices: Arc<dyn outcome::Policy>) -> Policy {
         let columns = choices.columns().iter().map(|&column| column_name(rules, column)).collect();
-        Policy { columns, actions: rules.actions.iter().map(|action| action.name.clone()).collect(), choices }
+        let names = choices.columns().iter().map(|&(slot, _)| rules.variables[slot].names.clone()).collect();
+        Policy { columns, names, actions: rules.actions.iter().map(|action| action.name.clone()).collect(), choices }
     }
 
-    /// What it looks at: `hp`, `charges of potion`, `turns % 4`. A condition is 0 or 1.
+    /// What it looks at: `hp`, `charges of potion`, `turns % 4`. A condition is 0 or 1, and a value of an enum is
+    /// its place in the enum, from 1.
     pub fn columns(&self) -> &[String] {
         &self.columns
+    }
+
+    /// What a value is called, if the column at this position holds an enum.
+    pub fn name_of(&self, column: usize, value: i128) -> Option<&str> {
+        self.names.get(column)?.as_ref()?.get(usize::try_from(value).ok()?.checked_sub(1)?).map(String::as_str)
     }
 
     /// How many states it covers. These include all that its own play can reach.

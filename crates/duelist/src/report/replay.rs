@@ -141,6 +141,10 @@ fn refusal(rules: &Rules, memory: &[Quantity], action: usize, refusal: &Refusal)
                 let ready = Number(turn.0.clone() + reading::number(&memory[slot]).0);
                 format!("it is cooling down, and is ready again in turn {}", ready.grouped())
             }
+            RequirementKind::Recharge { slot, most } => {
+                let ready = Number(turn.0.clone() + reading::number(&memory[slot]).0 - Number::from(most).0);
+                format!("it has no charge left, and one is back in turn {}", ready.grouped())
+            }
             RequirementKind::When => {
                 let condition = one_line(requirement.holds.span.text(&rules.sources));
                 format!("it needs `{condition}`{}", values_read(rules, memory, &requirement.holds))

@@ -11,6 +11,7 @@ use dashu_ratio::RBig;
 use super::worth::{Rank, Standing, Worth};
 use crate::api::fight::{Fight, solve};
 use crate::api::options::Options;
+use crate::base::budget::Budget;
 use crate::base::error::{Diagnostic, Error};
 use crate::base::integer::Int;
 use crate::base::number::Number;
@@ -94,8 +95,9 @@ impl Fight {
     ///
     /// If the setup or the rules are wrong, or dice are thrown before the choice and the options have no seed.
     pub fn advise(&self, setup: &Setup, after: &Plan, options: &Options) -> Result<Advice, Error> {
-        let (budget, Bound { rules, warnings, .. }) = (options.budget(), self.bind(setup)?);
-        let needs_no_dice = after.steps.is_empty() && !lower::draws(&rules.before);
+        let budget = options.budget();
+        let Bound { rules, warnings, .. } = self.bind_within(setup, &budget)?;
+        let needs_no_dice = after.steps.is_empty() && rules.start.is_empty() && !lower::draws(&rules.before);
         let seeded = if needs_no_dice { options.clone().seed(0) } else { options.clone() };
         let position = self.replay(after, &Setup { strategy: None, ..setup.clone() }, &seeded)?;
         if position.ending != Finish::Unfinished {
@@ -103,7 +105,7 @@ impl Fight {
         }
         let outgrown = || Error::new("a variable has outgrown every integer here, so the fight cannot be resumed");
         let here = resumed(&rules, &position.cells).ok_or_else(outgrown)?;
-        let (marked, marker) = self.marked(setup, &position.cells)?;
+        let (marked, marker) = self.marked(setup, &position.cells, &Budget { deadline: None, ..budget.clone() })?;
         let (mut game, mut usable) = (Game::new(&here, Plain), Vec::new());
         for action in 0..here.actions.len() {
             if game.is_usable(action).map_err(|fault| failure::fault(&rules, &fault, after))? {
@@ -128,11 +130,11 @@ impl Fight {
     }
 
     /// The rules resumed at a choice, with one more variable that is true.
-    fn marked(&self, setup: &Setup, cells: &[i128]) -> Result<(Rules, Slot), Error> {
+    fn marked(&self, setup: &Setup, cells: &[i128], budget: &Budget) -> Result<(Rules, Slot), Error> {
         let (mut file, span) = (self.parsed.file.clone(), Span::default());
         let start = syntax::Expr { kind: ExprKind::Bool(true), span };
-        file.declarations.push(Declaration::Var { name: Name { text: MARKER.into(), span }, start });
-        let mut rules = lower::lower(&self.source, &file, setup)?.rules;
+        file.declarations.push(Declaration::Var { name: Name { text: MARKER.into(), span }, start, is_timer: false });
+        let mut rules = lower::lower(&self.source, &file, setup, budget)?.rules;
         let marker = rules.variables.iter().position(|it| it.name == MARKER).expect("it was just declared");
         let others = rules.variables.iter_mut().filter(|it| it.name != MARKER);
         others.zip(cells).for_each(|(variable, &cell)| variable.start = cell);

@@ -7,7 +7,7 @@ use super::worth::{Rank, Standing};
 use crate::base::error::Error;
 use crate::base::source::{FileId, SourceMap, Span};
 use crate::language::parse_expression;
-use crate::language::syntax::{BuiltIn, Expr, ExprKind, Name, Operator};
+use crate::language::syntax::{BuiltIn, Expr, ExprKind, Name, Operator, Selector, SelectorKind};
 use crate::model::Goal;
 use crate::model::Objective;
 use crate::model::setup::{Parameter, Value};
@@ -28,6 +28,9 @@ pub(super) enum Known {
     Missing,
     Truth(Option<bool>),
     List(Vec<Known>),
+    Record(Names),
+    /// A value of an enum, whose names a condition does not know.
+    Unreadable,
     Nothing,
 }
 
@@ -40,7 +43,22 @@ impl Known {
             Value::Number(_) => Known::Number(Spread::default()),
             Value::Truth(truth) => Known::Truth(is_exact.then_some(*truth)),
             Value::List(entries) => Known::List(entries.iter().map(|entry| Known::of(entry, is_exact)).collect()),
+            Value::Record(fields) => {
+                Known::Record(fields.iter().map(|(name, it)| (name.clone(), Known::of(it, is_exact))).collect())
+            }
+            Value::Name(_) => Known::Unreadable,
         }
+    }
+
+    /// What is known of a parameter, or of a part of one such as `party[2].hp`.
+    pub(super) fn find<'n>(names: &'n mut Names, name: &str) -> Option<&'n mut Known> {
+        let mut steps = name.split(['[', ']', '.']).filter(|step| !step.is_empty());
+        let root = steps.next()?;
+        steps.try_fold(&mut names.iter_mut().find(|(known, _)| known == root)?.1, |whole, step| match whole {
+            Known::Record(fields) => fields.iter_mut().find(|(field, _)| field == step).map(|(_, part)| part),
+            Known::List(entries) => entries.get_mut(step.parse::<usize>().ok()?.checked_sub(1)?),
+            _ => None,
+        })
     }
 
     pub(super) fn names(parameters: &[Parameter]) -> Names {
@@ -120,7 +138,7 @@ impl Scope<'_> {
                 Known::Number(number) => numbers.push(number),
                 Known::Missing => lack = Some(Known::Missing),
                 Known::Nothing => lack = lack.or(Some(Known::Nothing)),
-                Known::Truth(_) | Known::List(_) => return self.refuse(span, "this needs numbers"),
+                _ => return self.refuse(span, "this needs numbers"),
             }
         }
         lack.map_or_else(|| function(&numbers), Ok)
@@ -133,7 +151,12 @@ impl Scope<'_> {
             ExprKind::List(entries) => self.all(entries).map(Known::List),
             ExprKind::Name(name) => self.name(name),
             ExprKind::Call(name, arguments) => self.call(name, self.all(arguments)?, expr.span),
-            ExprKind::Index(parts) => self.entry(self.evaluate(&parts[0])?, self.evaluate(&parts[1])?, expr.span),
+            ExprKind::Part(whole, path) => {
+                path.iter().try_fold(self.evaluate(whole)?, |whole, step| self.part(whole, step))
+            }
+            ExprKind::Comprehension(_) | ExprKind::Record(_) | ExprKind::Power(_) | ExprKind::In(_) => {
+                self.refuse(expr.span, "a condition has no `for`, `in`, `**` or record of its own")
+            }
             ExprKind::Negate(inner) => {
                 self.on_numbers(vec![self.evaluate(inner)?], expr.span, |it| Ok(Known::Number(it[0].negated())))
             }
@@ -173,6 +196,18 @@ impl Scope<'_> {
                 };
                 Err(Error::at(self.sources, name.span, format!("`{text}` means nothing here")).with_help(help))
             }
+        }
+    }
+
+    fn part(&self, whole: Known, step: &Selector) -> Result<Known, Error> {
+        match (&step.kind, whole) {
+            (SelectorKind::Index(index), list) => self.entry(list, self.evaluate(index)?, step.span),
+            (SelectorKind::Field(name), Known::Record(fields)) => {
+                let field = fields.into_iter().find(|(field, _)| *field == name.text);
+                field.map_or_else(|| self.refuse(name.span, "the record has no such field"), |(_, part)| Ok(part))
+            }
+            (_, Known::Nothing) => Ok(Known::Nothing),
+            _ => self.refuse(step.span, "only a record has fields"),
         }
     }
 

@@ -14,10 +14,11 @@ use crate::base::number::Number;
 use crate::base::source::{FileId, SourceMap, Span};
 use crate::language::parse_expression;
 use crate::language::syntax::{
-    Action, Declaration, Expr, ExprKind, File, Link, Name, Operator, Statement, StatementKind,
+    Action, Declaration, Expr, ExprKind, File, Link, Name, Operator, SelectorKind, Statement, StatementKind,
 };
-use crate::model::setup::Setup;
-use crate::model::{code, lower};
+use crate::model::code;
+use crate::model::lower::{self, Bound};
+use crate::model::setup::{Setup, root_of};
 
 /// A shorter range is scanned sooner than anything is proved about it.
 const FEWEST_VALUES: u64 = 12;
@@ -41,18 +42,23 @@ pub(super) fn trend(
     if !is_plain || setup.strategy.is_some() || options.luck.is_some() {
         return None;
     }
-    let mut rules = lower::lower(&fight.source, &rewritten(&fight.parsed.file, setup, name, steps), setup).ok()?.rules;
-    let mut opening = rules.actions.pop()?.body;
-    opening.retain(|statement| !matches!(statement, code::Statement::CheckEndings(_)));
-    let unspaced = |name: &str| name.replace(char::is_whitespace, "");
-    let moved: Vec<_> = setup.states.iter().map(|(name, _)| unspaced(name)).collect();
-    let is_moved = |&slot: &usize| {
-        let variable = &rules.variables[slot];
-        variable.list.iter().chain([&variable.name]).any(|name| moved.contains(&unspaced(name)))
-    };
-    let fixed = (0..rules.variables.len()).filter(is_moved).collect();
+    let file = rewritten(&fight.parsed.file, setup, name, steps)?;
+    let Bound { mut rules, moved: fixed, .. } = lower::lower(&fight.source, &file, setup, budget).ok()?;
+    let mut opening = Some(rules.actions.pop()?.body).filter(|opening| !lower::draws(opening))?;
+    drop_checks(&mut opening);
     let slot = rules.variables.iter().position(|variable| variable.name == INDEX)?;
     Family { rules, slot, last: steps.count - 1, opening, fixed }.trend(budget)
+}
+
+fn drop_checks(statements: &mut Vec<code::Statement>) {
+    statements.retain(|statement| !matches!(statement, code::Statement::CheckEndings(_)));
+    for statement in statements {
+        match statement {
+            code::Statement::If(_, then, otherwise) => [then, otherwise].into_iter().for_each(drop_checks),
+            code::Statement::Block(body) | code::Statement::Repeat { body, .. } => drop_checks(body),
+            _ => {}
+        }
+    }
 }
 
 pub(super) fn parameter_names(fight: &Fight) -> impl Iterator<Item = &str> {
@@ -80,18 +86,19 @@ fn is_literal(expr: &Expr) -> bool {
     match &expr.kind {
         ExprKind::Number(_) | ExprKind::Bool(_) => true,
         ExprKind::List(entries) => entries.iter().all(is_literal),
+        ExprKind::Record(fields) => fields.iter().all(|(_, value)| is_literal(value)),
         ExprKind::Negate(inner) => is_literal(inner),
         ExprKind::Chain(first, links) => is_literal(first) && links.iter().all(|link| is_literal(&link.operand)),
         _ => false,
     }
 }
 
-/// The parameter becomes `first + step * index`, other defaults become definitions, and charges become variables.
-/// One more action, the last, assigns every variable its first value.
-fn rewritten(file: &File, setup: &Setup, varied: &str, steps: &Steps) -> File {
-    let (mut declarations, mut opening) = (Vec::new(), Vec::new());
+/// The parameter, or its part, becomes `first + step * index`, other defaults become definitions, and charges become variables.
+/// One more action, the last, assigns every variable its first value, and then runs `start`.
+fn rewritten(file: &File, setup: &Setup, varied: &str, steps: &Steps) -> Option<File> {
+    let (mut declarations, mut opening, mut start) = (Vec::new(), Vec::new(), None);
     let mut declare = |declaration: Declaration| {
-        if let Declaration::Var { name, start } = &declaration
+        if let Declaration::Var { name, start, .. } = &declaration
             && name.text != INDEX
         {
             // As a definition it keeps the meaning of its names, which later declarations may hide.
@@ -103,30 +110,62 @@ fn rewritten(file: &File, setup: &Setup, varied: &str, steps: &Steps) -> File {
     };
     for declaration in file.declarations.iter().cloned() {
         match declaration {
-            Declaration::Param { name, .. } if name.text == varied => {
+            Declaration::Param { name, default: mut value, .. } if name.text == root_of(varied) => {
                 let (index, span) = (Name { text: INDEX.into(), span: name.span }, name.span);
                 let offset = chain(number(&steps.step, span), Operator::Multiply, reading(&index));
-                declare(Declaration::Var { name: index, start: number(&RBig::ZERO, span) });
-                let value = chain(offset, Operator::Add, number(&steps.first, span));
+                declare(Declaration::Var { name: index, start: number(&RBig::ZERO, span), is_timer: false });
+                *written_part(&mut value, varied)? = chain(offset, Operator::Add, number(&steps.first, span));
                 declare(Declaration::Def { name, arguments: Vec::new(), value });
             }
             Declaration::Param { name, default, .. } if !is_given(setup, &name.text) => {
                 declare(Declaration::Def { name, arguments: Vec::new(), value: default });
             }
+            Declaration::Start(body, span) => {
+                let name = Name { text: "the start".into(), span };
+                start = Some(Statement { kind: StatementKind::Do { rule: name.clone(), arguments: Vec::new() }, span });
+                declare(Declaration::Rule { name, arguments: Vec::new(), body });
+            }
             Declaration::Action(mut action) => {
-                if let Some(start) = action.charges.clone().filter(|_| action.indices.is_empty()) {
-                    declare(Declaration::Var { name: count_uses(&mut action), start });
+                if let Some(start) =
+                    action.charges.clone().filter(|_| action.indices.is_empty() && action.recharge.is_none())
+                {
+                    declare(Declaration::Var { name: count_uses(&mut action), start, is_timer: false });
                 }
                 declare(Declaration::Action(action));
             }
             other => declare(other),
         }
     }
+    opening.extend(start);
     let name = Name { text: "the opening".into(), span: Span::default() };
-    let action =
-        Action { name, is_free: false, indices: Vec::new(), when: None, charges: None, cooldown: None, body: opening };
+    let action = Action {
+        name,
+        is_free: false,
+        indices: Vec::new(),
+        when: None,
+        charges: None,
+        recharge: None,
+        cooldown: None,
+        body: opening,
+    };
     declarations.push(Declaration::Action(Box::new(action)));
-    File { declarations }
+    Some(File { declarations })
+}
+
+/// Where a default spells out the part with this name, such as `party[2].hp`.
+fn written_part<'e>(default: &'e mut Expr, name: &str) -> Option<&'e mut Expr> {
+    let ExprKind::Part(_, path) = parse_expression(&SourceMap::new("name", name), FileId::MAIN).ok()?.kind else {
+        return Some(default);
+    };
+    path.iter().try_fold(default, |whole, selector| match (&mut whole.kind, &selector.kind) {
+        (ExprKind::Record(fields), SelectorKind::Field(name)) => {
+            fields.iter_mut().find(|(field, _)| field.text == name.text).map(|(_, value)| value)
+        }
+        (ExprKind::List(entries), SelectorKind::Index(Expr { kind: ExprKind::Number(index), .. })) => {
+            entries.get_mut(usize::try_from(index.to_i128()?).ok()?.checked_sub(1)?)
+        }
+        _ => None,
+    })
 }
 
 /// Makes the action spend a variable in place of its charges, and returns that variable's name.
@@ -144,7 +183,7 @@ fn count_uses(action: &mut Action) -> Name {
 fn assignment(target: &Name, operator: Option<Operator>, value: Expr) -> Statement {
     Statement {
         span: target.span,
-        kind: StatementKind::Assign { target: target.clone(), index: None, operator, value },
+        kind: StatementKind::Assign { target: target.clone(), path: Vec::new(), operator, value },
     }
 }
 

@@ -225,7 +225,7 @@ impl Finder<'_> {
     fn verdict_over(&self, names: &Names, ends: [u64; 2], standing: &Standing) -> Option<bool> {
         let [low, high] = ends.map(|index| self.number(index).ok().map(|number| number.0));
         let mut names = names.clone();
-        names.iter_mut().find(|(name, _)| *name == self.question.name)?.1 = Known::Number(Spread { low, high });
+        *Known::find(&mut names, &self.question.name)? = Known::Number(Spread { low, high });
         self.condition.verdict(&names, standing, &self.goal).ok()?
     }
 

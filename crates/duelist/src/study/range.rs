@@ -135,7 +135,7 @@ impl FromStr for Range {
     fn from_str(text: &str) -> Result<Range, Error> {
         let mut depth = 0;
         let is_separator = |letter| {
-            depth += i32::from(matches!(letter, '[' | '(')) - i32::from(matches!(letter, ']' | ')'));
+            depth += i32::from(matches!(letter, '[' | '(' | '{')) - i32::from(matches!(letter, ']' | ')' | '}'));
             letter == ',' && depth == 0
         };
         let entries: Vec<_> = text.split(is_separator).map(str::trim).collect();

@@ -13,7 +13,7 @@ use crate::base::budget::Budget;
 use crate::base::error::{Diagnostic, Error};
 use crate::base::number::Number;
 use crate::engines::classic::Contest;
-use crate::model::setup::Setup;
+use crate::model::setup::{Setup, root_of};
 use crate::report::answer::Status;
 
 type Case = Vec<(String, String)>;
@@ -227,7 +227,7 @@ impl Sweep {
             let names: Vec<_> =
                 shared.clone().chain(self.grid.cases.get(case).into_iter().flatten().map(|it| &it.0)).collect();
             for (position, name) in names.iter().enumerate() {
-                if !known.contains(&name.as_str()) {
+                if !known.contains(&root_of(name)) {
                     let unknown = || Error::unknown("parameter", name, known.iter().copied());
                     return Err(self
                         .fight
@@ -244,8 +244,12 @@ impl Sweep {
 
     /// Rules that fail with the defaults and at both ends of the sweep are taken to fail everywhere.
     fn check_rules(&self, strategy: Option<&String>) -> Result<Vec<Diagnostic>, Error> {
-        let bind =
-            |setup: Setup| self.fight.bind(&strategy.into_iter().fold(setup, |setup, name| setup.strategy(name)));
+        let bind = |setup: Setup| {
+            self.fight.bind_within(
+                &strategy.into_iter().fold(setup, |setup, name| setup.strategy(name)),
+                &self.options.budget(),
+            )
+        };
         let others = || bind(self.setup_at(self.rows - 1)).or_else(|_| bind(self.setup.clone()));
         Ok(bind(self.setup_at(0)).or_else(|error| others().map_err(|_| error))?.warnings)
     }

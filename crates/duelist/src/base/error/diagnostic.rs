@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::excerpt::{Excerpt, LONGEST_EXCERPT, harmless};
+use super::excerpt::{Excerpt, LONGEST_EXCERPT, Offset, harmless};
 use crate::base::source::{SourceMap, Span};
 
 /// One error or warning. It prints with its line of source underlined.
@@ -55,6 +55,10 @@ impl Diagnostic {
     pub(crate) fn with_related(mut self, sources: &SourceMap, span: Span, label: impl Into<String>) -> Diagnostic {
         self.0.related.extend(Excerpt::of(sources, span).map(|place| (place, harmless(&label.into()))));
         self
+    }
+
+    pub(super) fn move_by(&mut self, offset: Offset) {
+        self.0.place.iter_mut().for_each(|place| place.move_by(offset));
     }
 
     /// What is wrong, without the place.

@@ -21,7 +21,33 @@ pub(super) struct Excerpt {
     pub(super) marked: Range<usize>,
 }
 
+/// How much of a text comes before a piece of it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Offset {
+    bytes: usize,
+    lines: usize,
+    /// The characters since the last line began.
+    columns: usize,
+}
+
+impl Offset {
+    pub(crate) fn pass(&mut self, text: &str) {
+        self.bytes += text.len();
+        self.lines += text.matches('\n').count();
+        self.columns = match text.rsplit_once('\n') {
+            Some((_, last)) => last.chars().count(),
+            None => self.columns + text.chars().count(),
+        };
+    }
+}
+
 impl Excerpt {
+    pub(super) fn move_by(&mut self, offset: Offset) {
+        self.column += if self.line == 1 { offset.columns } else { 0 };
+        self.line += offset.lines;
+        self.range = self.range.start + offset.bytes..self.range.end + offset.bytes;
+    }
+
     pub(super) fn of(sources: &SourceMap, span: Span) -> Option<Excerpt> {
         let Source { name, text } = sources.get(span.file)?;
         let range = span.start as usize..span.end as usize;

@@ -6,6 +6,7 @@ mod excerpt;
 use std::fmt;
 
 pub use diagnostic::Diagnostic;
+pub(crate) use excerpt::Offset;
 
 use crate::base::source::{SourceMap, Span};
 
@@ -40,6 +41,12 @@ impl Error {
     /// Says which of many fights it is about.
     pub(crate) fn with_case(self, case: &str) -> Error {
         self.with_help(format!("this is with {case}"))
+    }
+
+    /// For an error in a piece of a text, the same error at its place in the whole.
+    pub(crate) fn moved(mut self, offset: Offset) -> Error {
+        self.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.move_by(offset));
+        self
     }
 
     /// Fails with these diagnostics, if there are any.

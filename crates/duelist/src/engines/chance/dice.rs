@@ -6,8 +6,10 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use super::Policy;
 use super::turn::draw::Odds;
+use super::turn::pool::Pool;
 use crate::base::budget::Budget;
 use crate::base::integer::Int;
+use crate::language::dice::Keep;
 use crate::model::code::{Draw, Fault, Mistake, Operator};
 use crate::model::game::{Arithmetic, Game, Plain};
 use crate::model::quantity::Quantity;
@@ -26,12 +28,19 @@ impl Dice {
     }
 
     pub(crate) fn throw(&mut self, draw: &Draw, operands: &[Int]) -> Result<Int, Mistake> {
-        Ok(match Odds::of(draw, operands)? {
+        Ok(match Odds::to_depth(draw, operands, 1)? {
             Odds::Even { low, high } => self.below(&(high - &low + 1)) + low,
-            Odds::Dice { count, sides } => {
-                let too_many = || Mistake::BadDraw(format!("one throw has at most {MOST_DICE} dice, not {count}"));
-                let dice = count.to_i64().filter(|&dice| dice <= MOST_DICE).ok_or_else(too_many)?;
-                (0..dice).fold(count, |sum, _| sum + self.below(&sides))
+            Odds::Dice { count, sides } => (0..few(&count)?).fold(count, |sum, _| sum + self.below(&sides)),
+            Odds::Pool(pool) => {
+                let mut faces: Vec<_> = (0..few(&pool.count)?).map(|_| self.die(&pool)).collect();
+                faces.sort_unstable_by(
+                    |a, b| if matches!(pool.keep, Some((Keep::Lowest, _))) { a.cmp(b) } else { b.cmp(a) },
+                );
+                faces.into_iter().take(few(pool.least())? as usize).fold(Int::ZERO, |sum, face| sum + face)
+            }
+            Odds::Binomial { count, weights: [part, rest] } => {
+                let whole = &part + rest;
+                Int::Small((0..few(&count)?).filter(|_| self.below(&whole) < part).count() as i64)
             }
             Odds::Listed(support) => {
                 let mut left = self.below(&support.total);
@@ -42,6 +51,17 @@ impl Dice {
                 support.results.into_iter().find(is_hit).expect("the weights add up to the total").0
             }
         })
+    }
+
+    fn die(&mut self, pool: &Pool) -> Int {
+        let (mut earlier, mut face) = (Int::ZERO, self.below(&pool.sides) + 1);
+        if face <= pool.reroll {
+            face = self.below(&pool.sides) + 1;
+        }
+        while pool.explosions.is_some() && face == pool.sides {
+            (earlier, face) = (earlier + face, self.below(&pool.sides) + 1);
+        }
+        earlier + face
     }
 
     /// Draws as many bits as the limit has, until they are under it.
@@ -61,6 +81,11 @@ impl Dice {
             }
         }
     }
+}
+
+fn few(count: &Int) -> Result<i64, Mistake> {
+    let too_many = || Mistake::BadDraw(format!("one throw has at most {MOST_DICE} dice, not {count}"));
+    count.to_i64().filter(|&dice| dice <= MOST_DICE).ok_or_else(too_many)
 }
 
 impl Arithmetic for Dice {
@@ -112,6 +137,33 @@ pub(crate) fn play_out<'r>(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_pool_is_thrown_as_its_distribution_says() {
+        let constant = |value| crate::model::code::Expr::Constant(Int::Small(value));
+        let pool = |reroll, explodes, keep: Option<Keep>| Draw::Pool {
+            count: constant(4),
+            sides: constant(4),
+            reroll,
+            explodes,
+            keep: keep.map(|keep| (keep, constant(2))),
+        };
+        let binomial = Draw::Binomial { count: constant(4), numerator: constant(1), denominator: constant(4) };
+        for (draw, operands) in [
+            (pool(2, false, None), &[4, 4][..]),
+            (pool(0, true, None), &[4, 4]),
+            (pool(1, false, Some(Keep::Lowest)), &[4, 4, 2]),
+            (pool(0, true, Some(Keep::Highest)), &[4, 4, 2]),
+            (binomial, &[4, 1, 4]),
+        ] {
+            let (operands, mut dice): (Vec<_>, _) = (operands.iter().copied().map(Int::Small).collect(), Dice::new(2));
+            let support = Odds::to_depth(&draw, &operands, 12).unwrap().support(&Budget::ample()).unwrap();
+            let mean: f64 =
+                support.results.iter().map(|(it, weight)| it.to_f64() * weight.to_f64() / support.total.to_f64()).sum();
+            let thrown: f64 = (0..20_000).map(|_| dice.throw(&draw, &operands).unwrap().to_f64() / 20_000.0).sum();
+            assert!((thrown / mean - 1.0).abs() < 0.02, "{draw:?}: {thrown} for {mean}");
+        }
+    }
 
     #[test]
     fn draws_are_even_at_every_size() {

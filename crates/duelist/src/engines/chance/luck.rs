@@ -32,7 +32,21 @@ pub(crate) fn solve(
     budget: &Budget,
     argument: &mut Vec<Argument>,
 ) -> (Verdict, Option<Plan>) {
-    let turn = match table::prepare(rules, budget, argument) {
+    table::explosions::deepen(
+        rules,
+        |explosions| solve_to_depth(rules, explosions, luck, budget, argument),
+        |it| &mut it.0,
+    )
+}
+
+fn solve_to_depth(
+    rules: &Rules,
+    explosions: usize,
+    luck: Luck,
+    budget: &Budget,
+    argument: &mut Vec<Argument>,
+) -> (Verdict, Option<Plan>) {
+    let turn = match table::prepare(rules, explosions, budget, argument) {
         Ok(turn) => turn,
         Err(stop) => return (Bounds::default().stopped(rules, stop), None),
     };

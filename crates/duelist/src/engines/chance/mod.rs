@@ -21,6 +21,7 @@ use crate::base::budget::Stop;
 use crate::model::code::Fault;
 use crate::plan::Plan;
 pub(crate) use solvers::{DenseSweep, LuckGame, StateTable};
+pub(crate) use table::explosions::MOST_EXPLOSIONS;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Request {

@@ -1,14 +1,16 @@
 //! ```text
-//! declaration = ("param" | "var") NAME "=" expression
+//! declaration = ("param" | "var" | "timer") NAME "=" expression
+//!             | "enum" NAME "{" NAME, ... "}"
+//!             | "import" PATH
 //!             | "def" NAME arguments? "=" expression
 //!             | "rule" NAME arguments? block
-//!             | ("before" | "after") block
-//!             | "free"? "action" WORD ("[" NAME "in" range, ... "]")? option* block
+//!             | ("start" | "before" | "after") block
+//!             | "free"? "action" WORD ("[" iteration, ... "]")? option* block
 //!             | ("win" | "lose") expression
-//!             | ("minimize" | "maximize") expression ("within" expression "turns")?
+//!             | ("minimize" | "maximize") expression ("within" expression ("turns" | "turn"))?
 //!             | "strategy" WORD "{" (WORD ("[" expression, ... "]")? ("when" expression)?)* "}"
 //! arguments   = "(" NAME, ... ")"
-//! option      = ("when" | "charges" | "cooldown") expression
+//! option      = ("when" | "charges" | "recharge" | "cooldown") expression
 //! ```
 
 use super::token::Kind;
@@ -16,11 +18,11 @@ use super::{Failed, Parse, Parser, name_of};
 use crate::base::error::{nearest, shortened};
 use crate::language::syntax::{Action, Aim, Declaration, Expr, ExprKind, File, Goal, Name, Strategy, StrategyLine};
 
-pub(super) const DECLARATIONS: [&str; 13] = [
+pub(super) const DECLARATIONS: [&str; 17] = [
     "param", "var", "def", "rule", "before", "after", "action", "free", "win", "lose", "minimize", "maximize",
-    "strategy",
+    "strategy", "enum", "timer", "start", "import",
 ];
-pub(super) const OPTIONS: [&str; 3] = ["when", "charges", "cooldown"];
+pub(super) const OPTIONS: [&str; 4] = ["when", "charges", "cooldown", "recharge"];
 
 impl Parser<'_> {
     pub(in crate::language) fn file(&mut self) -> File {
@@ -36,7 +38,8 @@ impl Parser<'_> {
 
     fn declaration(&mut self) -> Parse<Declaration> {
         let keyword = self.peek();
-        if keyword.kind != Kind::Word || !DECLARATIONS.contains(&keyword.text) {
+        let is_assigned = matches!(self.ahead(1).kind, Kind::Assign(_)) && ["start", "timer"].contains(&keyword.text);
+        if keyword.kind != Kind::Word || !DECLARATIONS.contains(&keyword.text) || is_assigned {
             return Err(self.not_a_declaration());
         }
         if matches!(keyword.text, "minimize" | "maximize") {
@@ -49,7 +52,14 @@ impl Parser<'_> {
                 let comment = [keyword.line, self.previous().line].iter().find_map(|line| self.comments.get(line));
                 Declaration::Param { name, default, description: comment.filter(|it| !it.is_empty()).cloned() }
             }
-            "var" => Declaration::Var { name: self.new_name()?, start: self.initial_value()? },
+            "var" | "timer" => Declaration::Var {
+                name: self.new_name()?,
+                start: self.initial_value()?,
+                is_timer: keyword.text == "timer",
+            },
+            "enum" => self.enumeration()?,
+            "import" => self.import()?,
+            "start" => Declaration::Start(self.block()?, keyword.span),
             "def" => {
                 Declaration::Def { name: self.new_name()?, arguments: self.arguments()?, value: self.initial_value()? }
             }
@@ -70,6 +80,39 @@ impl Parser<'_> {
         })
     }
 
+    fn enumeration(&mut self) -> Parse<Declaration> {
+        let name = self.new_name()?;
+        if self.peek().kind != Kind::Mark('{') {
+            return Err(self.expected("`{` and its values, as in `{ fire, water }`"));
+        }
+        // So that a mistake among them is not followed by an error at each use.
+        let words = self.tokens[self.position..].iter().skip(1);
+        let words = words.take_while(|it| !matches!(it.kind, Kind::Mark('{' | '}')));
+        let names: Vec<_> = words.filter(|it| it.kind == Kind::Word).map(|it| it.text.to_owned()).collect();
+        let members = self.bracketed('}', |parser| {
+            let mut members = vec![parser.new_name()?];
+            while (parser.eat(',') || parser.peek().starts_line) && !parser.is_at('}') && !parser.is_at_declaration() {
+                members.push(parser.new_name()?);
+            }
+            if parser.is_at('}') || parser.peek().starts_line {
+                Ok(members)
+            } else {
+                Err(parser.expected("`,` or `}`"))
+            }
+        });
+        let members = members.inspect_err(|_| self.damage.names.extend(names))?;
+        Ok(Declaration::Enum { name, members })
+    }
+
+    fn import(&mut self) -> Parse<Declaration> {
+        if self.peek().kind != Kind::Path {
+            self.damage.lacks_import = true;
+            return Err(self.expected("a path in quotes, such as `\"rules.fight\"`"));
+        }
+        let token = self.advance();
+        Ok(Declaration::Import { path: token.text.trim_matches('"').to_owned(), span: token.span })
+    }
+
     fn not_a_declaration(&mut self) -> Failed {
         let token = self.peek();
         let help = match (token.kind, token.text) {
@@ -82,6 +125,10 @@ impl Parser<'_> {
             (Kind::Word, "if" | "for" | "do" | "together") => {
                 "a statement belongs in an action, `before` or `after`".into()
             }
+            (Kind::Word, "struct" | "record" | "class" | "type") => {
+                "a record needs no type: write `param hero = {hp: 44, ac: 18}`".into()
+            }
+            (Kind::Word, "include" | "use" | "require" | "from") => "write `import \"rules.fight\"`".into(),
             (Kind::Word, "within") => "write it on the line of the goal".into(),
             (Kind::Word, name) if matches!(self.ahead(1).kind, Kind::Assign(_)) => {
                 format!(
@@ -123,13 +170,15 @@ impl Parser<'_> {
             let help = "write a family as `action cast[i in 1..3]`, and a plain action without brackets";
             return Err(self.fail(self.peek().span, "an action takes no arguments", help));
         }
-        let indices = self.indices(Self::index_and_range)?;
-        let mut options = [None, None, None];
+        let indices = self.indices(Self::iteration)?;
+        let mut options = [None, None, None, None];
         while self.peek().kind == Kind::Word && !(self.peek().starts_line && self.is_at_declaration()) {
             let word = self.peek();
             let Some(position) = OPTIONS.iter().position(|option| *option == word.text) else {
                 let meant = if word.text == "if" { Some("when") } else { nearest(word.text, OPTIONS) };
-                let Some(meant) = meant else { return Err(self.expected("`when`, `charges`, `cooldown` or `{`")) };
+                let Some(meant) = meant else {
+                    return Err(self.expected("`when`, `charges`, `recharge`, `cooldown` or `{`"));
+                };
                 let message = format!("an action has no option `{}`", shortened(word.text));
                 return Err(self.fail(word.span, message, format!("did you mean `{meant}`?")));
             };
@@ -140,9 +189,13 @@ impl Parser<'_> {
                 self.fail(word.span, format!("this action has `{}` twice", word.text), help);
             }
         }
-        let [when, charges, cooldown] = options;
+        let [when, charges, cooldown, recharge] = options;
+        if let (Some(recharge), None) = (&recharge, &charges) {
+            let help = "say how many there are, as in `charges 2 recharge 24`, or write `cooldown`";
+            self.fail(recharge.span, "`recharge` brings back charges, but this action has none", help);
+        }
         let body = self.block()?;
-        Ok(Declaration::Action(Box::new(Action { name, is_free, indices, when, charges, cooldown, body })))
+        Ok(Declaration::Action(Box::new(Action { name, is_free, indices, when, charges, recharge, cooldown, body })))
     }
 
     fn indices<T>(&mut self, index: fn(&mut Self) -> Parse<T>) -> Parse<Vec<T>> {
@@ -179,7 +232,7 @@ impl Parser<'_> {
         let mut within = None;
         if !self.is_at_line_end() && self.eat_word("within") {
             within = Some(self.expression_on_line("a number of turns")?);
-            self.expect_word("turns")?;
+            self.expect_word(if self.peek().is_word("turn") { "turn" } else { "turns" })?;
         }
         Ok(Goal { aim, within, span: self.since(keyword) })
     }

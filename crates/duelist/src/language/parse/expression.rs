@@ -1,9 +1,10 @@
 //! ```text
 //! expression = "if" expression "then" expression "else" expression | operators, loosest first:
-//!              "or";  "and";  "not";  "<" "<=" ">" ">=" "==" "!=";  "+" "-";  "*" "/" "//" "%";  "-"
-//! operand    = primary ("[" expression "]")?
-//! primary    = NUMBER | DICE | "true" | "false" | "(" expression ")" | "[" expression, ... "]"
-//!            | NAME ("(" expression, ... ")")? | "roll" "(" range ")"
+//!              "or";  "and";  "not";  "<" "<=" ">" ">=" "==" "!=" "in" "not in";  "+" "-";  "*" "/" "//" "%";  "-";  "**"
+//! operand    = primary selector*
+//! primary    = NUMBER | DICE | "true" | "false" | "(" expression ")" | list | record
+//!            | NAME ("(" entries ")")? | "roll" "(" range ")"
+//! range      = expression ".." expression
 //! ```
 
 use super::token::Kind;
@@ -41,7 +42,7 @@ impl Parser<'_> {
 
     /// An expression after a keyword, where the line does not go on.
     pub(super) fn expression_on_line(&mut self, what: &str) -> Parse<Expr> {
-        if self.is_at_line_end() || !self.peek().can_start_value() {
+        if self.is_at_line_end() || !(self.peek().can_start_value() || self.is_at_record()) {
             Err(self.expected(what))
         } else {
             self.expression()
@@ -51,7 +52,13 @@ impl Parser<'_> {
     /// An expression with no operator looser than `loosest` outside brackets.
     fn operation(&mut self, loosest: Level) -> Parse<Expr> {
         let mut value = self.prefixed(loosest)?;
-        while let Some((level, tighter)) = self.operator().map(levels).filter(|&(level, _)| level >= loosest) {
+        loop {
+            if loosest <= Level::Comparison && self.is_at_membership() {
+                value = self.membership(value)?;
+            }
+            let Some((level, tighter)) = self.operator().map(levels).filter(|&(level, _)| level >= loosest) else {
+                return Ok(value);
+            };
             let mut links = Vec::new();
             while let Some(operator) = self.operator().filter(|&operator| levels(operator).0 == level) {
                 let span = self.peek().span;
@@ -59,14 +66,36 @@ impl Parser<'_> {
                     self.fail(span, "`=` gives a value, and cannot be part of an expression", "compare with `==`");
                 } else if level == Level::Comparison && links.len() == 1 {
                     self.fail(span, "comparisons do not chain", "write `a < b and b < c`");
+                } else if operator == Operator::Remainder {
+                    self.warn_of_percentage();
                 }
                 self.advance();
                 links.push(Link { operator, operand: self.operation(tighter)? });
             }
             let span = value.span.to(self.previous().span);
             value = Expr { kind: ExprKind::Chain(Box::new(value), links), span };
+            if level == Level::Comparison && self.is_at_membership() {
+                return Err(self.fail(self.peek().span, "comparisons do not chain", "join them with `and`"));
+            }
         }
-        Ok(value)
+    }
+
+    fn is_at_membership(&self) -> bool {
+        let is_in = self.peek().is_word("in") || self.peek().is_word("not") && self.ahead(1).is_word("in");
+        is_in && !self.is_at_line_end()
+    }
+
+    fn membership(&mut self, value: Expr) -> Parse<Expr> {
+        let is_negated = self.eat_word("not");
+        self.advance();
+        let first = self.operation(Level::Sum)?;
+        let among = self.perhaps_range(first, |parser| parser.operation(Level::Sum))?;
+        if self.is_at_membership() || self.operator().is_some_and(|it| levels(it).0 == Level::Comparison) {
+            return Err(self.fail(self.peek().span, "comparisons do not chain", "join them with `and`"));
+        }
+        let span = value.span.to(among.span);
+        let test = Expr { kind: ExprKind::In(Box::new([value, among])), span };
+        Ok(if is_negated { Expr { kind: ExprKind::Not(Box::new(test)), span } } else { test })
     }
 
     /// The operator that is next on this line. A stray `=` passes for `==`, so that the rest is still checked.
@@ -85,7 +114,7 @@ impl Parser<'_> {
             (Kind::Word, "not") => {
                 return Err(self.fail(first.span, "`not` needs brackets here", "write `(not CONDITION)`"));
             }
-            _ => return self.indexed(),
+            _ => return self.power(),
         };
         self.advance();
         // `-(x)` is one level of nesting, which its bracket counts.
@@ -96,18 +125,20 @@ impl Parser<'_> {
         Ok(Expr { kind: wrap(Box::new(operand)), span: self.since(first) })
     }
 
-    fn indexed(&mut self) -> Parse<Expr> {
+    /// As in Python, `-2 ** 2` is -4, and `2 ** 3 ** 2` is 512.
+    fn power(&mut self) -> Parse<Expr> {
         let first = self.peek();
-        let list = self.primary()?;
-        if !self.is_at('[') {
-            return Ok(list);
+        let mut base = self.primary()?;
+        let path = self.path(first)?;
+        if !path.is_empty() {
+            base = Expr { kind: ExprKind::Part(Box::new(base), path), span: self.since(first) };
         }
-        let index = self.bracketed(']', Self::expression)?;
-        if self.is_at('[') {
-            let help = "keep a table in one list, and read it as `table[(row - 1) * width + column]`";
-            return Err(self.fail(self.peek().span, "a list takes one index", help));
+        if self.peek().kind != Kind::Power || self.is_at_line_end() {
+            return Ok(base);
         }
-        Ok(Expr { kind: ExprKind::Index(Box::new([list, index])), span: self.since(first) })
+        self.advance();
+        let exponent = self.nested(|parser| parser.prefixed(Level::Sign))?;
+        Ok(Expr { kind: ExprKind::Power(Box::new([base, exponent])), span: self.since(first) })
     }
 
     fn primary(&mut self) -> Parse<Expr> {
@@ -115,7 +146,8 @@ impl Parser<'_> {
         let kind = match (first.kind, first.text) {
             (Kind::Number, _) => self.literal(),
             (Kind::Mark('('), _) => self.bracketed(')', Self::expression).map(|inner| inner.kind),
-            (Kind::Mark('['), _) => self.separated(']', Self::expression).map(ExprKind::List),
+            (Kind::Mark('['), _) => self.list(),
+            (Kind::Mark('{'), _) if self.is_at_record() => self.record(),
             (Kind::Word, "true" | "false") => Ok(ExprKind::Bool(self.advance().text == "true")),
             (Kind::Word, "if") => {
                 self.advance();
@@ -135,17 +167,21 @@ impl Parser<'_> {
             return Ok(ExprKind::Name(name));
         }
         let arguments =
-            self.separated(')', if name.text == "roll" { Self::value_or_range } else { Self::expression })?;
+            if name.text == "roll" { self.separated(')', Self::value_or_range) } else { self.entries(')') }?;
         Ok(ExprKind::Call(name, arguments))
     }
 
-    fn value_or_range(&mut self) -> Parse<Expr> {
+    pub(super) fn value_or_range(&mut self) -> Parse<Expr> {
         let first = self.expression()?;
-        if self.peek().kind != Kind::Dots {
+        self.perhaps_range(first, Self::expression)
+    }
+
+    pub(super) fn perhaps_range(&mut self, first: Expr, last: fn(&mut Self) -> Parse<Expr>) -> Parse<Expr> {
+        if self.peek().kind != Kind::Dots || self.is_at_line_end() {
             return Ok(first);
         }
         self.advance();
-        let last = self.expression()?;
+        let last = last(self)?;
         Ok(Expr { span: first.span.to(last.span), kind: ExprKind::Range(Box::new(Range { first, last })) })
     }
 

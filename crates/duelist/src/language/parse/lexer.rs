@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::token::{AFTER_VALUE, Kind, SIGNS, Token};
 use crate::base::source::characters::{described, is_space, name_length, number_length, plain_form};
+use crate::language::dice::Dice;
 use crate::language::report::{Finding, Report};
 
 const LONGEST_DESCRIPTION: usize = 500;
@@ -18,7 +19,8 @@ pub(super) struct Lexed<'a> {
 
 pub(super) fn lex<'a>(report: &mut Report<'a>) -> Lexed<'a> {
     let lexed = Lexed { tokens: Vec::new(), comments: FxHashMap::default() };
-    let mut lexer = Lexer { text: report.text(), report, lexed, position: 0, line: 0, brackets: 0, quoted_line: None };
+    let (text, outer_brackets) = (report.text(), Vec::new());
+    let mut lexer = Lexer { text, report, lexed, position: 0, line: 0, brackets: 0, outer_brackets, quoted_line: None };
     while let Some(character) = lexer.rest().chars().next() {
         lexer.step(character);
     }
@@ -35,8 +37,9 @@ struct Lexer<'a, 'r> {
     lexed: Lexed<'a>,
     position: usize,
     line: u32,
-    /// How many `(` and `[` are open.
+    /// How many `(` and `[` are open since the last `{` that is open, and before each such `{`.
     brackets: usize,
+    outer_brackets: Vec<usize>,
     quoted_line: Option<u32>,
 }
 
@@ -60,21 +63,40 @@ impl<'a> Lexer<'a, '_> {
                 self.error(2, "`//` divides, and does not start a comment").help("start a comment with `#`");
                 self.comment(2);
             }
-            _ if QUOTES.contains(&character) => {
-                if self.quoted_line.replace(self.line) != Some(self.line) {
-                    self.error(character.len_utf8(), "the language has no text in quotes")
-                        .help("write a name as it is, such as `fire_ball`, and a remark after `#`");
-                }
-                let length = character.len_utf8();
-                let closing =
-                    rest[length..].char_indices().find(|(_, next)| QUOTES.contains(next) || "\n\r".contains(*next));
-                let closing = closing.filter(|(_, next)| QUOTES.contains(next));
-                self.push(Kind::Broken, length + closing.map_or(0, |(offset, quote)| offset + quote.len_utf8()));
-            }
+            _ if QUOTES.contains(&character) => self.quoted(character),
             _ => match name_length(rest) {
                 0 => self.sign(character),
-                length => self.push(Kind::Word, length),
+                length => self.word_or_dice(Kind::Word, length),
             },
+        }
+    }
+
+    fn quoted(&mut self, opener: char) {
+        let (rest, length) = (self.rest(), opener.len_utf8());
+        let is_path = self.lexed.tokens.last().is_some_and(|last| last.is_word("import") && last.line == self.line);
+        let closes = |next: char| if is_path && opener == '"' { next == '"' } else { QUOTES.contains(&next) };
+        let closing = rest[length..].char_indices().find(|&(_, next)| closes(next) || "\n\r".contains(next));
+        let closing = closing.filter(|&(_, next)| closes(next));
+        let whole = length + closing.map_or(0, |(offset, quote)| offset + quote.len_utf8());
+        if is_path && opener == '"' && closing.is_some() {
+            return self.push(Kind::Path, whole);
+        } else if is_path {
+            self.error(length, "a path stands between plain double quotes").help("write `import \"rules.fight\"`");
+        } else if self.quoted_line.replace(self.line) != Some(self.line) {
+            self.error(length, "the language has no text in quotes")
+                .help("write a name as it is, such as `fire_ball`, and a remark after `#`");
+        }
+        self.push(Kind::Broken, whole);
+    }
+
+    /// Dice take in a `!` that touches them, unless it begins `!=`.
+    fn word_or_dice(&mut self, kind: Kind, length: usize) {
+        let (text, after) = self.rest().split_at(length);
+        let suffix = after.trim_start_matches('!');
+        if after.starts_with('!') && !suffix.starts_with('=') && Dice::parse(text).is_some() {
+            self.push(Kind::Number, self.rest().len() - suffix.len() + name_length(suffix));
+        } else {
+            self.push(kind, length);
         }
     }
 
@@ -94,7 +116,9 @@ impl<'a> Lexer<'a, '_> {
         let (first, after) = first.split_at(name_length(first));
         let second = after.trim_start_matches(['\'', '’']).trim_start_matches(is_blank);
         let second = &second[..name_length(second)];
-        let is_prose = !["", "if", "not"].contains(&first) && !second.is_empty() && !AFTER_VALUE.contains(&second);
+        let may_follow_value =
+            AFTER_VALUE.contains(&second) || second == "not" || self.brackets > 0 && ["for", "if"].contains(&second);
+        let is_prose = !["", "if", "not"].contains(&first) && !second.is_empty() && !may_follow_value;
         is_prose || !last.can_end_value() || (last.line != self.line && self.brackets == 0)
     }
 
@@ -105,7 +129,7 @@ impl<'a> Lexer<'a, '_> {
             let span = self.report.span(self.position - 1, self.position + length);
             self.report.warning(span, "this comma separates two numbers").help("write a thousand as `1_000`");
         }
-        self.push(Kind::Number, length);
+        self.word_or_dice(Kind::Number, length);
     }
 
     fn sign(&mut self, character: char) {
@@ -130,7 +154,8 @@ impl<'a> Lexer<'a, '_> {
         match kind {
             Kind::Mark('(' | '[') => self.brackets += 1,
             Kind::Mark(')' | ']') => self.brackets = self.brackets.saturating_sub(1),
-            Kind::Mark('{' | '}') => self.brackets = 0,
+            Kind::Mark('{') => self.outer_brackets.push(std::mem::take(&mut self.brackets)),
+            Kind::Mark('}') => self.brackets = self.outer_brackets.pop().unwrap_or(0),
             _ => {}
         }
         self.push(kind, sign.len());

@@ -2,6 +2,7 @@
 //!
 //! After an error the parser skips to the next statement or declaration, so one run reports many.
 
+mod data;
 mod declaration;
 mod expression;
 mod lexer;
@@ -25,10 +26,24 @@ type Parse<T> = Result<T, Failed>;
 
 /// What errors left out of the tree, so that its absence is not reported as well.
 #[derive(Default)]
-pub(super) struct Damage<'a> {
+pub(super) struct Damage {
     /// Words that the skipped text may have declared.
-    pub(super) names: FxHashSet<&'a str>,
+    pub(super) names: FxHashSet<String>,
     pub(super) is_any: bool,
+    /// A file could not be imported, and may have declared any name.
+    pub(super) lacks_import: bool,
+}
+
+impl Damage {
+    pub(super) fn may_declare(&self, name: &str) -> bool {
+        self.lacks_import || self.names.contains(name)
+    }
+
+    pub(super) fn include(&mut self, other: Damage) {
+        self.names.extend(other.names);
+        self.is_any |= other.is_any;
+        self.lacks_import |= other.lacks_import;
+    }
 }
 
 pub(super) struct Parser<'a> {
@@ -36,10 +51,12 @@ pub(super) struct Parser<'a> {
     comments: FxHashMap<u32, String>,
     position: usize,
     report: Report<'a>,
-    damage: Damage<'a>,
+    damage: Damage,
     depth: usize,
-    /// Inside `( )` or `[ ]`, where a line goes on.
+    /// Inside `( )`, `[ ]` or a record, where a line goes on.
     is_bracketed: bool,
+    /// How many records and enums an error has left open.
+    abandoned_braces: usize,
     /// How many more `{` than `}` the text has, less those reported.
     unclosed_braces: usize,
     /// The rest of the text has been skipped.
@@ -59,11 +76,12 @@ impl<'a> Parser<'a> {
             damage: Damage::default(),
             depth: 0,
             is_bracketed: false,
+            abandoned_braces: 0,
             has_given_up: false,
         }
     }
 
-    pub(super) fn finish(self) -> (Report<'a>, Damage<'a>) {
+    pub(super) fn finish(self) -> (Report<'a>, Damage) {
         (self.report, self.damage)
     }
 
@@ -171,6 +189,7 @@ impl<'a> Parser<'a> {
         let result = self.nested(inner);
         let result = result.and_then(|it| if self.eat(closer) { Ok(it) } else { Err(self.unclosed(opener, closer)) });
         self.is_bracketed = outer;
+        self.abandoned_braces += usize::from(result.is_err() && closer == '}');
         result
     }
 

@@ -5,6 +5,7 @@ use super::token::{AFTER_VALUE, Kind, Token};
 use super::{Failed, Parser};
 use crate::base::error::shortened;
 use crate::base::source::Span;
+use crate::language::dice::{self, Dice};
 use crate::language::syntax::Operator;
 
 impl Parser<'_> {
@@ -22,7 +23,10 @@ impl Parser<'_> {
         }
         if !self.has_given_up {
             let last = self.previous().span;
-            self.report.error(Span { start: last.end, ..last }, format!("expected {what}, found the end of the line"));
+            let advice = self.is_after_percentile().then_some(dice::PERCENTILE);
+            let message = format!("expected {what}, found the end of the line");
+            let finding = self.report.error(Span { start: last.end, ..last }, message);
+            advice.map(|advice| finding.help(advice));
         }
         Failed
     }
@@ -46,6 +50,21 @@ impl Parser<'_> {
         let (last, token, next) = (self.previous(), self.peek(), self.ahead(1));
         let touches_number = next.kind == Kind::Number && next.span.start == token.span.end;
         Some(match (token.kind, token.text) {
+            _ if self.is_after_percentile() => dice::PERCENTILE,
+            (Kind::Word | Kind::Number, text) if Dice::parse(text).is_some() && last.can_end_value() => {
+                "write dice as one word, `2d6`, or for a count that varies `dice(n, 6)`"
+            }
+            (Kind::Word, "d") if last.can_end_value() => "write dice as one word, `2d6`, or as `dice(n, sides)`",
+            (Kind::Word, "advantage" | "disadvantage" | "adv" | "dis" | "with") if Dice::parse(last.text).is_some() => {
+                dice::ADVANTAGE
+            }
+            (Kind::Word, "drop" | "keep" | "reroll" | "explode" | "exploding" | "highest" | "lowest" | "best") => {
+                dice::SUFFIXES
+            }
+            (Kind::Mark('{'), _) if matches!(last.kind, Kind::Assign(_) | Kind::Mark(',' | '[' | '(' | ':')) => {
+                "write a record as `{hp: 44, ac: 18}`, and a list as `[1, 2]`"
+            }
+            (Kind::Word, "for") if last.can_end_value() => "make a list with brackets: `[E for i in 1..n]`",
             (Kind::Mark('?'), _) => "write `if CONDITION then A else B`",
             (Kind::Mark(':'), _) => "a block goes between `{` and `}`, and a value after `=`",
             (Kind::Mark(','), _) if last.kind == Kind::Number && touches_number => {
@@ -53,8 +72,7 @@ impl Parser<'_> {
             }
             (Kind::Mark(','), _) => "separate statements with `;`, and an action's options with spaces",
             (Kind::Mark('.'), _) if touches_number => "write a digit before the point, as in `0.5`",
-            (Kind::Mark('.'), _) if last.kind == Kind::Word => "a name has no parts: write `boss_hp` for `boss.hp`",
-            (Kind::Dots, _) => "a range belongs in `roll(A..B)`, in `for` or in a family of actions",
+            (Kind::Dots, _) => "a range belongs in `roll(A..B)`, or after `in`",
             (Kind::Operator(Operator::Equal), _) if !token.starts_line => "`==` compares, and `=` gives a value",
             _ if token.starts_line && token.operator().is_some() && self.position > 0 => {
                 "to go on with a line, end it with the operator"
@@ -71,6 +89,11 @@ impl Parser<'_> {
             (Kind::Word, "x") | (Kind::Mark('('), _) if last.kind == Kind::Number => "multiply with `*`",
             _ => return None,
         })
+    }
+
+    /// Whether the last tokens are `d%`.
+    fn is_after_percentile(&self) -> bool {
+        matches!(self.tokens[..self.position], [.., die, sign] if die.is_word("d") && sign.text == "%")
     }
 
     pub(super) fn unclosed(&mut self, opener: Span, closer: char) -> Failed {
@@ -91,9 +114,11 @@ impl Parser<'_> {
     /// Whether a block ends here for want of its `}`.
     pub(super) fn gives_up_on_block(&mut self, opener: Span) -> bool {
         let (first, second) = (self.peek(), self.ahead(1));
-        let opens_hook = (first.is_word("before") || first.is_word("after")) && second.kind == Kind::Mark('{');
+        let opens_hook = ["start", "before", "after"].contains(&first.text) && second.kind == Kind::Mark('{');
         let is_goal = first.is_word("minimize") || first.is_word("maximize");
-        let starts_declaration = first.starts_line && (self.is_at_declaration() || opens_hook || is_goal);
+        // An indented `var` is taken for a local.
+        let is_local = first.is_word("var") && self.report.text_before(first.span).ends_with([' ', '\t']);
+        let starts_declaration = first.starts_line && !is_local && (self.is_at_declaration() || opens_hook || is_goal);
         let gives_up = first.kind == Kind::End || (self.unclosed_braces > 0 && starts_declaration);
         if gives_up {
             self.unclosed_braces = self.unclosed_braces.saturating_sub(1);
@@ -107,10 +132,10 @@ impl Parser<'_> {
     pub(super) fn skip_line(&mut self, start: usize) {
         self.damage.is_any = true;
         let head = self.tokens[start..].iter().take(3).take_while(|token| token.line == self.tokens[start].line);
-        self.damage
-            .names
-            .extend(head.map(|token| token.text.trim_matches(|it: char| !it.is_alphanumeric() && it != '_')));
-        let mut braces = 0;
+        self.damage.names.extend(
+            head.map(|token| token.text.trim_matches(|it: char| !it.is_alphanumeric() && it != '_').to_owned()),
+        );
+        let mut braces = std::mem::take(&mut self.abandoned_braces);
         if self.position == start {
             braces += usize::from(self.advance().kind == Kind::Mark('{'));
         }
@@ -136,6 +161,6 @@ fn continues(last: Token<'_>, next: Token<'_>) -> bool {
     let is_joint = |token: Token<'_>| token.is_word("then") || token.is_word("else") || token.operator().is_some();
     is_joint(last)
         || is_joint(next)
-        || matches!(last.kind, Kind::Assign(_) | Kind::Mark(',' | '(' | '['))
+        || matches!(last.kind, Kind::Assign(_) | Kind::Power | Kind::Mark(',' | '(' | '['))
         || matches!(next.kind, Kind::Mark(')' | ']'))
 }

@@ -1,22 +1,21 @@
 //! ```text
 //! block     = "{" statement* "}"
-//! statement = NAME ("[" expression "]")? ("=" | "+=" | "-=" | "*=") expression
-//!           | "let" NAME "=" expression
+//! statement = NAME selector* ("=" | "+=" | "-=" | "*=") expression
+//!           | ("let" | "var") NAME "=" expression
 //!           | "if" expression block ("else" "if" expression block)* ("else" block)?
-//!           | "for" NAME "in" range block
+//!           | "for" iteration block
 //!           | "break"
 //!           | "do" NAME ("(" expression, ... ")")?
 //!           | "together" block
-//! range     = expression ".." expression
 //! ```
 
 use super::declaration::{DECLARATIONS, OPTIONS};
 use super::token::Kind;
 use super::{Failed, Parse, Parser, name_of};
 use crate::base::error::{nearest, shortened};
-use crate::language::syntax::{Block, Name, Operator, Range, Statement, StatementKind};
+use crate::language::syntax::{Block, Operator, Statement, StatementKind};
 
-const STATEMENTS: [&str; 6] = ["let", "if", "for", "break", "do", "together"];
+const STATEMENTS: [&str; 7] = ["let", "var", "if", "for", "break", "do", "together"];
 
 impl Parser<'_> {
     pub(super) fn block(&mut self) -> Parse<Block> {
@@ -28,7 +27,7 @@ impl Parser<'_> {
         if first.kind != Kind::Word {
             return Err(self.unexpected("a statement"));
         }
-        let is_target = matches!(second.kind, Kind::Assign(_) | Kind::Mark('[')) && !second.starts_line;
+        let is_target = matches!(second.kind, Kind::Assign(_) | Kind::Mark('[' | '.')) && !second.starts_line;
         let kind = match first.text {
             "if" => self.conditional(),
             _ if is_target => self.assignment(),
@@ -41,14 +40,12 @@ impl Parser<'_> {
     fn keyword_statement(&mut self) -> Parse<StatementKind> {
         Ok(match self.advance().text {
             "let" => StatementKind::Let { name: self.new_name()?, value: self.initial_value()? },
-            "for" => {
-                let (index, range) = self.index_and_range()?;
-                StatementKind::For { index, range: Box::new(range), body: self.block()? }
-            }
+            "var" => StatementKind::Var { name: self.new_name()?, start: self.initial_value()? },
+            "for" => StatementKind::For { iteration: Box::new(self.iteration()?), body: self.block()? },
             "break" => StatementKind::Break,
             "do" => {
                 let rule = self.word("a rule's name")?;
-                let arguments = if self.is_at('(') { self.separated(')', Self::expression)? } else { Vec::new() };
+                let arguments = if self.is_at('(') { self.entries(')')? } else { Vec::new() };
                 StatementKind::Do { rule, arguments }
             }
             _ => StatementKind::Together(self.block()?),
@@ -56,12 +53,12 @@ impl Parser<'_> {
     }
 
     fn assignment(&mut self) -> Parse<StatementKind> {
-        let target = name_of(self.advance());
-        let index = if self.is_at('[') { Some(Box::new(self.bracketed(']', Self::expression)?)) } else { None };
+        let first = self.advance();
+        let (target, path) = (name_of(first), self.path(first)?);
         match self.peek().kind {
             Kind::Assign(operator) if !self.is_at_line_end() => {
                 self.advance();
-                Ok(StatementKind::Assign { target, index, operator, value: self.expression()? })
+                Ok(StatementKind::Assign { target, path, operator, value: self.expression()? })
             }
             _ => Err(self.not_an_assignment()),
         }
@@ -73,7 +70,7 @@ impl Parser<'_> {
         loop {
             arms.push((self.expression_on_line("a condition")?, self.block()?));
             let (word, next) = (self.peek(), self.ahead(1));
-            let is_target = matches!(next.kind, Kind::Assign(_) | Kind::Mark('['));
+            let is_target = matches!(next.kind, Kind::Assign(_) | Kind::Mark('[' | '.'));
             if ["elif", "elsif", "elseif"].contains(&word.text) && !is_target {
                 self.fail(word.span, format!("there is no `{}`", word.text), "write `else if`");
                 self.advance();
@@ -85,28 +82,16 @@ impl Parser<'_> {
         }
     }
 
-    pub(super) fn index_and_range(&mut self) -> Parse<(Name, Range)> {
-        let index = self.new_name()?;
-        self.expect_word("in")?;
-        let first = self.expression_on_line("a range")?;
-        if self.peek().kind != Kind::Dots || self.is_at_line_end() {
-            let help = "write `1..n`, which includes both ends, or `1..len(list)` to go through a list";
-            return Err(self.fail(first.span, "expected a range", help));
-        }
-        self.advance();
-        Ok((index, Range { first, last: self.expression()? }))
-    }
-
     fn not_a_statement(&mut self) -> Failed {
         let (first, second) = (self.peek(), self.ahead(1));
         let word = shortened(first.text);
         let stands_alone = second.starts_line || matches!(second.kind, Kind::Mark(';' | '}'));
         let help = match first.text {
-            _ if matches!(second.kind, Kind::Operator(_) | Kind::Broken | Kind::Mark('.')) && !stands_alone => {
+            _ if matches!(second.kind, Kind::Operator(_) | Kind::Power | Kind::Broken) && !stands_alone => {
                 self.advance();
                 return self.not_an_assignment();
             }
-            "var" | "const" | "int" => "name a value here with `let`, or declare a `var` outside every block".into(),
+            "const" | "int" => "name a value here with `let`, or with `var` if it changes".into(),
             "win" | "lose" => format!("an ending is declared outside every block, as `{word} CONDITION`"),
             "while" | "loop" | "repeat" => "the only loop is `for i in A..B`, with constant bounds and `break`".into(),
             "return" | "continue" => "put the rest of the block under an `if`".into(),

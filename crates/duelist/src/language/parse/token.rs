@@ -23,6 +23,10 @@ pub(in crate::language) enum Kind {
     /// `!`, which has been reported.
     Not,
     Dots,
+    /// `**`
+    Power,
+    /// The path after `import`, in its quotes.
+    Path,
     /// One of `( ) [ ] { } , ; : ? .`
     Mark(char),
     /// Something that has been reported, and that nothing can be made of.
@@ -34,15 +38,14 @@ pub(in crate::language) enum Kind {
 pub(super) const RESERVED: [&str; 8] = ["if", "then", "else", "and", "or", "not", "true", "false"];
 
 /// The words that can follow a whole value.
-pub(super) const AFTER_VALUE: [&str; 9] =
-    ["and", "or", "then", "else", "when", "charges", "cooldown", "within", "turns"];
-
-const NO_POWERS: &str = "there are no powers: write `x * x`, or `1e9` for a power of ten";
+pub(super) const AFTER_VALUE: [&str; 12] =
+    ["and", "or", "then", "else", "in", "when", "charges", "recharge", "cooldown", "within", "turns", "turn"];
 
 /// Each sign comes before those that it starts with. One with advice is an error, and is read as what was meant.
 pub(in crate::language) const SIGNS: &[(&str, Kind, Option<&str>)] = &[
     ("===", Kind::Operator(Equal), Some("write `==`")),
     ("!==", Kind::Operator(NotEqual), Some("write `!=`")),
+    ("**=", Kind::Assign(None), Some("write it out: `x = x ** 2`")),
     ("//=", Kind::Assign(None), Some("write it out: `x = x // 2`")),
     ("...", Kind::Dots, Some("write `..`, which includes both ends")),
     ("..=", Kind::Dots, Some("write `..`, which includes both ends")),
@@ -65,8 +68,14 @@ pub(in crate::language) const SIGNS: &[(&str, Kind, Option<&str>)] = &[
     ("~=", Kind::Operator(NotEqual), Some("write `!=`")),
     ("&&", Kind::Operator(And), Some("write `and`")),
     ("||", Kind::Operator(Or), Some("write `or`")),
-    ("**", Kind::Operator(Multiply), Some(NO_POWERS)),
-    ("^", Kind::Operator(Multiply), Some(NO_POWERS)),
+    ("**", Kind::Power, None),
+    ("^", Kind::Power, Some("write `**` for a power")),
+    (
+        "<<",
+        Kind::Operator(Multiply),
+        Some("there are no shifts: write `2 ** n` for `1 << n`, and `x * 2 ** n` for `x << n`"),
+    ),
+    (">>", Kind::Operator(FloorDivide), Some("there are no shifts: write `x // 2 ** n` for `x >> n`")),
     ("&", Kind::Operator(And), Some("write `and`")),
     ("|", Kind::Operator(Or), Some("write `or`")),
     ("!", Kind::Not, Some("write `not`")),

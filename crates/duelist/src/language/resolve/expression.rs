@@ -4,21 +4,32 @@ use super::names::Meaning;
 use super::{ARGUMENTS, Checker};
 use crate::base::error::shortened;
 use crate::base::source::Span;
-use crate::language::syntax::{BuiltIn, Expr, ExprKind, Name};
+use crate::language::dice::Dice;
+use crate::language::syntax::{BuiltIn, Expr, ExprKind, Name, Selector, SelectorKind};
 
-impl Checker<'_, '_, '_> {
-    pub(super) fn expression(&mut self, expression: &Expr) {
+impl<'t> Checker<'_, '_, 't> {
+    pub(super) fn expression(&mut self, expression: &'t Expr) {
         match &expression.kind {
             ExprKind::Number(_) | ExprKind::Bool(_) => {}
             ExprKind::List(entries) => entries.iter().for_each(|entry| self.expression(entry)),
+            ExprKind::Comprehension(it) => self.iterate(&it.iteration, |checker| {
+                it.filter.iter().chain([&it.value]).for_each(|part| checker.expression(part));
+            }),
+            ExprKind::Record(fields) => fields.iter().for_each(|(_, value)| self.expression(value)),
+            ExprKind::Part(whole, path) => {
+                self.expression(whole);
+                self.path(path);
+            }
             ExprKind::Name(name) => self.mention(name, None),
             ExprKind::Call(name, arguments) => {
                 self.mention(name, Some(arguments));
                 arguments.iter().for_each(|argument| self.expression(argument));
             }
             ExprKind::Range(range) => [&range.first, &range.last].into_iter().for_each(|end| self.expression(end)),
-            ExprKind::Dice { .. } => self.draw(expression.span),
-            ExprKind::Index(operands) => operands.iter().for_each(|operand| self.expression(operand)),
+            ExprKind::Dice(_) => self.draw(expression.span),
+            ExprKind::Power(operands) | ExprKind::In(operands) => {
+                operands.iter().for_each(|operand| self.expression(operand))
+            }
             ExprKind::Negate(operand) | ExprKind::Not(operand) => self.expression(operand),
             ExprKind::Chain(first, links) => {
                 self.expression(first);
@@ -34,12 +45,21 @@ impl Checker<'_, '_, '_> {
         }
     }
 
+    pub(super) fn path(&mut self, path: &'t [Selector]) {
+        for selector in path {
+            if let SelectorKind::Index(index) = &selector.kind {
+                self.expression(index);
+            }
+        }
+    }
+
     /// A name used as a value, with its arguments if brackets follow it.
     fn mention(&mut self, name: &Name, arguments: Option<&[Expr]>) {
         let built_in = BuiltIn::named(&name.text);
         let Some((meaning, declared)) = self.values.find(&name.text) else {
             return match built_in {
-                Some(_) if self.damage.names.contains(name.text.as_str()) => {}
+                _ if self.damage.may_declare(&name.text) => {}
+                None if arguments.is_none() && Dice::parse(&name.text).is_some() => self.draw(name.span),
                 Some(built_in) => self.built_in(name, built_in, arguments),
                 None => self.values.unknown(
                     "name",
@@ -72,18 +92,12 @@ impl Checker<'_, '_, '_> {
 
     fn built_in(&mut self, name: &Name, built_in: BuiltIn, arguments: Option<&[Expr]>) {
         let count = arguments.map(<[Expr]>::len);
-        let (is_right, takes, usage) = match built_in {
-            BuiltIn::Turns => (count.is_none(), "no brackets", ""),
-            BuiltIn::Min | BuiltIn::Max => (count > Some(0), "several numbers or one list", "(a, b)"),
-            BuiltIn::Sum | BuiltIn::Len | BuiltIn::Pick | BuiltIn::Weighted => {
-                (count == Some(1), "one list", "([1, 2, 3])")
-            }
-            BuiltIn::Abs | BuiltIn::Floor | BuiltIn::Ceil | BuiltIn::Round => (count == Some(1), "one number", "(x)"),
-            BuiltIn::Fill => (count == Some(2), "a length and a value", "(n, x)"),
-            BuiltIn::Clamp => (count == Some(3), "three numbers", "(x, low, high)"),
-            BuiltIn::Chance => (count == Some(1), "one probability", "(0.25)"),
-            BuiltIn::Dice => (count == Some(2), "two numbers", "(n, sides)"),
-            BuiltIn::Roll => (matches!(arguments, Some([only]) if is_range(only)), "one range", "(1..6)"),
+        let (wanted, takes, usage) = built_in.signature();
+        let is_right = match built_in {
+            BuiltIn::Turns => count.is_none(),
+            BuiltIn::Min | BuiltIn::Max => count >= Some(wanted),
+            BuiltIn::Roll => matches!(arguments, Some([only]) if is_range(only)),
+            _ => count == Some(wanted),
         };
         if is_right {
             if built_in.is_draw() {

@@ -7,11 +7,13 @@ use names::{Meaning, Names};
 
 use super::parse::Damage;
 use super::report::Report;
-use super::syntax::{Action, Aim, Block, Declaration, Expr, ExprKind, File, Name, Statement, StatementKind, Strategy};
+use super::syntax::{
+    Action, Aim, Block, Declaration, Expr, ExprKind, File, Iteration, Name, Statement, StatementKind, Strategy,
+};
 use crate::base::error::shortened;
 use crate::base::source::Span;
 
-pub(super) fn check<'a>(file: &mut File, damage: &Damage<'a>, report: &mut Report<'a>) {
+pub(super) fn check<'a>(file: &mut File, damage: &Damage, report: &mut Report<'a>) {
     let_users_hide_chance(file);
     let mut checker = Checker {
         report,
@@ -29,7 +31,7 @@ pub(super) fn check<'a>(file: &mut File, damage: &Damage<'a>, report: &mut Repor
 fn let_users_hide_chance(file: &mut File) {
     let mut is_hidden = false;
     for declaration in &mut file.declarations {
-        is_hidden |= value_name(declaration).is_some_and(|name| name.text == "chance");
+        is_hidden |= declaration.names().any(|name| name.text == "chance");
         if let Declaration::Goal(goal) = declaration
             && let Aim::Chance(span) = goal.aim
             && is_hidden
@@ -39,17 +41,9 @@ fn let_users_hide_chance(file: &mut File) {
     }
 }
 
-fn value_name(declaration: &Declaration) -> Option<&Name> {
-    use Declaration::{Def, Param, Rule, Var};
-    let (Param { name, .. } | Var { name, .. } | Def { name, .. } | Rule { name, .. }) = declaration else {
-        return None;
-    };
-    Some(name)
-}
-
 struct Checker<'a, 'r, 't> {
     report: &'r mut Report<'a>,
-    damage: &'r Damage<'a>,
+    damage: &'r Damage,
     values: Names<'t>,
     actions: Names<'t>,
     strategies: Names<'t>,
@@ -62,14 +56,15 @@ struct Checker<'a, 'r, 't> {
 impl<'t> Checker<'_, '_, 't> {
     fn file(&mut self, file: &'t File) {
         for declaration in file.declarations.iter().rev() {
-            self.values.anywhere.extend(value_name(declaration).map(|name| (name.text.as_str(), name.span)));
+            self.values.anywhere.extend(declaration.names().map(|name| (name.text.as_str(), name.span)));
             if let Declaration::Action(action) = declaration {
                 self.actions.anywhere.insert(&action.name.text, action.name.span);
             }
         }
-        let (mut before, mut after, mut goal) = (None, None, None);
+        let [mut start, mut before, mut after, mut goal] = [None; 4];
         for declaration in &file.declarations {
             match declaration {
+                Declaration::Start(_, span) => self.only_one(&mut start, *span, "`start`", "join the two blocks"),
                 Declaration::Before(_, span) => self.only_one(&mut before, *span, "`before`", "join the two blocks"),
                 Declaration::After(_, span) => self.only_one(&mut after, *span, "`after`", "join the two blocks"),
                 Declaration::Goal(it) => {
@@ -100,7 +95,12 @@ impl<'t> Checker<'_, '_, 't> {
                 self.certain("a parameter", [default]);
                 self.declare(name, Meaning::Parameter);
             }
-            Declaration::Var { name, start } => {
+            Declaration::Enum { name, members } => {
+                self.declare(name, Meaning::Enum);
+                members.iter().for_each(|member| self.declare(member, Meaning::Member));
+            }
+            Declaration::Import { .. } => {}
+            Declaration::Var { name, start, .. } => {
                 self.certain("a variable's start", [start]);
                 self.declare(name, Meaning::Variable);
             }
@@ -113,7 +113,9 @@ impl<'t> Checker<'_, '_, 't> {
                 self.with_locals(arguments, Meaning::Argument, |checker| checker.block(body));
                 self.declare(name, Meaning::Rule { arguments: arguments.len() });
             }
-            Declaration::Before(body, _) | Declaration::After(body, _) => self.block(body),
+            Declaration::Start(body, _) | Declaration::Before(body, _) | Declaration::After(body, _) => {
+                self.block(body)
+            }
             Declaration::Action(action) => self.action(action),
             Declaration::Win(condition) | Declaration::Lose(condition) => self.certain("an ending", [condition]),
             Declaration::Goal(goal) => {
@@ -143,19 +145,20 @@ impl<'t> Checker<'_, '_, 't> {
 
     /// Checks expressions that may not draw.
     fn certain(&mut self, place: &'static str, values: impl IntoIterator<Item = &'t Expr>) {
-        self.place_without_chance = Some(place);
+        let outer = self.place_without_chance.replace(place);
         values.into_iter().for_each(|value| self.expression(value));
-        self.place_without_chance = None;
+        self.place_without_chance = outer;
     }
 
     fn action(&mut self, action: &'t Action) {
         self.actions.declare(&action.name, Meaning::Action { indices: action.indices.len() }, self.report);
         let outer = self.values.count();
-        for (index, range) in &action.indices {
-            self.certain("the range of a family", [&range.first, &range.last]);
+        for Iteration { index, over } in &action.indices {
+            self.certain("the range of a family", [over]);
             self.declare(index, Meaning::Index);
         }
-        self.certain("an action's option", [&action.when, &action.charges, &action.cooldown].into_iter().flatten());
+        let options = [&action.when, &action.charges, &action.recharge, &action.cooldown];
+        self.certain("an action's option", options.into_iter().flatten());
         self.block(&action.body);
         self.values.close(outer, self.report);
     }
@@ -184,14 +187,18 @@ impl<'t> Checker<'_, '_, 't> {
 
     fn statement(&mut self, statement: &'t Statement) {
         match &statement.kind {
-            StatementKind::Assign { target, index, value, .. } => {
+            StatementKind::Assign { target, path, value, .. } => {
                 self.target(target);
-                index.iter().for_each(|index| self.expression(index));
+                self.path(path);
                 self.expression(value);
             }
             StatementKind::Let { name, value } => {
                 self.expression(value);
                 self.declare(name, Meaning::Let);
+            }
+            StatementKind::Var { name, start } => {
+                self.expression(start);
+                self.declare(name, Meaning::Local);
             }
             StatementKind::If { arms, otherwise } => {
                 for (condition, body) in arms {
@@ -200,10 +207,9 @@ impl<'t> Checker<'_, '_, 't> {
                 }
                 self.block(otherwise);
             }
-            StatementKind::For { index, range, body } => {
-                self.certain("the bounds of a loop", [&range.first, &range.last]);
+            StatementKind::For { iteration, body } => {
                 self.loops += 1;
-                self.with_locals(std::slice::from_ref(index), Meaning::Index, |checker| checker.block(body));
+                self.iterate(iteration, |checker| checker.block(body));
                 self.loops -= 1;
             }
             StatementKind::Break if self.loops == 0 => {
@@ -218,9 +224,17 @@ impl<'t> Checker<'_, '_, 't> {
         }
     }
 
+    fn iterate(&mut self, Iteration { index, over }: &'t Iteration, inner: impl FnOnce(&mut Self)) {
+        match over.kind {
+            ExprKind::Range(_) => self.certain("the bounds of a loop", [over]),
+            _ => self.expression(over),
+        }
+        self.with_locals(std::slice::from_ref(index), Meaning::Index, inner);
+    }
+
     fn target(&mut self, name: &Name) {
         match self.values.find(&name.text) {
-            Some((Meaning::Variable, _)) => {}
+            Some((meaning, _)) if meaning.can_change() => {}
             Some((meaning, declared)) => {
                 let message = format!("`{}` is {}, and cannot be changed", shortened(&name.text), meaning.noun());
                 self.report
@@ -231,7 +245,7 @@ impl<'t> Checker<'_, '_, 't> {
             None if name.text == "turns" => {
                 self.report.error(name.span, "`turns` cannot be changed").help("it goes up by itself at each turn");
             }
-            None => self.values.unknown("variable", name, |it| it == Meaning::Variable, self.damage, self.report),
+            None => self.values.unknown("variable", name, Meaning::can_change, self.damage, self.report),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::parsed;
 use crate::base::source::{FileId, SourceMap};
-use crate::language::syntax::{Aim, Declaration, Expr, ExprKind, Operator, StatementKind};
+use crate::language::syntax::{Aim, Declaration, Expr, ExprKind, Operator, SelectorKind, StatementKind};
 use crate::language::{parse_expression, parse_goal};
 
 fn sign(operator: Operator) -> &'static str {
@@ -20,8 +20,24 @@ fn shape(text: &str) -> String {
             ExprKind::Name(name) => name.text.clone(),
             ExprKind::Call(name, arguments) => format!("{}({})", name.text, all(arguments)),
             ExprKind::Range(range) => format!("{}..{}", show(&range.first), show(&range.last)),
-            ExprKind::Dice { count, sides } => format!("{count}d{sides}"),
-            ExprKind::Index(operands) => format!("{}[{}]", show(&operands[0]), show(&operands[1])),
+            ExprKind::Dice(dice) => {
+                let reroll = if dice.reroll > 0 { format!("r{}", dice.reroll) } else { String::new() };
+                let keep = dice.keep.map(|keep| format!("{keep:?}")).unwrap_or_default();
+                format!("{}d{}{reroll}{}{keep}", dice.count, dice.sides, if dice.explodes { "!" } else { "" })
+            }
+            ExprKind::Part(whole, path) => path.iter().fold(show(whole), |whole, step| match &step.kind {
+                SelectorKind::Index(index) => format!("{whole}[{}]", show(index)),
+                SelectorKind::Field(name) => format!("{whole}.{}", name.text),
+            }),
+            ExprKind::Record(fields) => {
+                fields.iter().map(|(name, value)| format!("<{} {}>", name.text, show(value))).collect()
+            }
+            ExprKind::Comprehension(it) => {
+                let filter = it.filter.as_ref().map(show).unwrap_or_default();
+                format!("<{} | {} {} | {filter}>", show(&it.value), it.iteration.index.text, show(&it.iteration.over))
+            }
+            ExprKind::Power(parts) => format!("({} ** {})", show(&parts[0]), show(&parts[1])),
+            ExprKind::In(parts) => format!("({} in {})", show(&parts[0]), show(&parts[1])),
             ExprKind::Negate(operand) => format!("(-{})", show(operand)),
             ExprKind::Not(operand) => format!("(not {})", show(operand)),
             ExprKind::Chain(first, links) => links
@@ -46,6 +62,13 @@ fn operators_bind_as_documented() {
         ("-7 // 2", "((-7) // 2)"),
         ("-(a) * b", "((-a) * b)"),
         ("not (a) == b", "(not (a == b))"),
+        ("-2 ** -a ** b.c * 3", "((-(2 ** (-(a ** b.c)))) * 3)"),
+        ("not a + 1 in [1] and b not in 1..n + 1", "((not ((a + 1) in [1])) and (not (b in 1..(n + 1))))"),
+        ("1d6!=3", "(1d6 != 3)"),
+        ("d6! - 2d4!kh1 >= 4d6r1kl3", "((1d6! - 2d4!(Highest, 1)) >= 4d6r1(Lowest, 3))"),
+        ("{a: 1,\n b: {c: [2]},\n}.b.c[1]", "<a 1><b <c [2]>>.b.c[1]"),
+        ("sum(a // i for i in 1..n // k if i in b)", "sum(<(a // i) | i 1..(n // k) | (i in b)>)"),
+        ("[[i for i in a]]", "[<i | i a | >]"),
         ("a--1", "(a - (-1))"),
         ("7%3 + 7% -x", "((7 % 3) + (7 % (-x)))"),
         ("if a then 1 else if b then 2 else 3 + 4", "(a ? 1 : (b ? 2 : (3 + 4)))"),
@@ -98,7 +121,7 @@ fn each_sign_is_its_operator() {
 #[test]
 fn a_keyword_is_a_name_everywhere_else() {
     let words = "param var def rule before after action free win lose minimize maximize strategy let for in break do \
-                 together when charges cooldown within elif min roll chance turns";
+                 together when charges cooldown within elif min roll chance turns enum timer start import recharge turn count d20 sort";
     for word in words.split(' ') {
         let text = "var X = 1
             action X when X > 0 and\n X < 9 // X charges 2 cooldown 1 {\n X += X\n if X > 1 { X = 0 }\n X *=\n X\n }

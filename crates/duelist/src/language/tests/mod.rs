@@ -1,15 +1,16 @@
 mod grammar;
+mod imports;
 mod robustness;
 
 use std::fs;
 use std::path::Path;
 
-use super::{Parsed, parse};
+use super::{Imports, Parsed, parse};
 use crate::base::error::Error;
-use crate::base::source::{FileId, SourceMap};
+use crate::base::source::SourceMap;
 
 fn parsed(text: &str) -> Result<Parsed, Error> {
-    parse(&SourceMap::new("test.fight", text), FileId::MAIN)
+    parse(&mut SourceMap::new("test.fight", text), &Imports::default())
 }
 
 /// The names and texts of the fights in one of the crate's folders.
@@ -38,7 +39,7 @@ fn bundled_fights_parse_without_warnings() {
 #[test]
 fn broken_fights_get_these_messages() {
     for (name, text) in fights_in(BROKEN) {
-        let messages = match parse(&SourceMap::new(&format!("{name}.fight"), &text), FileId::MAIN) {
+        let messages = match parse(&mut SourceMap::new(&format!("{name}.fight"), &text), &Imports::default()) {
             Ok(parsed) => parsed.warnings.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n\n"),
             Err(error) => error.to_string(),
         };

@@ -7,10 +7,10 @@ use super::value::{Kind, Scalar};
 use crate::base::integer::Int;
 use crate::base::source::Span;
 use crate::language::syntax::{BuiltIn, Operator as Written};
-use crate::model::code::{Mistake, Operator, Statement};
+use crate::model::code::{Mistake, Operator};
 
 /// The most bits in a constant's numerator or denominator.
-const WIDEST_CONSTANT: usize = 2000;
+pub(super) const WIDEST_CONSTANT: usize = 2000;
 /// A term that passes either goes into a local, so that no one has to walk a very deep expression.
 const DEEPEST_TERM: u16 = 48;
 const LARGEST_TERM: u32 = 250_000;
@@ -94,10 +94,7 @@ impl Lowerer<'_> {
 
     fn divide(&mut self, a: Scalar, b: Scalar, span: Span) -> Checked<Scalar> {
         let divisor = self.hold(b.numerator, span);
-        if divisor.as_constant().is_none() {
-            let is_zero = self.finish(divisor.clone().apply(Operator::Equal, Term::ZERO, span));
-            self.emit(Statement::If(is_zero, vec![Statement::Fail(Mistake::DivisionByZero, span)], Vec::new()));
-        }
+        self.fail_if(divisor.clone().apply(Operator::Equal, Term::ZERO, span), Mistake::DivisionByZero, span);
         let sign = divisor.clone().apply(Operator::Less, Term::ZERO, span).choose(Term::ONE.negated(span), Term::ONE);
         let size = divisor.clone().apply(Operator::Max, divisor.negated(span), span);
         let numerator = product(a.numerator, product(b.denominator, sign, span), span);

@@ -87,15 +87,22 @@ impl<'f> Lowerer<'f> {
         let choice = self.choice(arms, otherwise, &mut |lowerer, block| {
             if lowerer.flow.guard == Reach::Never {
                 lowerer.check_unreached(block);
-                return Ok(());
+                return Ok(0..0);
             }
             (lowerer.flow.steps, lowerer.flow.ender) = before;
-            let result = lowerer.block(block);
+            let earlier = lowerer.free_blows.len();
+            let result = lowerer.block(block).map(|()| earlier..lowerer.free_blows.len());
             after = (after.0.max(lowerer.flow.steps), after.1.or(lowerer.flow.ender));
             result
         });
         (self.flow.steps, self.flow.ender) = after;
         let choice = choice?;
+        for (position, branch) in choice.branches.iter().enumerate().filter(|_| !choice.tests.is_empty()) {
+            if let (Ok(blows), Some(ender)) = (&branch.result, before.1) {
+                let tests = choice.tests.iter().take(position + 1).map(|test| &test.condition.expr);
+                self.excuse_penalties(blows.clone(), ender, tests, &branch.code);
+            }
+        }
         let goes_on = choice.branches.iter().any(|branch| !matches!(branch.result, Err(Stop::Left)));
         self.cascade(choice, span);
         if goes_on { Ok(()) } else { Err(Stop::Left) }
@@ -110,7 +117,7 @@ impl<'f> Lowerer<'f> {
     ) -> Checked<Choice<T>> {
         let pending = (arms.len() > LONGEST_CASCADE).then(|| self.new_local());
         let mut choice = Choice { tests: Vec::new(), branches: Vec::new(), dropped: Vec::new(), pending };
-        let (outer, guard, depth) = (mem::take(&mut self.code), self.flow.guard, self.depth);
+        let (outer, guard, depth) = (self.suspend(), self.flow.guard, self.depth);
         let mut is_refused = false;
         for (test, body) in arms.iter().map(|(test, body)| (Some(test), body)).chain([(None, otherwise)]) {
             let is_settled = choice.branches.len() > choice.tests.len();
@@ -124,7 +131,7 @@ impl<'f> Lowerer<'f> {
             };
             let condition = condition.unwrap_or_else(|stop| {
                 match stop {
-                    Stop::Left => choice.branches.push(Branch { code: mem::take(&mut self.code), result: Err(stop) }),
+                    Stop::Left => choice.branches.push(Branch { code: self.take_code(), result: Err(stop) }),
                     Stop::Refused => is_refused = true,
                 }
                 Term::ZERO
@@ -136,13 +143,14 @@ impl<'f> Lowerer<'f> {
             if !condition.is_one() {
                 self.depth = depth + choice.tests.len() % LONGEST_CASCADE;
                 self.flow.guard = guard.max(Reach::Guarded);
-                choice.tests.push(Test { prelude: mem::take(&mut self.code), condition });
+                choice.tests.push(Test { prelude: self.take_code(), condition });
             }
             let result = compile(self, body);
             is_refused |= matches!(result, Err(Stop::Refused));
-            choice.branches.push(Branch { code: mem::take(&mut self.code), result });
+            choice.branches.push(Branch { code: self.take_code(), result });
         }
-        (self.code, self.flow.guard, self.depth) = (outer, guard, depth);
+        self.resume(outer);
+        (self.flow.guard, self.depth) = (guard, depth);
         if let Some(first) = choice.tests.first_mut() {
             self.code.append(&mut first.prelude);
         }
@@ -177,49 +185,52 @@ impl<'f> Lowerer<'f> {
             self.cascade(choice, span);
             return Err(Stop::Left);
         };
-        let mut kind = model.kind();
+        let (model, mut of_type) = (model.clone(), model.of_type());
+        let mut kinds: Vec<_> = model.leaves().iter().map(|leaf| leaf.kind).collect();
         for (is_live, (value, at)) in live.map(|it| (true, it)).chain(choice.dropped.iter().map(|it| (false, it))) {
-            let (length, other) = (model.entries().len(), value.entries().len());
-            if !value.is_like(model) {
-                let message = format!("this branch is {}, but another is {}", value.noun(), model.noun());
-                return Err(self.refuse(*at, message, None));
-            } else if is_live && length != other {
-                let message =
-                    format!("this branch has {}, but another has {length}", counted(other, "entry", "entries"));
-                return Err(self.refuse_value(*at, message, None));
-            } else if kind != Kind::Truth {
-                kind = kind.max(value.kind());
+            self.keep_to_budget(value.size(), span)?;
+            of_type = of_type.unify(&value.of_type()).ok_or_else(|| {
+                let (own, other) = (self.noun(&value.of_type()), self.noun(&of_type));
+                self.refuse(*at, format!("this branch is {own}, but another is {other}"), None)
+            })?;
+            match model.unequal_lengths(value) {
+                None => kinds.iter_mut().zip(value.leaves()).for_each(|(kind, leaf)| *kind = leaf.kind.max(*kind)),
+                Some((length, own)) if is_live => {
+                    let message =
+                        format!("this branch has {}, but another has {length}", counted(own, "entry", "entries"));
+                    return Err(self.refuse_value(*at, message, None));
+                }
+                Some(_) => {}
             }
         }
         if choice.tests.is_empty() {
             let Branch { mut code, result } = choice.branches.swap_remove(0);
             self.code.append(&mut code);
             return match result?.0 {
-                Value::One(scalar) => Ok(Value::One(Scalar { kind, ..scalar }.reduced(span))),
-                list => Ok(list),
+                Value::One(scalar) => Ok(Value::One(Scalar { kind: kinds[0], ..scalar }.reduced(span))),
+                other => Ok(other),
             };
         }
         let is_plain = choice.tests.len() <= LONGEST_CASCADE
             && choice.tests.iter().all(|test| test.prelude.is_empty())
             && choice.branches.iter().all(|branch| branch.code.is_empty() && branch.result.is_ok());
         let live = || choice.branches.iter().filter_map(|branch| branch.result.as_ref().ok());
-        let common = common_denominator(live().flat_map(|(value, _)| value.entries())).map(Term::constant);
-        let (is_list, length) = (matches!(model, Value::List(_)), model.entries().len());
-        self.spend(length * choice.branches.len(), span)?;
+        let common = common_denominator(live().flat_map(|(value, _)| value.leaves())).map(Term::constant);
+        self.spend(kinds.len() * choice.branches.len(), span)?;
         match common {
-            Some(common) if is_plain && !is_list => {
+            Some(common) if is_plain && model.as_scalar().is_some() => {
                 let values = choice.branches.into_iter().flat_map(|branch| branch.result);
-                let mut values: Vec<_> = values.flat_map(|(value, _)| value.into_entries()).collect();
+                let mut values: Vec<_> = values.flat_map(|(value, _)| value.into_leaves()).collect();
                 let last = over(values.pop().ok_or(Stop::Refused)?, &common, span);
                 let arms = choice.tests.into_iter().zip(values).rev();
                 let chosen =
                     arms.fold(last, |rest, (test, value)| test.condition.choose(over(value, &common, span), rest));
-                self.settle(kind, chosen, common, span).map(Value::One)
+                self.settle(kinds[0], chosen, common, span).map(Value::One)
             }
             _ => {
-                let mut entries = self.merge_into_locals(&mut choice, kind, common, length, span);
+                let mut leaves = self.merge_into_locals(&mut choice, &kinds, common, span).into_iter();
                 self.cascade(choice, span);
-                Ok(if is_list { Value::list(entries) } else { Value::One(entries.swap_remove(0)) })
+                Ok(model.map(&self.meter, &mut |old| leaves.next().unwrap_or_else(|| old.clone())))
             }
         }
     }
@@ -228,18 +239,21 @@ impl<'f> Lowerer<'f> {
     fn merge_into_locals(
         &mut self,
         choice: &mut Choice<(Value, Span)>,
-        kind: Kind,
+        kinds: &[Kind],
         common: Option<Term>,
-        length: usize,
         span: Span,
     ) -> Vec<Scalar> {
+        let length = kinds.len();
         let mut new_locals = |count| (0..count).map(|_| self.new_local()).collect::<Vec<_>>();
         let (numerators, denominators) = (new_locals(length), new_locals(if common.is_some() { 0 } else { length }));
+        // A whole field of a record stays whole beside a fraction.
+        let one = Term::ONE;
+        let denominator_of = |leaf: usize| if kinds[leaf] == Kind::Fraction { common.as_ref() } else { Some(&one) };
         for branch in &mut choice.branches {
             let Ok((value, _)) = mem::replace(&mut branch.result, Err(Stop::Left)) else { continue };
             let (stores, ()) = self.apart(|lowerer| {
-                for (position, entry) in value.into_entries().into_iter().enumerate() {
-                    if let Some(common) = &common {
+                for (position, entry) in value.into_leaves().into_iter().enumerate() {
+                    if let Some(common) = denominator_of(position) {
                         lowerer.set(numerators[position], over(entry, common, span), span);
                     } else {
                         lowerer.set(numerators[position], entry.numerator, span);
@@ -249,9 +263,10 @@ impl<'f> Lowerer<'f> {
             });
             branch.code.extend(stores);
         }
-        let denominator = |position: usize| common.clone().unwrap_or_else(|| Term::slot(denominators[position]));
+        let denominator =
+            |position: usize| denominator_of(position).cloned().unwrap_or_else(|| Term::slot(denominators[position]));
         (0..length)
-            .map(|it| Scalar { kind, numerator: Term::slot(numerators[it]), denominator: denominator(it) })
+            .map(|it| Scalar { kind: kinds[it], numerator: Term::slot(numerators[it]), denominator: denominator(it) })
             .collect()
     }
 }

@@ -1,43 +1,38 @@
-//! Parameters and variables, and the values that a user gives for them.
-
-use rustc_hash::{FxHashMap, FxHashSet};
+//! Gives every declared name its meaning, and parameters the values that the user sets.
 
 use super::lowerer::{Global, Lowerer, Place};
+use super::parts::constant_position;
 use super::report::{Checked, Stop};
 use super::term::Term;
-use super::value::{Kind, Scalar, Value};
+use super::types::{Enum, EnumId};
+use super::value::{Kind, List, Scalar, Value};
 use crate::base::error::{Error, shortened};
 use crate::base::integer::Int;
 use crate::base::source::{FileId, SourceMap, Span};
 use crate::language::parse_expression;
-use crate::language::syntax::{Declaration, Expr, File, Name};
-use crate::model::code::Slot;
-use crate::model::quantity::LARGEST;
-use crate::model::setup::{Parameter, Setup};
-use crate::model::{Variable, VariableKind};
+use crate::language::syntax::{Declaration, Expr, ExprKind, File, Name, Selector, SelectorKind};
+use crate::model::setup::{Parameter, Setup, root_of};
 
 const LARGEST_GIVEN: i64 = 10i64.pow(18);
-/// What a slot of the state counts for, in operations of code.
-const VARIABLE_SIZE: usize = 3;
 
 impl<'f> Lowerer<'f> {
-    /// Gives every declared name its meaning.
     pub(super) fn declare(&mut self, file: &'f File, setup: &Setup) -> Vec<Parameter> {
-        let given = self.given_parameters(file, setup);
+        self.check_given_parameters(file, setup);
         let mut parameters = Vec::new();
         for (position, declaration) in file.declarations.iter().enumerate() {
             self.enter(position);
             let (name, global) = match declaration {
                 Declaration::Param { name, default, description } => {
-                    let value = self.parameter(name, default, given.get(name.text.as_str()).copied());
-                    parameters.extend(value.as_ref().ok().and_then(Value::to_public).map(|value| Parameter {
+                    let value = self.parameter(name, default, setup);
+                    parameters.extend(value.iter().flat_map(|it| self.public(it, name.span)).map(|value| Parameter {
                         name: name.text.clone(),
                         description: description.clone().unwrap_or_default(),
                         value,
                     }));
                     (name, value.map(Global::Constant))
                 }
-                Declaration::Var { name, start } => (name, self.variable(name, start)),
+                Declaration::Var { name, start, is_timer } => (name, self.variable(name, start, *is_timer)),
+                Declaration::Enum { name, members } => (name, self.declare_enum(name, members, position)),
                 Declaration::Def { name, arguments, value } => (name, Ok(Global::Def(arguments, value))),
                 Declaration::Rule { name, arguments, body } => (name, Ok(Global::Rule(arguments, body))),
                 _ => continue,
@@ -45,6 +40,20 @@ impl<'f> Lowerer<'f> {
             self.globals.insert(&name.text, (position, global.unwrap_or(Global::Broken)));
         }
         parameters
+    }
+
+    /// An enum's own name is the list of its values.
+    fn declare_enum(&mut self, name: &Name, members: &'f [Name], position: usize) -> Checked<Global<'f>> {
+        let id = EnumId(self.enums.len() as u32);
+        self.enums.push(Enum { name: name.text.clone(), members: members.iter().map(|it| it.text.clone()).collect() });
+        let value =
+            |number| Value::One(Scalar { kind: Kind::Named(id), ..Scalar::whole(Term::constant(Int::Small(number))) });
+        let values = List::of_alike((1..=members.len() as i64).map(value).collect(), &self.meter);
+        for (member, value) in members.iter().zip(&values.entries) {
+            self.globals.insert(&member.text, (position, Global::Constant(value.clone())));
+        }
+        values.labels.set(Some(id));
+        self.admit(Value::List(values), name.span).map(Global::Constant)
     }
 
     /// Parses a text that the user gave, as a source that messages can point into.
@@ -63,65 +72,24 @@ impl<'f> Lowerer<'f> {
         Stop::Refused
     }
 
-    pub(super) fn new_variable(&mut self, name: String, kind: VariableKind, list: Option<String>, start: i128) -> Slot {
-        self.code_size += VARIABLE_SIZE + name.len() / 32;
-        self.variables.push(Variable { name, kind, list, start });
-        self.variables.len() - 1
-    }
-
-    pub(super) fn cell(&mut self, value: &Int, span: Span) -> Checked<i128> {
-        let cell = value.to_i128().filter(|value| (-LARGEST..=LARGEST).contains(value));
-        cell.ok_or_else(|| {
-            self.refuse_value(span, "this is past 4e37, the most that a variable holds exactly".into(), None)
-        })
-    }
-
-    /// Starts variables where the user asks.
-    pub(super) fn move_starts(&mut self, setup: &Setup) {
-        let mut moved = FxHashSet::default();
-        for (name, text) in &setup.states {
-            self.enter(usize::MAX);
-            _ = self.move_start(name, text, &mut moved);
+    /// Where a name that the user gave, such as `party[2].hp`, has its root, and the steps from there.
+    pub(super) fn given_path(&mut self, name: &str) -> Checked<(Span, Vec<Selector>)> {
+        let expr = self.given("<name>".into(), name, parse_expression)?;
+        match expr.kind {
+            ExprKind::Part(root, path) if matches!(root.kind, ExprKind::Name(_)) => Ok((root.span, path)),
+            _ => Err(self.refuse(expr.span, "expected a name, or a part such as `party[2].hp`".into(), None)),
         }
     }
 
-    fn move_start(&mut self, name: &str, text: &str, moved: &mut FxHashSet<Slot>) -> Checked<()> {
-        let unspaced = |name: &str| name.chars().filter(|it| !it.is_whitespace()).collect::<String>();
-        let wanted = unspaced(name);
-        let is_wanted = |name: &str| name.chars().filter(|it| *it != ' ').eq(wanted.chars());
-        let (slots, old) = match (self.global(&wanted), self.variables.iter().position(|it| is_wanted(&it.name))) {
-            (Some((_, Global::Variable { slots, now, .. })), _) => (slots, now),
-            (Some((_, Global::Broken)), _) => return Err(Stop::Refused),
-            (_, Some(slot)) => {
-                let kind = if self.variables[slot].kind == VariableKind::Truth { Kind::Truth } else { Kind::Whole };
-                (slot..slot + 1, Value::One(Scalar { kind, ..Scalar::whole(Term::slot(slot)) }))
-            }
-            (other, None) => {
-                let known =
-                    self.variables.iter().flat_map(|it| it.list.as_deref().into_iter().chain([it.name.as_str()]));
-                let error = Error::unknown("variable", name, known);
-                let is_constant = matches!(other, Some((_, Global::Constant(_))));
-                let help = format!("`{wanted}` is a constant; a parameter is set with `{wanted}={}`", shortened(text));
-                return Err(self.reject(if is_constant { error.with_help(help) } else { error }));
-            }
-        };
-        let expr = self.given(format!("<state {}>", shortened(name)), text, parse_expression)?;
-        if !slots.clone().all(|slot| moved.insert(slot)) {
-            return Err(self.refuse(expr.span, format!("the start of `{}` is given twice", shortened(name)), None));
+    pub(super) fn constant(&mut self, expr: &Expr, place: Place, role: &str) -> Checked<Value> {
+        match self.at(place, |lowerer| lowerer.apart(|lowerer| lowerer.expr(expr)).1) {
+            Ok(value) if value.is_constant() => Ok(value),
+            Err(Stop::Refused) => Err(Stop::Refused),
+            _ => Err(self.not_constant(expr.span, role)),
         }
-        let value = self.start(&expr)?;
-        self.expect_storable(&old, &value, expr.span)?;
-        for (slot, start) in slots.zip(self.cells(&value, expr.span)?) {
-            let variable = &mut self.variables[slot];
-            if start < 0 && variable.kind != VariableKind::Number {
-                return Err(self.refuse(expr.span, format!("`{}` cannot be negative", shortened(name)), None));
-            }
-            variable.start = start;
-        }
-        Ok(())
     }
 
-    fn given_parameters<'s>(&mut self, file: &File, setup: &'s Setup) -> FxHashMap<&'s str, &'s str> {
+    fn check_given_parameters(&mut self, file: &File, setup: &Setup) {
         let names = |of_variables: bool| {
             file.declarations.iter().filter_map(move |declaration| match declaration {
                 Declaration::Param { name, .. } if !of_variables => Some(name.text.as_str()),
@@ -129,68 +97,102 @@ impl<'f> Lowerer<'f> {
                 _ => None,
             })
         };
-        let mut given = FxHashMap::default();
-        for (name, text) in &setup.parameters {
-            if !names(false).any(|known| known == name) {
-                let error = Error::unknown("parameter", name, names(false));
+        for (position, (name, text)) in setup.parameters.iter().enumerate() {
+            let root = root_of(name);
+            if !names(false).any(|known| known == root) {
+                let error = Error::unknown("parameter", root, names(false));
                 let help =
                     format!("`{name}` is a variable; start it elsewhere with `--state {name}={}`", shortened(text));
-                self.reject(if names(true).any(|known| known == name) { error.with_help(help) } else { error });
-            } else if let Some(earlier) = given.insert(name.as_str(), text.as_str()) {
+                self.reject(if names(true).any(|known| known == root) { error.with_help(help) } else { error });
+            } else if let Some((_, earlier)) = setup.parameters[..position].iter().find(|(earlier, _)| earlier == name)
+            {
                 let values = format!("as {:?} and as {:?}", shortened(earlier), shortened(text));
                 self.reject(Error::new(format!("the parameter `{name}` is given twice, {values}")));
             }
         }
-        given
     }
 
-    fn parameter(&mut self, name: &Name, default: &Expr, given: Option<&str>) -> Checked<Value> {
-        let Some(text) = given else { return self.constant(default, "a parameter") };
-        let expr = self.given(format!("<parameter {}>", name.text), text, parse_expression)?;
-        let value = self.constant(&expr, "a parameter")?;
-        if let Some(model) = self.unreached(|lowerer| lowerer.expr(default)).filter(|model| !value.is_like(model)) {
-            let message = format!("`{}` is {}, but this is {}", name.text, model.noun(), value.noun());
+    fn parameter(&mut self, name: &Name, default: &Expr, setup: &Setup) -> Checked<Value> {
+        let given = || setup.parameters.iter().filter(|(given, _)| root_of(given) == name.text);
+        let (whole, mut settings) = (given().rfind(|(given, _)| *given == name.text), Vec::new());
+        let mut value = match whole {
+            None => self.constant(default, Place::Parameter, "a parameter")?,
+            Some((name, text)) => {
+                let model = self.at(Place::Parameter, |lowerer| lowerer.unreached(|lowerer| lowerer.expr(default)));
+                settings.push((name, Vec::new()));
+                self.given_value(name, text, model.as_ref(), default)?
+            }
+        };
+        for (part, text) in given().filter(|(given, _)| *given != name.text) {
+            let (span, path) = self.given_path(part)?;
+            let mut positions = Vec::new();
+            value = self.replace(&value, span, &path, &mut positions, &mut |lowerer, old| {
+                lowerer.given_value(part, text, Some(old), default)
+            })?;
+            let overlaps = |other: &Vec<usize>| other.starts_with(&positions) || positions.starts_with(other);
+            if let Some((other, _)) = settings.iter().find(|(other, at)| *other != part && overlaps(at)) {
+                let message = format!("`{}` and `{}` set the same thing", shortened(other), shortened(part));
+                return Err(self.reject(Error::new(message)));
+            }
+            settings.push((part, positions));
+        }
+        self.admit(value, name.span)
+    }
+
+    /// The value that the user gave in place of one like `model`.
+    fn given_value(&mut self, name: &str, text: &str, model: Option<&Value>, default: &Expr) -> Checked<Value> {
+        let expr = self.given(format!("<parameter {name}>"), text, parse_expression)?;
+        let value = self.constant(&expr, Place::Parameter, "a parameter")?;
+        if let Some(model) = model.filter(|model| !value.is_like(model)) {
+            let message =
+                format!("`{name}` is {}, but this is {}", self.noun(&model.of_type()), self.noun(&value.of_type()));
             return Err(self.refuse(expr.span, message, Some(format!("its default is `{}`", self.text(default.span)))));
         }
-        let mut constants = value.entries().iter().filter_map(Scalar::as_constant);
+        let mut constants = value.leaves().into_iter().filter_map(Scalar::as_constant);
         if constants.any(|(numerator, denominator)| numerator.abs() > denominator * LARGEST_GIVEN) {
             return Err(self.refuse(expr.span, "a parameter is at most 1e18 in size".into(), None));
         }
         Ok(value)
     }
 
-    fn variable(&mut self, name: &Name, expr: &Expr) -> Checked<Global<'f>> {
-        let start = self.start(expr)?;
-        self.expect_storable(&start, &start, expr.span)?;
-        let (first, kind) = (self.variables.len(), start.kind());
-        let variable_kind = if kind == Kind::Truth { VariableKind::Truth } else { VariableKind::Number };
-        for (position, cell) in self.cells(&start, expr.span)?.into_iter().enumerate() {
-            self.spend(1, expr.span)?;
-            let list = matches!(start, Value::List(_)).then(|| name.text.clone());
-            let name = if list.is_some() { format!("{}[{}]", name.text, position + 1) } else { name.text.clone() };
-            self.new_variable(name, variable_kind, list, cell);
+    /// The value with the part at the end of a path changed. It notes the position that each step takes.
+    fn replace(
+        &mut self,
+        whole: &Value,
+        span: Span,
+        path: &[Selector],
+        positions: &mut Vec<usize>,
+        change: &mut dyn FnMut(&mut Self, &Value) -> Checked<Value>,
+    ) -> Checked<Value> {
+        let [selector, rest @ ..] = path else { return change(self, whole) };
+        let position = self.constant_step(whole, span, selector)?;
+        positions.push(position);
+        self.keep_to_budget(whole.size(), span)?;
+        let old = whole.parts().nth(position).ok_or(Stop::Refused)?;
+        let new = self.replace(old, selector.span, rest, positions, change)?;
+        // An empty list suits any list, so a new part may clash with its neighbours though not with the old one.
+        let entry = if let Value::List(list) = whole { list.entry_type() } else { None };
+        match entry.filter(|entry| entry.unify(&new.of_type()).is_none()) {
+            Some(entry) => Err(self.mismatch(selector.span, &self.noun(entry), &new)),
+            None => Ok(whole.replacing(position, new, &self.meter)),
         }
-        let slots = first..self.variables.len();
-        let now = slots.clone().map(|slot| Scalar { kind, ..Scalar::whole(Term::slot(slot)) });
-        Ok(Global::Variable { now: start.with_entries(now.collect()), slots, start })
     }
 
-    fn start(&mut self, expr: &Expr) -> Checked<Value> {
-        self.place = Place::Start;
-        let value = self.constant(expr, "a variable's first value");
-        self.place = Place::Formula;
-        value
-    }
-
-    fn cells(&mut self, value: &Value, span: Span) -> Checked<Vec<i128>> {
-        value.entries().iter().filter_map(|it| it.numerator.as_constant()).map(|it| self.cell(it, span)).collect()
-    }
-
-    fn constant(&mut self, expr: &Expr, role: &str) -> Checked<Value> {
-        match self.apart(|lowerer| lowerer.expr(expr)).1 {
-            Ok(value) if value.is_constant() => Ok(value),
-            Err(Stop::Refused) => Err(Stop::Refused),
-            _ => Err(self.not_constant(expr.span, role)),
+    /// The position among a value's parts that a step of the user's leads to.
+    pub(super) fn constant_step(&mut self, whole: &Value, span: Span, selector: &Selector) -> Checked<usize> {
+        match (&selector.kind, whole) {
+            (SelectorKind::Field(name), _) => self.field_position(whole, span, name),
+            (SelectorKind::Index(index), Value::List(list)) => {
+                let (_, term) =
+                    self.at(Place::Parameter, |lowerer| lowerer.apart(|lowerer| lowerer.whole_or_named(index)));
+                let term =
+                    term.map_err(
+                        |stop| if stop == Stop::Left { self.not_constant(index.span, "this index") } else { stop },
+                    )?;
+                self.expect_inside(&term.numerator, index, list.entries.len(), selector.span)?;
+                constant_position(&term.numerator).ok_or_else(|| self.not_constant(index.span, "this index"))
+            }
+            (SelectorKind::Index(_), _) => Err(self.mismatch(span, "a list", whole)),
         }
     }
 }

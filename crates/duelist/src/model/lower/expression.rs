@@ -5,10 +5,12 @@ use std::rc::Rc;
 use super::lowerer::{Global, Lowerer, Place, Reach, Scope};
 use super::report::{Checked, Stop, counted};
 use super::term::Term;
+use super::types::Type;
 use super::value::{Kind, List, Scalar, Value};
 use crate::base::integer::Int;
 use crate::base::source::Span;
-use crate::language::syntax::{BuiltIn, Expr, ExprKind, Link, Name, Operator};
+use crate::language::dice::Dice;
+use crate::language::syntax::{BuiltIn, Expr, ExprKind, Link, Name, Operator, Selector};
 use crate::model::code::{self, TURNS};
 
 /// A longer run of `+` and `-` is added up in a balanced tree.
@@ -24,11 +26,15 @@ impl<'f> Lowerer<'f> {
             ExprKind::Number(number) => Ok(Value::One(Scalar::literal(number))),
             ExprKind::Bool(truth) => Ok(Value::One(Scalar::truth(Term::constant((*truth).into())))),
             ExprKind::List(entries) => self.list_literal(entries, span),
+            ExprKind::Comprehension(comprehension) => self.comprehension(comprehension, span),
+            ExprKind::Record(fields) => self.record(fields, span),
             ExprKind::Name(name) => self.name(name),
             ExprKind::Call(name, arguments) => self.call(name, arguments, span),
             ExprKind::Range(_) => Err(self.refuse(span, "a range is not a value; only `roll` takes one".into(), None)),
-            ExprKind::Dice { count, sides } => self.dice_literal(*count, *sides, span),
-            ExprKind::Index(parts) => self.index(&parts[0], &parts[1], span),
+            ExprKind::Dice(dice) => self.dice_literal(dice, span),
+            ExprKind::Part(whole, path) => self.part(whole, path),
+            ExprKind::Power(parts) => self.power(&parts[0], &parts[1], span).map(Value::One),
+            ExprKind::In(parts) => self.membership(&parts[0], &parts[1], span).map(Value::One),
             ExprKind::Negate(operand) => self.negate(operand, span),
             ExprKind::Not(operand) => self.not(operand, span),
             ExprKind::Chain(first, links) => match links[0].operator {
@@ -44,7 +50,7 @@ impl<'f> Lowerer<'f> {
 
     pub(super) fn number(&mut self, expr: &Expr) -> Checked<Scalar> {
         match self.expr(expr)? {
-            Value::One(scalar) if scalar.kind != Kind::Truth => Ok(scalar),
+            Value::One(scalar) if scalar.kind.is_number() => Ok(scalar),
             other => Err(self.mismatch(expr.span, "a number", &other)),
         }
     }
@@ -71,6 +77,29 @@ impl<'f> Lowerer<'f> {
         }
     }
 
+    /// What can be an index.
+    pub(super) fn whole_or_named(&mut self, expr: &Expr) -> Checked<Scalar> {
+        match self.expr(expr)? {
+            Value::One(scalar) if matches!(scalar.kind, Kind::Whole | Kind::Named(_)) => Ok(scalar),
+            other if other.of_type() == Type::Number => Err(self.fraction(expr.span, "an index", &other)),
+            other => Err(self.mismatch(expr.span, "a number", &other)),
+        }
+    }
+
+    /// What `==` can compare.
+    pub(super) fn comparable(&mut self, expr: &Expr) -> Checked<Scalar> {
+        match self.expr(expr)? {
+            Value::One(scalar) => Ok(scalar),
+            other => Err(self.mismatch(expr.span, "a number", &other)),
+        }
+    }
+
+    fn part(&mut self, whole: &Expr, path: &[Selector]) -> Checked<Value> {
+        let value = self.expr(whole)?;
+        let part = self.follow(value, whole.span, path)?;
+        self.read(part)
+    }
+
     pub(super) fn constant_whole(&mut self, expr: &Expr, role: &str) -> Checked<Int> {
         let term = match self.whole(expr, role) {
             // Only a condition on the state can have put the mistake off.
@@ -89,13 +118,24 @@ impl<'f> Lowerer<'f> {
         if let Some(local) = self.scope.locals.get(name.text.as_str()) {
             return local.clone().ok_or(Stop::Refused);
         }
-        let is_start = self.place == Place::Start;
-        match self.global(&name.text) {
-            Some((_, Global::Constant(value))) => Ok(value),
-            Some((_, Global::Variable { now, start, .. })) => Ok(if is_start { start } else { now }),
-            Some(_) => self.call(name, &[], name.span),
-            None if name.text != "turns" => Err(self.unknown(name, &["turns"])),
-            None => Ok(Value::One(Scalar::whole(if is_start { Term::ZERO } else { Term::slot(TURNS) }))),
+        match (self.global(&name.text), self.place) {
+            (Some((_, Global::Constant(value))), _) => Ok(value),
+            (Some((_, Global::Variable { start, .. })), Place::FirstValue) => Ok(start),
+            // A field that never changes is no constant for a parameter, since `--state` may move it.
+            (Some((_, Global::Variable { now, .. })), Place::Parameter) => {
+                self.keep_to_budget(now.size(), name.span)?;
+                Ok(now.map(&self.meter, &mut |leaf| Scalar::in_slot(leaf.kind, TURNS)))
+            }
+            (Some((_, Global::Variable { now, .. })), _) => Ok(now),
+            (Some(_), _) => self.call(name, &[], name.span),
+            (None, Place::FirstValue | Place::Start) if name.text == "turns" => {
+                Ok(Value::One(Scalar::whole(Term::ZERO)))
+            }
+            (None, _) if name.text == "turns" => Ok(Value::One(Scalar::in_slot(Kind::Whole, TURNS))),
+            (None, _) => match Dice::parse(&name.text) {
+                Some(dice) => self.dice_literal(&dice, name.span),
+                None => Err(self.unknown(name, &["turns"])),
+            },
         }
     }
 
@@ -121,7 +161,7 @@ impl<'f> Lowerer<'f> {
     /// Keeps the value of a constant `def`, so that defs built on each other are worked out once each.
     fn remember(&mut self, name: &Name, value: &Value) {
         if value.is_constant()
-            && self.place != Place::Start
+            && !matches!(self.place, Place::FirstValue | Place::Start)
             && self.reach() != Reach::Never
             && !self.report.is_trial
             && let Some((_, global)) = self.globals.get_mut(name.text.as_str())
@@ -137,17 +177,16 @@ impl<'f> Lowerer<'f> {
         position: usize,
         names: &'f [Name],
         given: &[Expr],
-    ) -> Checked<Scope<'f>> {
+    ) -> Checked<Scope> {
         self.expect_count(callee, names.len(), given)?;
         let is_rule = matches!(self.global(&callee.text), Some((_, Global::Rule(..))));
         let mut scope = Scope { horizon: position, ..Scope::default() };
         for (name, argument) in names.iter().zip(given) {
             let value = match self.expr(argument)? {
                 value if is_rule => self.snapshot(value, argument.span)?,
-                Value::One(scalar) => Value::One(self.hold_scalar(scalar, argument.span)),
-                list => list,
+                value => self.hold_value(value, argument.span),
             };
-            scope.locals.insert(&name.text, Some(value));
+            scope.locals.insert(name.text.clone(), Some(value));
         }
         Ok(scope)
     }
@@ -172,13 +211,10 @@ impl<'f> Lowerer<'f> {
     }
 
     fn equality(&mut self, first: &Expr, link: &Link, span: Span) -> Checked<Value> {
-        let a = match self.expr(first)? {
-            Value::One(scalar) => scalar,
-            list => return Err(self.mismatch(first.span, "a number", &list)),
-        };
-        let b = match a.kind {
-            Kind::Truth => Scalar::truth(self.condition(&link.operand)?),
-            Kind::Whole | Kind::Fraction => self.number(&link.operand)?,
+        let a = self.comparable(first)?;
+        let b = match self.expr(&link.operand)? {
+            Value::One(b) if a.kind.of_type() == b.kind.of_type() => b,
+            other => return Err(self.mismatch(link.operand.span, &self.noun(&a.kind.of_type()), &other)),
         };
         self.arithmetic(link.operator, a, b, span).map(Value::One)
     }
@@ -205,7 +241,7 @@ impl<'f> Lowerer<'f> {
             let emitted = self.code.len();
             side.push(self.number(&link.operand)?);
             // Dice are added as they are thrown, so that only their sum has to be remembered.
-            if super::draws(&self.code[emitted..]) {
+            if self.has_drawn_since(emitted) {
                 let sum = self.combine_all(code::Operator::Add, std::mem::take(side), span)?;
                 side.push(self.hold_scalar(sum, span));
             }

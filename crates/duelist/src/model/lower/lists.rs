@@ -1,145 +1,131 @@
-//! Making lists, and finding their entries.
+//! Making lists and records.
 
-use std::ops::Range;
-use std::sync::Arc;
+use std::rc::Rc;
 
-use super::arithmetic::{common_denominator, over};
+use super::limits::LONGEST_LIST;
+use super::loops::Values;
 use super::lowerer::Lowerer;
 use super::report::{Checked, Stop};
 use super::term::Term;
-use super::value::{Kind, List, Scalar, Value};
+use super::types::Type;
+use super::value::{List, Record, Value};
+use crate::base::error::Diagnostic;
 use crate::base::integer::Int;
 use crate::base::source::Span;
-use crate::language::syntax::{Expr, ExprKind};
-use crate::model::code::{self, Element, Mistake, Slot};
+use crate::language::syntax::{Comprehension, Expr, Name};
+use crate::model::code::Mistake;
 
-const LONGEST_LIST: usize = 100_000;
-
-/// A list's numerators or its denominators, in a form that an index can be applied to.
-#[derive(Clone, Debug)]
-pub(super) enum Column {
-    Same(Term),
-    Table(Arc<[Int]>),
-    Slots(Range<Slot>),
-}
-
-impl Column {
-    fn at(&self, index: Term, span: Span) -> Term {
-        match self {
-            Column::Same(term) => term.clone(),
-            Column::Table(table) => index.indexing(|index| code::Expr::Table(table.clone(), Box::new(index), span)),
-            Column::Slots(slots) => {
-                index.indexing(|index| code::Expr::Element(Box::new(Element { slots: slots.clone(), index, span })))
-            }
-        }
-    }
+/// The entries of a list so far, and the type that they share.
+#[derive(Default)]
+struct Entries {
+    values: Vec<Value>,
+    of_type: Option<Type>,
 }
 
 impl Lowerer<'_> {
     pub(super) fn list_literal(&mut self, written: &[Expr], span: Span) -> Checked<Value> {
         self.list_length(&Int::Small(written.len() as i64), span)?;
-        let mut entries: Vec<Scalar> = Vec::with_capacity(written.len());
-        for expr in written {
-            let entry = match entries.first().map(|first| first.kind) {
-                None => self.new_entry(expr)?,
-                Some(Kind::Truth) => Scalar::truth(self.condition(expr)?),
-                Some(_) => self.number(expr)?,
-            };
-            entries.push(self.hold_scalar(entry, expr.span));
+        let mut entries = Entries { values: Vec::with_capacity(written.len()), of_type: None };
+        written.iter().try_for_each(|expr| self.push_entry(&mut entries, expr))?;
+        self.admit(Value::List(List::new(entries.values, entries.of_type, &self.meter)), span)
+    }
+
+    pub(super) fn comprehension(&mut self, comprehension: &Comprehension, span: Span) -> Checked<Value> {
+        let mut entries = Entries::default();
+        let values = self.each_round(comprehension, |lowerer, passes| {
+            if let Some(filter) = comprehension.filter.as_ref().filter(|_| !passes.is_one()) {
+                let message = "a list's length is a constant, but this can change during the fight";
+                let help =
+                    "`sum`, `min`, `max`, `count`, `any` and `all` take such a test; a list needs `if C then A else B`";
+                return Err(lowerer.refuse(filter.span, message.into(), Some(help.into())));
+            }
+            lowerer.push_entry(&mut entries, &comprehension.value)
+        })?;
+        entries.values.shrink_to_fit();
+        let list = List::new(entries.values, entries.of_type, &self.meter);
+        if let Values::Entries(over) = values {
+            list.labels.set(over.labels.get().filter(|_| over.entries.len() == list.entries.len()));
         }
-        Ok(Value::list(entries))
+        self.admit(Value::List(list), span)
+    }
+
+    /// Calls `round` with the index bound to each value that may pass the filter, and whether it does.
+    pub(super) fn each_round(
+        &mut self,
+        Comprehension { value, iteration, filter }: &Comprehension,
+        mut round: impl FnMut(&mut Self, Term) -> Checked<()>,
+    ) -> Checked<Values> {
+        let values = self.values(&iteration.over)?;
+        self.list_length(&i128::from(values.count()).into(), iteration.over.span)?;
+        let mut is_checked = false;
+        for offset in 0..values.count() {
+            self.spend(1, value.span)?;
+            self.with_local(&iteration.index, values.at(offset), |lowerer| {
+                let passes = filter.as_ref().map_or(Ok(Term::ONE), |filter| lowerer.condition(filter))?;
+                is_checked |= !passes.is_zero();
+                if passes.is_zero() { Ok(()) } else { round(lowerer, passes) }
+            })?;
+        }
+        if let Some(first) = values.example().filter(|_| !is_checked) {
+            self.with_local(&iteration.index, first, |lowerer| {
+                filter.iter().for_each(|filter| _ = lowerer.unreached(|lowerer| lowerer.condition(filter)));
+                lowerer.unreached(|lowerer| lowerer.expr(value));
+            });
+        }
+        Ok(values)
+    }
+
+    fn push_entry(&mut self, entries: &mut Entries, expr: &Expr) -> Checked<()> {
+        let emitted = self.code.len();
+        let entry = self.expr(expr)?;
+        let own = entry.of_type();
+        entries.of_type = Some(match &entries.of_type {
+            None => own,
+            Some(so_far) => so_far.unify(&own).ok_or_else(|| self.mismatch(expr.span, &self.noun(so_far), &entry))?,
+        });
+        self.keep_to_budget(entry.size(), expr.span)?;
+        entries.values.push(self.hold_value(entry, expr.span));
+        if self.has_drawn_since(emitted) {
+            self.leave_gap();
+        }
+        Ok(())
     }
 
     pub(super) fn fill(&mut self, count: &Expr, entry: &Expr) -> Checked<Value> {
         let length = self.constant_whole(count, "the length of a list")?;
         let length = self.list_length(&length, count.span)?;
         self.spend(length, count.span)?;
-        let value = self.new_entry(entry)?;
-        Ok(Value::list(vec![self.hold_scalar(value, entry.span); length]))
-    }
-
-    pub(super) fn index(&mut self, list: &Expr, index: &Expr, span: Span) -> Checked<Value> {
-        let list = self.list(list)?;
-        let position = self.position(index, list.entries.len(), span)?;
-        self.entry(&list, position, span).map(Value::One)
-    }
-
-    /// An index, which is inside the list if it is a constant.
-    pub(super) fn position(&mut self, index: &Expr, length: usize, span: Span) -> Checked<Term> {
-        let term = self.whole(index, "an index")?;
-        match term.as_constant() {
-            Some(at) if !at.is_positive() || *at > Int::Small(length as i64) => {
-                let mistake = Mistake::IndexOutside { index: at.clone(), length };
-                Err(if at.is_zero() && matches!(index.kind, ExprKind::Number(_)) {
-                    self.habit(mistake, span, "lists are counted from 1, so the first entry is `[1]`".into())
-                } else {
-                    self.mistake(mistake, span)
-                })
-            }
-            None if length == 0 => Err(self.empty_list(span)),
-            _ => Ok(term),
+        let emitted = self.code.len();
+        let value = self.expr(entry)?;
+        if length > 1 && self.has_drawn_since(emitted) {
+            let (count, text) = (self.text(count.span), self.text(entry.span));
+            let help =
+                format!("for separate draws write `[{text} for i in 1..{count}]`; to copy one, name it with `let`");
+            self.warn(entry.span, |lowerer| {
+                Diagnostic::warning(&lowerer.sources, entry.span, "this is drawn once, and copied to every entry")
+                    .with_help(help)
+            });
         }
+        let (value, span) = (self.hold_value(value, entry.span), count.span.to(entry.span));
+        let of_type = (length > 0).then(|| value.of_type());
+        self.admit(Value::List(List::new(vec![value; length], of_type, &self.meter)), span)
+    }
+
+    pub(super) fn record(&mut self, written: &[(Name, Expr)], span: Span) -> Checked<Value> {
+        let mut fields = Vec::new();
+        for (place, (name, expr)) in written.iter().enumerate() {
+            let value = self.expr(expr)?;
+            fields.push((Rc::<str>::from(name.text.as_str()), self.hold_value(value, expr.span), place));
+        }
+        fields.sort_by(|a, b| a.0.cmp(&b.0));
+        let mut order = vec![0; fields.len()];
+        fields.iter().enumerate().for_each(|(position, (.., place))| order[*place] = position);
+        let fields = fields.into_iter().map(|(name, value, _)| (name, value)).collect();
+        self.admit(Value::Record(Record::new(fields, order.into(), &self.meter)), span)
     }
 
     pub(super) fn empty_list(&mut self, span: Span) -> Stop {
         self.mistake(Mistake::BadDraw("this needs an entry of a list that is empty".into()), span)
-    }
-
-    /// The entry at an index that [`position`](Self::position) gave.
-    pub(super) fn entry(&mut self, list: &List, index: Term, span: Span) -> Checked<Scalar> {
-        if let Some(at) = index.as_constant().and_then(Int::to_i64) {
-            let entry = list.entries[at as usize - 1].clone();
-            return Ok(if entry.is_constant() { entry } else { Scalar { kind: list.kind, ..entry } });
-        }
-        let [numerators, denominators] = self.columns(list, span)?;
-        let index = if matches!(denominators, Column::Same(_)) { index } else { self.hold(index, span) };
-        let denominator = denominators.at(index.clone(), span);
-        self.settle(list.kind, numerators.at(index, span), denominator, span)
-    }
-
-    fn columns(&mut self, list: &List, span: Span) -> Checked<[Column; 2]> {
-        if let Some(columns) = list.columns.get() {
-            return Ok(columns.clone());
-        }
-        self.spend(list.entries.len(), span)?;
-        let (entries, emitted) = (list.entries.iter().cloned(), self.code.len());
-        let columns = match common_denominator(&list.entries).map(Term::constant) {
-            Some(common) => {
-                [self.column(entries.map(|it| over(it, &common, span)).collect(), span), Column::Same(common)]
-            }
-            None => {
-                let (numerators, denominators) = entries.map(|it| (it.numerator, it.denominator)).unzip();
-                [self.column(numerators, span), self.column(denominators, span)]
-            }
-        };
-        if self.code.len() == emitted {
-            list.columns.get_or_init(|| columns.clone());
-        }
-        Ok(columns)
-    }
-
-    fn column(&mut self, terms: Vec<Term>, span: Span) -> Column {
-        if let Some(table) = terms.iter().map(|term| term.as_constant().cloned()).collect() {
-            self.code_size += terms.len() / 4;
-            return Column::Table(table);
-        }
-        if let code::Expr::Slot(first) = terms[0].expr
-            && terms.iter().zip(first..).all(|(term, slot)| term.expr == code::Expr::Slot(slot))
-        {
-            return Column::Slots(first..first + terms.len());
-        }
-        let first = self.next_local;
-        for term in terms {
-            self.copy(term, span);
-        }
-        Column::Slots(first..self.next_local)
-    }
-
-    fn new_entry(&mut self, expr: &Expr) -> Checked<Scalar> {
-        match self.expr(expr)? {
-            Value::One(scalar) => Ok(scalar),
-            Value::List(_) => Err(self.refuse(expr.span, "a list cannot hold lists".into(), None)),
-        }
     }
 
     fn list_length(&mut self, length: &Int, span: Span) -> Checked<usize> {

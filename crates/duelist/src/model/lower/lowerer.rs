@@ -5,26 +5,27 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::report::{Checked, Report, Stop};
+use super::fields::Assigned;
+use super::free_blow::FreeBlow;
+use super::limits::Meter;
+use super::pools::Pools;
+use super::report::{Checked, Report};
 use super::term::Term;
+use super::types::Enum;
 use super::value::{Scalar, Value};
+use crate::base::budget::Budget;
 use crate::base::source::{SourceMap, Span};
 use crate::language::syntax::{self, Name};
-use crate::model::code::{Expr, Formula, Slot, Statement};
+use crate::model::code::{Expr, Formula, Mistake, Slot, Statement};
 use crate::model::{Variable, VariableKind};
-
-/// Steps of compiling, with every `def`, rule, loop and family written out.
-const MOST_WORK: usize = 12_000_000;
-/// Operations in the compiled code.
-const MOST_CODE: usize = 3_000_000;
-/// Levels of expressions and blocks, counted through every `def` and rule. It bounds everyone's stack.
-const DEEPEST: usize = 400;
 
 pub(super) struct Lowerer<'f> {
     pub(super) sources: SourceMap,
     /// Each name, with the position of its declaration.
     pub(super) globals: FxHashMap<&'f str, (usize, Global<'f>)>,
-    pub(super) scope: Scope<'f>,
+    pub(super) enums: Vec<Enum>,
+    pub(super) assigned: Assigned,
+    pub(super) scope: Scope,
     pub(super) variables: Vec<Variable>,
     /// What the goal and the endings read, once they are compiled.
     pub(super) goal_reads: Vec<Slot>,
@@ -33,6 +34,10 @@ pub(super) struct Lowerer<'f> {
     pub(super) code: Vec<Statement>,
     pub(super) next_local: Slot,
     pub(super) slot_count: usize,
+    /// The locals that hold a `var` of a block, and so can change.
+    pub(super) changing: FxHashSet<Slot>,
+    pub(super) pools: Pools,
+    pub(super) free_blows: Vec<FreeBlow>,
     pub(super) place: Place,
     pub(super) flow: Flow,
     pub(super) report: Report,
@@ -40,13 +45,17 @@ pub(super) struct Lowerer<'f> {
     pub(super) checked_blocks: FxHashSet<Span>,
     pub(super) depth: usize,
     pub(super) code_size: usize,
-    work: usize,
+    pub(super) work: usize,
+    pub(super) unchecked_work: usize,
+    pub(super) meter: Meter,
+    pub(super) budget: Budget,
 }
 
 #[derive(Clone)]
 pub(super) enum Global<'f> {
-    /// A parameter, or a `def` that turned out to be one constant.
+    /// A parameter, an enum or one of its values, or a `def` that turned out to be one constant.
     Constant(Value),
+    /// Each leaf of `now` is one of the slots, or a constant if it is a field that never changes.
     Variable {
         slots: Range<Slot>,
         now: Value,
@@ -59,9 +68,9 @@ pub(super) enum Global<'f> {
 }
 
 #[derive(Default)]
-pub(super) struct Scope<'f> {
+pub(super) struct Scope {
     /// `None` for a local whose value has an error.
-    pub(super) locals: FxHashMap<&'f str, Option<Value>>,
+    pub(super) locals: FxHashMap<String, Option<Value>>,
     /// Only declarations before this position are visible.
     pub(super) horizon: usize,
 }
@@ -69,7 +78,10 @@ pub(super) struct Scope<'f> {
 /// What kind of text is being compiled.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Place {
+    Parameter,
     /// A variable's first value, where earlier variables stand for theirs.
+    FirstValue,
+    /// The `start` block, which checks no endings, and in which `turns` is 0.
     Start,
     Formula,
     Statement,
@@ -95,6 +107,8 @@ pub(super) struct Flow {
     /// The most of the user's statements that can have run.
     pub(super) steps: u64,
     pub(super) loop_depth: usize,
+    /// How many of the loops around here are kept as loops.
+    pub(super) repeats: usize,
     /// The innermost loop has a `break` before here.
     pub(super) has_break: bool,
     /// How many times the loops and the family around here write it out.
@@ -111,17 +125,22 @@ pub(super) struct Together {
 }
 
 impl<'f> Lowerer<'f> {
-    pub(super) fn new(sources: &SourceMap) -> Lowerer<'f> {
+    pub(super) fn new(sources: &SourceMap, budget: &Budget) -> Lowerer<'f> {
         Lowerer {
             sources: sources.clone(),
             globals: FxHashMap::default(),
+            enums: Vec::new(),
+            assigned: Assigned::default(),
             scope: Scope::default(),
-            variables: vec![Variable { name: "turns".into(), kind: VariableKind::Turns, list: None, start: 0 }],
+            variables: vec![Variable::new("turns".into(), VariableKind::Turns, 0)],
             goal_reads: Vec::new(),
             ending_reads: Vec::new(),
             code: Vec::new(),
             next_local: 1,
             slot_count: 1,
+            changing: FxHashSet::default(),
+            pools: Pools::default(),
+            free_blows: Vec::new(),
             place: Place::Formula,
             flow: Flow::default(),
             report: Report::default(),
@@ -129,6 +148,9 @@ impl<'f> Lowerer<'f> {
             depth: 0,
             code_size: 0,
             work: 0,
+            unchecked_work: 0,
+            meter: Meter::default(),
+            budget: budget.clone(),
         }
     }
 
@@ -137,6 +159,7 @@ impl<'f> Lowerer<'f> {
         self.scope = Scope { locals: FxHashMap::default(), horizon: position };
         self.flow = Flow { copies: 1, ..Flow::default() };
         self.next_local = self.next_local.max(self.variables.len());
+        self.pools.unused_local = self.next_local;
     }
 
     pub(super) fn global(&self, name: &str) -> Option<(usize, Global<'f>)> {
@@ -148,22 +171,6 @@ impl<'f> Lowerer<'f> {
             Flow { has_break: true, guard, .. } => Reach::Guarded.max(*guard),
             Flow { may_have_ended: true, guard, .. } => Reach::UnlessEnded.max(*guard),
             Flow { guard, .. } => *guard,
-        }
-    }
-
-    pub(super) fn spend(&mut self, work: usize, span: Span) -> Checked<()> {
-        self.work += work;
-        if self.report.has_given_up {
-            Err(Stop::Refused)
-        } else if self.depth > DEEPEST {
-            let message = format!("this is nested more than {DEEPEST} deep once each `def` and rule is written out");
-            Err(self.give_up(span, message, "name some of the steps with `let`, or shorten the chain of uses"))
-        } else if self.work > MOST_WORK || self.code_size > MOST_CODE {
-            let message = "the fight is too large once each `def`, rule, loop and family is written out";
-            let help = "the limit is 3 million operations; use `let` to compute a value once";
-            Err(self.give_up(span, message.into(), help))
-        } else {
-            Ok(())
         }
     }
 
@@ -186,6 +193,8 @@ impl<'f> Lowerer<'f> {
     pub(super) fn new_local(&mut self) -> Slot {
         self.next_local += 1;
         self.slot_count = self.slot_count.max(self.next_local);
+        self.changing.remove(&(self.next_local - 1));
+        self.pools.note_write(self.next_local - 1..self.next_local);
         self.next_local - 1
     }
 
@@ -209,21 +218,78 @@ impl<'f> Lowerer<'f> {
         if value.is_constant() {
             return Ok(value);
         }
-        self.spend(value.entries().len(), span)?;
-        let copies = value.entries().iter().cloned().map(|entry| match entry.numerator.expr {
-            Expr::Slot(slot) if slot < self.variables.len() => {
-                Scalar { numerator: self.copy(entry.numerator, span), ..entry }
+        self.spend(value.size(), span)?;
+        let meter = self.meter.clone();
+        let mut keep = |leaf: Scalar| match leaf.slot() {
+            Some(slot) if slot < self.variables.len() || self.changing.contains(&slot) => {
+                Scalar { numerator: self.copy(leaf.numerator, span), ..leaf }
             }
-            _ => self.hold_scalar(entry, span),
-        });
-        Ok(value.with_entries(copies.collect()))
+            _ => self.hold_scalar(leaf, span),
+        };
+        Ok(match value {
+            Value::One(scalar) => Value::One(keep(scalar)),
+            _ => value.map(&meter, &mut |leaf| keep(leaf.clone())),
+        })
+    }
+
+    /// A value made of atoms, which stands for this one until the state next changes.
+    pub(super) fn hold_value(&mut self, value: Value, span: Span) -> Value {
+        match value {
+            Value::One(scalar) => Value::One(self.hold_scalar(scalar, span)),
+            _ => value,
+        }
+    }
+
+    /// Emits a test that stops the play with a mistake.
+    pub(super) fn fail_if(&mut self, is_wrong: Term, mistake: Mistake, span: Span) {
+        if !is_wrong.is_zero() {
+            let is_wrong = self.finish(is_wrong);
+            self.emit(Statement::If(is_wrong, vec![Statement::Fail(mistake, span)], Vec::new()));
+        }
+    }
+
+    /// Runs `compile` with a name bound to a value.
+    pub(super) fn with_local<T>(&mut self, name: &Name, value: Value, compile: impl FnOnce(&mut Self) -> T) -> T {
+        let hidden = self.scope.locals.insert(name.text.clone(), Some(value));
+        let result = compile(self);
+        match hidden {
+            Some(hidden) => self.scope.locals.insert(name.text.clone(), hidden),
+            None => self.scope.locals.remove(&name.text),
+        };
+        result
+    }
+
+    /// Sets the code so far aside, until [`resume`](Self::resume) is given it back.
+    pub(super) fn suspend(&mut self) -> Vec<Statement> {
+        self.pools.level += 1;
+        mem::take(&mut self.code)
+    }
+
+    pub(super) fn resume(&mut self, outer: Vec<Statement>) {
+        self.take_code();
+        self.pools.level -= 1;
+        self.code = outer;
+    }
+
+    /// The code since the last [`suspend`](Self::suspend), to which nothing more will be added.
+    pub(super) fn take_code(&mut self) -> Vec<Statement> {
+        self.pools.complete(mem::take(&mut self.code))
     }
 
     /// Compiles into a list of statements of its own.
     pub(super) fn apart<T>(&mut self, compile: impl FnOnce(&mut Self) -> T) -> (Vec<Statement>, T) {
-        let outer = mem::take(&mut self.code);
+        let outer = self.suspend();
         let result = compile(self);
-        (mem::replace(&mut self.code, outer), result)
+        let code = self.take_code();
+        self.resume(outer);
+        (code, result)
+    }
+
+    pub(super) fn at<T>(&mut self, place: Place, compile: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = mem::replace(&mut self.place, place);
+        let result = compile(self);
+        self.place = outer;
+        result
     }
 
     pub(super) fn under<T>(&mut self, guard: Reach, compile: impl FnOnce(&mut Self) -> T) -> T {
@@ -244,7 +310,7 @@ impl<'f> Lowerer<'f> {
     }
 
     /// Compiles the body of a `def` or rule, which sees its arguments and what was declared before it.
-    pub(super) fn inlined<T>(&mut self, scope: Scope<'f>, at: Span, compile: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn inlined<T>(&mut self, scope: Scope, at: Span, compile: impl FnOnce(&mut Self) -> T) -> T {
         let outer = mem::replace(&mut self.scope, scope);
         self.report.uses.push(at);
         let result = compile(self);

@@ -4,59 +4,82 @@
 //! assignment knows whether it can end the fight, and last the blocks, with every `def` and rule inlined.
 
 mod actions;
+mod aggregates;
 mod arithmetic;
+mod assignment;
 mod branches;
 mod declarations;
+mod draws;
 mod expression;
+mod fields;
+mod free_blow;
 mod functions;
 mod goal;
+mod limits;
 mod lists;
 mod loops;
 mod lowerer;
+mod naming;
+mod parts;
+mod pools;
+mod powers;
 mod report;
+mod start;
 mod statement;
 mod strategy;
 mod term;
 #[cfg(test)]
 mod tests;
+mod types;
 mod value;
+mod variables;
 
-use super::code::Statement;
+use super::code::{Slot, Statement};
 use super::{Action, Rules};
+use crate::base::budget::Budget;
 use crate::base::error::{Diagnostic, Error};
 use crate::base::source::SourceMap;
 use crate::language::syntax::{Declaration, File};
 use crate::model::setup::{Parameter, Setup};
 use actions::Member;
-use lowerer::{Lowerer, Reach};
+use fields::Assigned;
+use lowerer::{Lowerer, Place, Reach};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Bound {
     pub(crate) rules: Rules,
     pub(crate) parameters: Vec<Parameter>,
+    /// The slots that the user starts elsewhere.
+    pub(crate) moved: Vec<Slot>,
     pub(crate) warnings: Vec<Diagnostic>,
 }
 
 /// Compiles a fight that was parsed from `sources`.
-pub(crate) fn lower(sources: &SourceMap, file: &File, setup: &Setup) -> Result<Bound, Error> {
-    let mut lowerer = Lowerer::new(sources);
+pub(crate) fn lower(sources: &SourceMap, file: &File, setup: &Setup, budget: &Budget) -> Result<Bound, Error> {
+    let mut lowerer = Lowerer::new(sources, budget);
+    lowerer.assigned = Assigned::in_file(file);
+    let states = lowerer.given_states(file, setup);
     let parameters = lowerer.declare(file, setup);
     let members = lowerer.members(file);
-    lowerer.move_starts(setup);
+    let moves = lowerer.moves(&states, &members);
     (lowerer.next_local, lowerer.slot_count) = (lowerer.variables.len(), lowerer.variables.len());
     let [losses, wins] = lowerer.endings(file);
     let goal = lowerer.goal(file, setup, !wins.is_empty());
+    let (start, start_span) = lowerer.start_block(file);
     let Turn { before, actions, after } = lowerer.turn(file, &members, setup.strategy.is_some());
     let strategy = lowerer.strategy(file, setup.strategy.as_deref(), &members);
+    let layouts = lowerer.name_variables(file).unwrap_or_default();
     let Lowerer { sources, variables, slot_count, report, .. } = lowerer;
     let warnings = report.finish()?;
     let goal = goal.map_err(|_| Error::new("the goal cannot be compiled"))?;
-    let has_chance = actions.iter().map(|action| &action.body).chain([&before, &after]).any(|code| draws(code));
-    let rules = Rules {
+    let has_chance = actions.iter().map(|action| &action.body).chain([&start, &before, &after]).any(|code| draws(code));
+    let mut rules = Rules {
         sources,
         variables,
+        layouts: layouts.into(),
         slot_count,
         actions,
+        start,
         before,
         after,
         losses,
@@ -66,20 +89,28 @@ pub(crate) fn lower(sources: &SourceMap, file: &File, setup: &Setup) -> Result<B
         has_chance,
         is_resumed: false,
     };
-    Ok(Bound { rules, parameters, warnings })
+    start::settle(&mut rules, start_span, &moves, budget)?;
+    Ok(Bound { rules, parameters, moved: moves.iter().map(|it| it.slot).collect(), warnings })
 }
 
 /// The parameters' values alone, without compiling the rules.
 pub(crate) fn parameters(sources: &SourceMap, file: &File, setup: &Setup) -> Result<Vec<Parameter>, Error> {
-    let mut lowerer = Lowerer::new(sources);
+    let mut lowerer = Lowerer::new(sources, &Budget::ample());
+    lowerer.assigned = Assigned::in_file(file);
     let parameters = lowerer.declare(file, setup);
     lowerer.report.finish().map(|_| parameters)
 }
 
 #[cfg(test)]
+pub(crate) fn bound_of(text: &str, setup: &Setup) -> Result<Bound, Error> {
+    let mut sources = SourceMap::new("test.fight", text);
+    let parsed = crate::language::parse(&mut sources, &Default::default())?;
+    lower(&sources, &parsed.file, setup, &Budget::ample())
+}
+
+#[cfg(test)]
 pub(crate) fn rules_of(text: &str, setup: &Setup) -> Result<Rules, Error> {
-    let sources = SourceMap::new("test.fight", text);
-    Ok(lower(&sources, &crate::language::parse(&sources, crate::base::source::FileId::MAIN)?.file, setup)?.rules)
+    bound_of(text, setup).map(|bound| bound.rules)
 }
 
 struct Turn {
@@ -90,14 +121,14 @@ struct Turn {
 
 impl<'f> Lowerer<'f> {
     fn turn(&mut self, file: &'f File, members: &[Member<'f>], has_strategy: bool) -> Turn {
-        let mut turn = Turn { before: self.count_down(members), actions: Vec::new(), after: Vec::new() };
+        let mut turn = Turn { before: self.cool_down(members), actions: Vec::new(), after: Vec::new() };
         let declarations = || file.declarations.iter().enumerate();
         let (mut shared_steps, mut action_steps, mut may_end) = (0, 0, false);
         let unless = |may_end: bool| if may_end { Reach::UnlessEnded } else { Reach::Surely };
         for (position, declaration) in declarations() {
             let Declaration::Before(block, span) = declaration else { continue };
             self.enter(position);
-            turn.before.extend(self.body(block));
+            turn.before.extend(self.body(block, Place::Statement));
             (shared_steps, may_end) = (self.flow.steps, self.flow.may_have_ended);
             _ = self.expect_few_steps(shared_steps, *span);
         }
@@ -115,9 +146,10 @@ impl<'f> Lowerer<'f> {
             let Declaration::After(block, span) = declaration else { continue };
             self.enter(position);
             self.flow.guard = unless(may_end);
-            turn.after = self.body(block);
+            turn.after = self.body(block, Place::Statement);
             _ = self.expect_few_steps(self.flow.steps.saturating_add(shared_steps).saturating_add(action_steps), *span);
         }
+        turn.after.extend(self.run_timers(file));
         turn
     }
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::lowerer::{Lowerer, Reach};
-use super::value::Value;
+use super::value::{Kind, Scalar, Value};
 use crate::base::error::{Diagnostic, Error, MOST_SHOWN, nearest, shortened};
 use crate::base::source::{FileId, Span};
 use crate::language::syntax::Name;
@@ -83,17 +83,29 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn mismatch(&mut self, span: Span, expected: &str, found: &Value) -> Stop {
-        let text = self.text(span);
-        let help = match (expected, found.noun()) {
+        let (text, noun) = (self.text(span), self.noun(&found.of_type()));
+        let help = match (expected, noun.as_str()) {
             ("a number", "a condition") => Some(format!("to count a condition, write `if {text} then 1 else 0`")),
             ("a condition", "a number") if found.is_constant() => Some("write `true`, `false` or a comparison".into()),
             ("a condition", "a number") => Some(format!("compare it with something, as in `{text} > 0`")),
             ("a number", "a list of numbers") => {
                 Some("take an entry with `list[i]`, or use `sum`, `min`, `max` or `len`".into())
             }
-            _ => None,
+            _ => match found {
+                Value::One(Scalar { kind: Kind::Named(_), .. }) if ["a number", "a condition"].contains(&expected) => {
+                    Some("compare it with `==`, `!=` or `in`, or use it as the index of a list".into())
+                }
+                Value::One(Scalar { kind: Kind::Whole, .. }) if expected.starts_with("a value of") => {
+                    Some("write the value's name; the enum's name with `[k]` after it is its k-th value".into())
+                }
+                Value::Record(record) if !expected.starts_with("a record") => record
+                    .as_written()
+                    .next()
+                    .map(|(field, _)| format!("take a field, as in `{text}.{}`", shortened(field))),
+                _ => None,
+            },
         };
-        self.refuse(span, format!("expected {expected}, found {}", found.noun()), help)
+        self.refuse(span, format!("expected {expected}, found {noun}"), help)
     }
 
     /// Refuses what may be a fraction. `role` begins the sentence "... is a whole number".
@@ -103,6 +115,11 @@ impl Lowerer<'_> {
             Value::List(_) => {
                 ("an entry of this may be a fraction".into(), "round each entry with `floor`, `ceil` or `round`".into())
             }
+            Value::Record(_) => (
+                "a field of this may be a fraction".into(),
+                "round it with `floor`, `ceil` or `round`; only a field that is never assigned can hold a fraction"
+                    .into(),
+            ),
             Value::One(scalar) => (
                 scalar.to_number().map_or("this may be a fraction".into(), |value| {
                     format!("this is {}", shortened(&value.to_string()))
@@ -166,7 +183,7 @@ pub(super) fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }
 
-fn describe(mistake: &Mistake) -> (String, Option<String>) {
+pub(super) fn describe(mistake: &Mistake) -> (String, Option<String>) {
     match mistake {
         Mistake::DivisionByZero => ("this divides by zero".into(), None),
         Mistake::IndexOutside { index, length } => (

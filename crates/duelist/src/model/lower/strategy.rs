@@ -1,11 +1,11 @@
 //! Strategies. A line whose index depends on the state becomes one line for each member of its family.
 
-use super::actions::{Member, member_name};
+use super::actions::Member;
 use super::lowerer::{Lowerer, Reach};
 use super::report::{Checked, Stop};
 use super::term::Term;
+use super::value::{Scalar, Value};
 use crate::base::error::Error;
-use crate::base::integer::Int;
 use crate::language::syntax::{Declaration, File, StrategyLine};
 use crate::model::Strategy;
 use crate::model::code::{Formula, Mistake, Operator, Statement};
@@ -25,9 +25,11 @@ impl Lowerer<'_> {
                     lines.extend(self.line(line, members).unwrap_or_default());
                 } else {
                     line.when.iter().for_each(|when| _ = self.unreached(|lowerer| lowerer.condition(when)));
-                    line.indices
-                        .iter()
-                        .for_each(|index| _ = self.unreached(|lowerer| lowerer.whole(index, "an index")));
+                    let example = line
+                        .indices
+                        .first()
+                        .and_then(|_| members.iter().find(|it| it.declaration.name.text == line.action.text));
+                    (0..line.indices.len()).for_each(|at| _ = self.unreached(|it| it.line_index(line, at, example)));
                 }
                 self.next_local = first_local;
             }
@@ -39,6 +41,16 @@ impl Lowerer<'_> {
             self.reject(Error::unknown("strategy", wanted, names));
         }
         chosen
+    }
+
+    /// One index of a line, which has the type that it has in a member of the family.
+    fn line_index(&mut self, line: &StrategyLine, position: usize, member: Option<&Member>) -> Checked<Scalar> {
+        let (written, wanted) = (&line.indices[position], member.map(|it| it.indices[position].kind));
+        let index = self.under(Reach::Guarded, |lowerer| lowerer.whole_or_named(written))?;
+        match wanted.filter(|&wanted| wanted != index.kind) {
+            Some(wanted) => Err(self.mismatch(written.span, &self.noun(&wanted.of_type()), &Value::One(index))),
+            None => Ok(self.hold_scalar(index, written.span)),
+        }
     }
 
     /// The condition is evaluated before the indices, so that it can keep them in range.
@@ -55,27 +67,30 @@ impl Lowerer<'_> {
             return Ok(Vec::new());
         }
         let (mut finding, indices) = self.apart(|lowerer| {
-            let held = line.indices.iter().map(|index| {
-                let value = lowerer.under(Reach::Guarded, |lowerer| lowerer.whole(index, "an index"))?;
-                Ok(lowerer.hold(value, index.span))
-            });
-            held.collect::<Checked<Vec<Term>>>()
+            let example = family.first().map(|(_, member)| *member);
+            (0..line.indices.len())
+                .map(|position| lowerer.line_index(line, position, example))
+                .collect::<Checked<Vec<_>>>()
         });
         let indices = match indices {
             Err(Stop::Left) => Vec::new(),
             indices => indices?,
         };
-        let constants: Option<Vec<Int>> = indices.iter().map(|index| index.as_constant().cloned()).collect();
-        if let Some(constants) = constants.filter(|_| finding.is_empty()) {
-            let Some((action, _)) = family.iter().find(|(_, member)| member.indices == constants) else {
-                let message = format!("there is no action `{}`", member_name(&line.action.text, &constants));
+        if finding.is_empty() && indices.iter().all(Scalar::is_constant) {
+            let is_meant = |member: &Member| {
+                member.indices.iter().map(Scalar::as_constant).eq(indices.iter().map(Scalar::as_constant))
+            };
+            let Some((action, _)) = family.iter().find(|(_, member)| is_meant(member)) else {
+                let message = format!("there is no action `{}`", self.member_name(&line.action.text, &indices));
                 return Err(self.refuse(span, message, None));
             };
             return Ok(vec![(*action, holds)]);
         }
         for (position, (index, written)) in indices.iter().zip(&line.indices).enumerate() {
-            let known = || family.iter().map(|(_, member)| member.indices[position].clone());
-            let Some((least, greatest)) = known().min().zip(known().max()) else { continue };
+            let (is_number, index) = (index.kind.is_number(), &index.numerator);
+            let known =
+                || family.iter().filter_map(|(_, member)| member.indices[position].numerator.as_constant().cloned());
+            let Some((least, greatest)) = known().min().zip(known().max()).filter(|_| is_number) else { continue };
             let words = format!("this index of `{}` is outside {least}..{greatest}", line.action.text);
             let is_below = index.clone().apply(Operator::Less, Term::constant(least), span);
             let is_outside =
@@ -90,7 +105,7 @@ impl Lowerer<'_> {
             self.code_size += size;
             self.spend(1, span)?;
             let is_meant = indices.iter().zip(&member.indices).fold(Term::ONE, |so_far, (index, own)| {
-                so_far.choose(index.clone().apply(Operator::Equal, Term::constant(own.clone()), span), Term::ZERO)
+                so_far.choose(index.numerator.clone().apply(Operator::Equal, own.numerator.clone(), span), Term::ZERO)
             });
             let mut then = finding.clone();
             then.push(Statement::Set(applies, self.finish(is_meant), span));

@@ -3,62 +3,56 @@
 //! ```text
 //! line = (NAME "=")? step*
 //! step = (NAME ("[" INDEX, ... "]")? | "(" step* ")") ("*" COUNT)?
+//! INDEX = a whole number, or a value of an enum
 //! ```
 
+mod stream;
 #[cfg(test)]
 mod tests;
 
 use std::fmt::Write;
 
-use rustc_hash::FxHashMap;
-
-use super::{Item, Plan, Step};
+use super::{Item, Step};
 use crate::base::error::{Error, closest, shortened};
 use crate::base::number::Number;
 use crate::base::source::characters::{described, is_space, name_length, number_length, plain_form};
 use crate::base::source::{DEEPEST_NESTING, FileId, SourceMap, Span};
+use stream::Draft;
+pub(crate) use stream::read;
 
-/// Parses the plan in the main text of `sources`, over these actions. The steps are kept as they are written.
-pub(crate) fn parse(sources: &SourceMap, actions: &[String]) -> Result<Plan, Error> {
-    let text = &*sources[FileId::MAIN].text;
-    if u32::try_from(text.len()).is_err() {
-        return Err(Error::new("a plan has less than 4 GiB of text"));
-    }
-    let names = actions.iter().enumerate().map(|(action, name)| (name.as_str(), Item::Action(action))).collect();
-    let mut reader = Reader { sources, text, position: 0, names, plan: Plan::over(actions) };
-    while reader.position < text.len() {
-        reader.line()?;
-    }
-    Ok(reader.plan)
-}
-
-struct Reader<'a> {
-    sources: &'a SourceMap,
+/// Reads one piece of a plan's text.
+struct Reader<'a, 'b> {
+    name: &'a str,
     text: &'a str,
     position: usize,
-    /// The actions, and the parts so far.
-    names: FxHashMap<&'a str, Item>,
-    plan: Plan,
+    draft: &'a mut Draft<'b>,
 }
 
-impl<'a> Reader<'a> {
-    fn line(&mut self) -> Result<(), Error> {
+impl<'a> Reader<'a, '_> {
+    /// A line that was begun in an earlier piece defines no part.
+    fn lines(&mut self, mut is_begun: bool) -> Result<(), Error> {
+        while self.position < self.text.len() {
+            self.line(std::mem::take(&mut is_begun))?;
+        }
+        Ok(())
+    }
+
+    fn line(&mut self, is_begun: bool) -> Result<(), Error> {
         self.skip_blanks(false);
         let start = self.position;
         let name = self.take(name_length);
-        if name.is_empty() || !self.eat('=', false) {
+        if is_begun || name.is_empty() || !self.eat('=', false) {
             self.position = start;
-            let mut steps = std::mem::take(&mut self.plan.steps);
-            self.steps(0, &mut steps)?;
-            self.plan.steps = steps;
-        } else if let Some(item) = self.names.get(name) {
+            while let Some(step) = self.step(0)? {
+                self.draft.play(step)?;
+            }
+        } else if let Some(item) = self.draft.names.get(name) {
             let what = if matches!(item, Item::Action(_)) { "an action" } else { "a part" };
             let message = format!("`{}` is already {what}", shortened(name));
             return Err(self.error(start, start + name.len(), message).with_help("give this part another name"));
         } else {
-            let mut steps = Vec::new();
-            self.steps(0, &mut steps)?;
-            self.names.insert(name, Item::Part(self.plan.define(name.to_owned(), steps)));
+            let steps = self.steps(0)?;
+            self.draft.define(name, steps)?;
         }
         match self.peek() {
             None => {}
@@ -69,7 +63,17 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads up to a `)` or the end of the line, which goes on inside brackets.
-    fn steps(&mut self, depth: usize, steps: &mut Vec<Step>) -> Result<(), Error> {
+    fn steps(&mut self, depth: usize) -> Result<Vec<Step>, Error> {
+        let mut steps = Vec::new();
+        while let Some(step) = self.step(depth)? {
+            self.draft.keep(1)?;
+            steps.push(step);
+        }
+        steps.shrink_to_fit();
+        Ok(steps)
+    }
+
+    fn step(&mut self, depth: usize) -> Result<Option<Step>, Error> {
         let is_bracketed = depth > 0;
         loop {
             self.skip_blanks(is_bracketed);
@@ -78,12 +82,12 @@ impl<'a> Reader<'a> {
                     self.position += 1;
                     continue;
                 }
-                None | Some(')' | '\n' | '\r' | ';') => return Ok(()),
+                None | Some(')' | '\n' | '\r' | ';') => return Ok(None),
                 Some('(') => self.group(depth)?,
                 Some(_) => self.named()?,
             };
             let count = if self.eat('*', is_bracketed) { self.count(is_bracketed)? } else { 1 };
-            steps.push(Step { item, count });
+            return Ok(Some(Step { item, count }));
         }
     }
 
@@ -94,9 +98,7 @@ impl<'a> Reader<'a> {
             let error = self.error(start, start + 1, format!("this is nested more than {DEEPEST_NESTING} deep"));
             return Err(error.with_help("name a part on a line of its own, as in `cycle = attack*3 cure`"));
         }
-        let mut steps = Vec::new();
-        self.steps(depth + 1, &mut steps)?;
-        steps.shrink_to_fit();
+        let steps = self.steps(depth + 1)?;
         if self.eat(')', true) {
             Ok(Item::Group(steps))
         } else {
@@ -117,7 +119,10 @@ impl<'a> Reader<'a> {
         loop {
             let sign = if self.eat('-', true) { -1 } else { 1 };
             self.skip_blanks(true);
-            let _ = write!(member, "{}", sign * self.whole("an index")?);
+            match if sign > 0 { self.take(name_length) } else { "" } {
+                "" => _ = write!(member, "{}", sign * self.whole("an index")?),
+                value => member.push_str(value),
+            }
             if self.eat(']', true) {
                 member.push(']');
                 return self.look_up(&member, start, self.position);
@@ -130,12 +135,12 @@ impl<'a> Reader<'a> {
     }
 
     fn look_up(&self, name: &str, start: usize, end: usize) -> Result<Item, Error> {
-        self.names.get(name).cloned().ok_or_else(|| {
+        self.draft.names.get(name).cloned().ok_or_else(|| {
             let error = self.error(start, end, format!("there is no action `{}`", shortened(name)));
             let family = format!("{}[", name.split('[').next().unwrap_or(name));
-            let mut members = self.plan.actions.iter().filter(|action| action.starts_with(&family));
-            let parts = self.plan.parts.iter().map(|part| &part.name).take(10_000);
-            let known = self.plan.actions.iter().chain(parts).map(String::as_str);
+            let mut members = self.draft.plan.actions.iter().filter(|action| action.starts_with(&family));
+            let parts = self.draft.plan.parts.iter().map(|part| &part.name).take(10_000);
+            let known = self.draft.plan.actions.iter().chain(parts).map(String::as_str);
             match (members.next(), members.next_back(), closest(name, known)) {
                 _ if self.peek() == Some('=') => error.with_help(PART),
                 (Some(first), Some(last), _) => error.with_help(format!("that family runs from `{first}` to `{last}`")),
@@ -210,7 +215,11 @@ impl<'a> Reader<'a> {
     }
 
     fn error(&self, start: usize, end: usize, message: impl Into<String>) -> Error {
-        Error::at(self.sources, Span { file: FileId::MAIN, start: start as u32, end: end as u32 }, message)
+        Error::at(
+            &SourceMap::new(self.name, self.text),
+            Span { file: FileId::MAIN, start: start as u32, end: end as u32 },
+            message,
+        )
     }
 }
 

@@ -2,11 +2,13 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::base::budget::Budget;
+use crate::plan::Plan;
 
 const ACTIONS: [&str; 5] = ["attack", "cure", "회복", "cast[1,-2]", "cast[3,1]"];
 
 fn parsed(text: &str) -> Result<Plan, Error> {
-    parse(&SourceMap::new("plan", text), &ACTIONS.map(String::from))
+    read("plan", text.as_bytes(), &ACTIONS.map(String::from), &Budget::ample())
 }
 
 #[test]
@@ -92,10 +94,46 @@ proptest! {
     }
 
     #[test]
-    fn any_text_is_read_or_refused_with_a_place(text in r"(cure |회복|cast\[3,1\]|a|\na=|\*2|1e|[-*=,;()\[\]#\r\n 0-9]|\(cure\)|(?s:.)){0,8}") {
+    fn any_text_is_read_or_refused_with_a_place(text in r"(cure |회복|cast\[3,1\]|a|\na=|\*2|1e|[-*=,;()\[\]#\r\n 0-9]|\(cure\)|[^\x00]){0,8}") {
         match parsed(&text) {
             Ok(plan) => prop_assert_eq!(parsed(&plan.to_string()).unwrap(), plan),
             Err(error) => prop_assert!(error.to_string().contains("--> plan:"), "{error}"),
         }
+    }
+}
+
+#[test]
+fn pieces_of_any_size_read_as_the_whole() {
+    let words = ["attack", "cure", "회복", "cast[3, 1]", "* 2", "(", ")", ",", "\n", ";", "p =", "p", "# a (; b", " "];
+    let (mut dice, mut legal) = (fastrand::Rng::with_seed(5), 0);
+    let told = |read: Result<Plan, Error>| {
+        read.map_err(|error| {
+            error.diagnostics().iter().map(|it| (it.message().to_owned(), it.line(), it.column())).next()
+        })
+    };
+    for _ in 0..3000 {
+        let text: Vec<_> =
+            (0..dice.usize(..14)).map(|_| words[dice.usize(..words.len()).min(dice.usize(..40))]).collect();
+        let (text, size) = (text.join(" "), dice.usize(1..12));
+        let pieces =
+            stream::read_in_pieces("plan", text.as_bytes(), &ACTIONS.map(String::from), &Budget::ample(), size);
+        legal += usize::from(pieces.is_ok());
+        assert_eq!(told(pieces), told(parsed(&text)), "{text:?} in pieces of {size}");
+    }
+    assert!((500..2500).contains(&legal), "{legal}");
+}
+
+#[test]
+fn a_long_flat_plan_is_folded_or_refused_within_the_memory_limit() {
+    let budget = Budget { memory_limit: 32 << 20, ..Budget::ample() };
+    let within = |text: &str| read("plan", text.as_bytes(), &ACTIONS.map(String::from), &budget);
+    let plan = within(&"attack attack*2 cure ".repeat(200_000)).unwrap();
+    assert!(plan.actions().eq(["attack", "attack", "attack", "cure"].into_iter().cycle().take(800_000)));
+    assert!(plan.steps.len() < 70_000, "{}", plan.steps.len());
+
+    let mut dice = fastrand::Rng::with_seed(1);
+    let irregular: String = (0..400_000).flat_map(|_| [ACTIONS[dice.usize(..5)], " "]).collect();
+    for text in [irregular, format!("({})*2", "attack ".repeat(400_000))] {
+        assert_eq!(within(&text).unwrap_err().diagnostics()[0].message(), "the plan does not fit the memory limit");
     }
 }

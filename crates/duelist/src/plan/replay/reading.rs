@@ -5,7 +5,8 @@ use std::fmt;
 use crate::base::number::Number;
 use crate::model::code::Slot;
 use crate::model::quantity::{Quantity, Side};
-use crate::model::{Rules, VariableKind};
+use crate::model::setup::{write_list, write_record};
+use crate::model::{Layout, Rules, VariableKind};
 
 /// What a variable holds. It prints as in the language.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,12 +22,26 @@ pub enum Reading {
     AtMost(Number),
     /// The entries of a list.
     List(Vec<Reading>),
+    /// A value of an enum.
+    #[non_exhaustive]
+    Name {
+        /// What it is called.
+        name: String,
+        /// Its place in the enum, counted from 1.
+        number: usize,
+    },
+    /// The fields of a record, in the order written.
+    Record(Vec<(String, Reading)>),
 }
 
 impl Reading {
     pub(crate) fn of(rules: &Rules, slot: Slot, quantity: &Quantity) -> Reading {
+        let (variable, value) = (&rules.variables[slot], quantity.value.to_i128().unwrap_or(0));
+        if let Some(name) = variable.name_of(value) {
+            return Reading::Name { name: name.to_owned(), number: value as usize };
+        }
         match quantity.side {
-            _ if rules.variables[slot].kind == VariableKind::Truth => Reading::Truth(!quantity.value.is_zero()),
+            _ if variable.kind == VariableKind::Truth => Reading::Truth(!quantity.value.is_zero()),
             Side::Exactly => Reading::Number(number(quantity)),
             Side::AtLeast => Reading::AtLeast(number(quantity)),
             Side::AtMost => Reading::AtMost(number(quantity)),
@@ -40,22 +55,27 @@ pub(crate) fn number(quantity: &Quantity) -> Number {
 
 /// The slots of the variables that the user declared.
 pub(super) fn declared(rules: &Rules) -> impl Iterator<Item = Slot> {
-    let is_declared = |&slot: &Slot| matches!(rules.variables[slot].kind, VariableKind::Number | VariableKind::Truth);
-    (0..rules.variables.len()).filter(is_declared)
+    (0..rules.variables.len()).filter(|&slot| rules.variables[slot].is_declared())
 }
 
-/// The declared variables by name, with each list in one piece.
+/// The declared variables by name, with each list and record in one piece.
 pub(crate) fn state(rules: &Rules, memory: &[Quantity]) -> Vec<(String, Reading)> {
-    let mut state: Vec<(String, Reading)> = Vec::new();
-    for slot in declared(rules) {
-        let (variable, reading) = (&rules.variables[slot], Reading::of(rules, slot, &memory[slot]));
-        match (&variable.list, state.last_mut()) {
-            (Some(list), Some((name, Reading::List(entries)))) if name == list => entries.push(reading),
-            (Some(list), _) => state.push((list.clone(), Reading::List(vec![reading]))),
-            (None, _) => state.push((variable.name.clone(), reading)),
-        }
+    named(rules, memory, &rules.layouts)
+}
+
+fn named(rules: &Rules, memory: &[Quantity], layouts: &[(String, Layout)]) -> Vec<(String, Reading)> {
+    layouts.iter().map(|(name, layout)| (name.clone(), whole(rules, memory, layout))).collect()
+}
+
+fn whole(rules: &Rules, memory: &[Quantity], layout: &Layout) -> Reading {
+    match layout {
+        Layout::Slot(slot) => Reading::of(rules, *slot, &memory[*slot]),
+        Layout::Number(number) => Reading::Number((**number).clone()),
+        Layout::Truth(truth) => Reading::Truth(*truth),
+        Layout::Name(names, position) => Reading::Name { name: names[*position].clone(), number: position + 1 },
+        Layout::List(entries) => Reading::List(entries.iter().map(|entry| whole(rules, memory, entry)).collect()),
+        Layout::Record(fields) => Reading::Record(named(rules, memory, fields)),
     }
-    state
 }
 
 impl fmt::Display for Reading {
@@ -65,9 +85,9 @@ impl fmt::Display for Reading {
             Reading::Truth(truth) => truth.fmt(out),
             Reading::AtLeast(number) => write!(out, "at least {number}"),
             Reading::AtMost(number) => write!(out, "at most {number}"),
-            Reading::List(entries) => {
-                write!(out, "[{}]", entries.iter().map(Reading::to_string).collect::<Vec<_>>().join(", "))
-            }
+            Reading::List(entries) => write_list(out, entries),
+            Reading::Name { name, .. } => name.fmt(out),
+            Reading::Record(fields) => write_record(out, fields),
         }
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::reading::{self, Reading};
 use crate::base::integer::Int;
 use crate::base::number::Number;
@@ -22,7 +24,9 @@ pub enum Event<'a> {
     /// An assignment has run.
     #[non_exhaustive]
     Assignment {
-        /// Its line in the fight, counted from 1.
+        /// The name of the text that it stands in, unless that is the fight's own.
+        file: Option<&'a str>,
+        /// Its line there, counted from 1.
         line: usize,
         /// Its source text.
         text: &'a str,
@@ -43,16 +47,14 @@ pub(super) struct Tracer<'r, 'l> {
     pub(super) dice: Option<Thrower>,
     /// The state as the listener knows it.
     told: Vec<Quantity>,
-    newlines: Vec<usize>,
+    newlines: FxHashMap<FileId, Vec<usize>>,
 }
 
 impl<'r, 'l> Tracer<'r, 'l> {
     pub(super) fn new(rules: &'r Rules, listener: Option<Listener<'l>>) -> Self {
-        let mut tracer = Tracer { rules, listener, dice: None, told: Vec::new(), newlines: Vec::new() };
+        let mut tracer = Tracer { rules, listener, dice: None, told: Vec::new(), newlines: FxHashMap::default() };
         if tracer.listener.is_some() {
             tracer.told = rules.variables.iter().map(|variable| Quantity::exactly(variable.start.into())).collect();
-            tracer.newlines =
-                rules.sources[FileId::MAIN].text.match_indices('\n').map(|(position, _)| position).collect();
         }
         tracer
     }
@@ -109,7 +111,11 @@ impl Arithmetic for Tracer<'_, '_> {
                 changes.push((rules.variables[slot].name.as_str(), old, new));
             }
         }
-        let line = 1 + self.newlines.partition_point(|&newline| newline < span.start as usize);
-        listener(Event::Assignment { line, text: span.text(&rules.sources), changes });
+        let source = &rules.sources[span.file];
+        let newlines =
+            self.newlines.entry(span.file).or_insert_with(|| source.text.match_indices('\n').map(|it| it.0).collect());
+        let file = (span.file != FileId::MAIN).then_some(&*source.name);
+        let line = 1 + newlines.partition_point(|&newline| newline < span.start as usize);
+        listener(Event::Assignment { file, line, text: span.text(&rules.sources), changes });
     }
 }

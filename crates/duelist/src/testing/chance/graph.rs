@@ -6,6 +6,7 @@ use dashu_ratio::RBig;
 
 use crate::base::integer::Int;
 use crate::engines::chance::Policy;
+use crate::language::dice::Keep;
 use crate::model::Objective;
 use crate::model::code::{Draw, Mistake, Operator, TURNS};
 use crate::model::game::{Arithmetic, Game, Plain};
@@ -82,6 +83,20 @@ impl Arithmetic for Script {
             Draw::Dice { .. } => {
                 operands[0] + (0..operands[0]).map(|_| self.choose(&even(operands[1]))).sum::<Result<i64, _>>()?
             }
+            Draw::Pool { explodes: true, .. } => return Err(Mistake::TooLarge),
+            Draw::Pool { .. } | Draw::Binomial { .. } if operands.iter().any(|&it| it < 0) => self.choose(&[])?,
+            Draw::Pool { reroll, keep, .. } => {
+                let mut faces = Vec::new();
+                for _ in 0..operands[0] {
+                    let first = 1 + self.choose(&even(operands[1]))?;
+                    faces.push(if first <= *reroll { 1 + self.choose(&even(operands[1]))? } else { first });
+                }
+                faces.sort_by_key(|&face| if matches!(keep, Some((Keep::Lowest, _))) { face } else { -face });
+                faces.iter().take(operands.get(2).map_or(usize::MAX, |&kept| kept as usize)).sum()
+            }
+            Draw::Binomial { .. } => (0..operands[0])
+                .map(|_| self.choose(&[operands[2] - operands[1], operands[1]]))
+                .sum::<Result<i64, _>>()?,
             Draw::Weighted(_) => 1 + self.choose(&operands)?,
         }))
     }

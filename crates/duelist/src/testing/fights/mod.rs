@@ -8,6 +8,7 @@ mod game_like;
 mod long;
 pub(super) mod mutant;
 mod rotation;
+pub(super) mod structured;
 mod wild;
 
 use std::cell::RefCell;
@@ -31,6 +32,8 @@ pub(crate) enum Flavour {
     Mutant,
     /// A classic with other rules, at any size.
     Duel,
+    /// Records, enums, timers, tables and pools.
+    Structured,
 }
 
 /// The flavours without chance, each as often as it is drawn.
@@ -67,6 +70,7 @@ pub(crate) fn sample(seed: u64) -> Sample {
         Flavour::GameLike => game_like::fight(&dice),
         Flavour::Rotation => rotation::fight(&dice),
         Flavour::Mutant => mutant::fight(&dice),
+        Flavour::Structured => structured::alike_twins(seed & !1)[0].text.clone(),
         Flavour::Duel => return duel(seed, 1),
     };
     Sample { seed, flavour, strategy: text.contains("strategy fixed {").then_some("fixed"), text }

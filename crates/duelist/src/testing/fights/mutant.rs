@@ -18,11 +18,14 @@ const FAMILIES: [&[&str]; 7] = [
 /// These have an order of actions, which is the boldest thing that the analysis proves.
 const FAVOURITES: [&str; 4] = ["dragon", "mushmom", "silksong", "modcrab"];
 
+/// Their sizes do not follow from small parameters.
+const TOO_LARGE: [&str; 5] = ["deck", "dragonlord", "party", "pokemon", "warrior"];
+
 const ATTEMPTS: usize = 1000;
 
 pub(super) fn fight(dice: &Dice) -> String {
     let is_certain = |text: &str| rules_of(text, &Setup::default()).is_ok_and(|rules| !rules.has_chance);
-    let names: Vec<_> = Fight::bundled_names().collect();
+    let names: Vec<_> = Fight::bundled_names().filter(|name| !TOO_LARGE.contains(name)).collect();
     let small = (0..ATTEMPTS).map(|_| {
         let name = if dice.percent(45) { dice.pick(&FAVOURITES) } else { dice.pick(&names) };
         shrunk(dice, Fight::bundled(name).unwrap().source())

@@ -46,7 +46,9 @@ impl Counter {
             action.requirements.iter().try_for_each(|requirement| counter.formula(&requirement.holds))?;
             counter.statements(&action.body)?;
         }
-        [&rules.before, &rules.after, &goal.numerator.prelude].iter().try_for_each(|body| counter.statements(body))?;
+        [&rules.start, &rules.before, &rules.after, &goal.numerator.prelude]
+            .iter()
+            .try_for_each(|body| counter.statements(body))?;
         rules.wins.iter().chain(&rules.losses).try_for_each(|ending| counter.formula(&ending.holds))?;
         rules.strategy.iter().flat_map(|it| &it.lines).try_for_each(|(_, condition)| counter.formula(condition))?;
         counter.ignores(&goal.denominator)?;

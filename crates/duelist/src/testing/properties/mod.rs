@@ -10,6 +10,7 @@ mod spelling;
 mod strategy;
 mod stride;
 mod turn;
+mod twins;
 
 use super::fights::{Flavour, Sample};
 

@@ -29,7 +29,11 @@ impl Steering {
             None => steers.push(expr),
         };
         let bodies = rules.actions.iter().flat_map(|action| &action.body);
-        bodies.chain(&rules.before).chain(&rules.after).for_each(|it| it.visit_expressions(&mut sort));
+        bodies
+            .chain(&rules.start)
+            .chain(&rules.before)
+            .chain(&rules.after)
+            .for_each(|it| it.visit_expressions(&mut sort));
         let requirements = rules.actions.iter().flat_map(|action| &action.requirements).map(|it| &it.holds);
         let endings = rules.wins.iter().chain(&rules.losses).map(|rule| &rule.holds);
         let conditions = rules.strategy.iter().flat_map(|strategy| &strategy.lines).map(|(_, condition)| condition);

@@ -4,6 +4,7 @@
 //! unexplored it is solved twice, as if they were all lost and as if they were all won, and the truth lies between.
 
 mod build;
+pub(crate) mod explosions;
 mod grow;
 mod nodes;
 mod policy;
@@ -39,7 +40,17 @@ enum Finding {
 }
 
 pub(super) fn solve(rules: &Rules, request: Request, budget: &Budget, argument: &mut Vec<Argument>) -> Verdict {
-    let turn = match prepare(rules, budget, argument) {
+    explosions::deepen(rules, |explosions| solve_to_depth(rules, explosions, request, budget, argument), |it| it)
+}
+
+fn solve_to_depth(
+    rules: &Rules,
+    explosions: usize,
+    request: Request,
+    budget: &Budget,
+    argument: &mut Vec<Argument>,
+) -> Verdict {
+    let turn = match prepare(rules, explosions, budget, argument) {
         Ok(turn) => turn,
         Err(stop) => return Bounds::default().stopped(rules, stop),
     };
@@ -67,8 +78,15 @@ pub(super) fn solve(rules: &Rules, request: Request, budget: &Budget, argument: 
 }
 
 /// Cuts the rules down, and notes what is left.
-pub(super) fn prepare<'r>(rules: &'r Rules, budget: &Budget, argument: &mut Vec<Argument>) -> Result<Turn<'r>, Stop> {
-    let turn = Turn::new(rules, budget)?;
+pub(super) fn prepare<'r>(
+    rules: &'r Rules,
+    explosions: usize,
+    budget: &Budget,
+    argument: &mut Vec<Argument>,
+) -> Result<Turn<'r>, Stop> {
+    let mut turn = Turn::new(rules, budget)?;
+    turn.explosions = explosions;
+    argument.retain(|earlier| !matches!(earlier, Argument::TableKeeps { .. }));
     argument.push(Argument::TableKeeps { kept: turn.at_choice.clone(), added: turn.tallies().collect() });
     Ok(turn)
 }

@@ -14,7 +14,7 @@ use crate::engines::chance::{Course, Policy};
 use crate::model::Rules;
 use crate::model::code::{Slot, TURNS};
 use crate::model::game::{Game, Plain};
-use crate::model::quantity::Quantity;
+use crate::model::quantity::{LARGEST, Quantity, Side};
 
 /// A course ends when less than this is still in play, and drops a node's share that is less than a speck.
 const NEGLIGIBLE: f64 = 1e-13;
@@ -27,6 +27,8 @@ pub(super) struct TablePolicy {
     picks: Vec<u32>,
     /// The nodes that the policy reaches and where it takes an action, ascending.
     reached: Vec<u32>,
+    /// The choices in which exploding dice have left a variable known only by a bound.
+    bounded: Vec<u32>,
     columns: Vec<(Slot, Option<i128>)>,
     period: TurnPeriod,
     /// For states that were too unlikely to explore.
@@ -37,7 +39,16 @@ impl TablePolicy {
     pub(super) fn new(turn: &Turn, table: Table, words: Words, picks: Vec<u32>) -> TablePolicy {
         let column = |&slot: &Slot| (slot, turn.period.only_period().filter(|_| slot == TURNS));
         let (columns, rules) = (turn.at_choice.iter().map(column).collect(), turn.rules.clone());
-        let mut policy = TablePolicy { table, words, picks, reached: Vec::new(), columns, period: turn.period, rules };
+        let mut policy = TablePolicy {
+            table,
+            words,
+            picks,
+            reached: Vec::new(),
+            bounded: Vec::new(),
+            columns,
+            period: turn.period,
+            rules,
+        };
         let (mut is_reached, mut open) = (vec![false; policy.picks.len()], vec![0]);
         while let Some(node) = open.pop() {
             let successors = policy.successors(node);
@@ -45,7 +56,25 @@ impl TablePolicy {
         }
         let acts = |&node: &u32| is_reached[node as usize] && policy.action_at(node).is_some();
         policy.reached = (0..policy.table.mdp.nodes()).filter(acts).collect();
+        let is_bound = |word| policy.words.quantity(word).side != Side::Exactly;
+        let has_bound = |&node: &u32| policy.action_at(node).is_some() && policy.table.nodes.words(node).any(is_bound);
+        let candidates = if policy.words.bytes() == 0 { 0 } else { policy.table.mdp.nodes() };
+        policy.bounded = (0..candidates).filter(has_bound).collect();
         policy
+    }
+
+    /// A choice whose bounds take in this state.
+    fn node_around(&self, state: &[i128]) -> Option<u32> {
+        let covers = |(word, &(slot, _)): (_, &(Slot, _))| {
+            let (known, own) = (self.words.quantity(word), Quantity::from_cell(state[slot]));
+            match known.side {
+                _ if slot == TURNS => self.words.find(&own).map(|turns| self.period.fold(turns)) == Some(word),
+                Side::Exactly => own == known,
+                Side::AtLeast => own.value >= known.value,
+                Side::AtMost => own.value <= known.value,
+            }
+        };
+        self.bounded.iter().copied().find(|&node| self.table.nodes.words(node).zip(&self.columns).all(covers))
     }
 
     fn choice(&self, node: u32) -> u32 {
@@ -112,7 +141,7 @@ impl Policy for TablePolicy {
     }
 
     fn action(&self, state: &[i128]) -> Option<usize> {
-        if let Some(node) = self.node_of(state) {
+        if let Some(node) = self.node_of(state).or_else(|| self.node_around(state)) {
             return self.action_at(node);
         }
         let mut game = Game::new(&self.rules, Plain);
@@ -124,7 +153,10 @@ impl Policy for TablePolicy {
         let mut cells = Vec::new();
         for (node, action) in self.reached.iter().filter_map(|&node| Some((node, self.action_at(node)?))) {
             cells.clear();
-            cells.extend(self.table.nodes.words(node).map(|word| self.words.quantity(word).to_cell()));
+            // The bound that exploding dice leave is a value that behaves like all beyond it.
+            let cell =
+                |it: Quantity| it.value.to_i128().filter(|value| value.abs() < LARGEST).unwrap_or_else(|| it.to_cell());
+            cells.extend(self.table.nodes.words(node).map(|word| cell(self.words.quantity(word))));
             if visit(&cells, action).is_break() {
                 return;
             }

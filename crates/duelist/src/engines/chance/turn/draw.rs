@@ -2,6 +2,7 @@
 
 use dashu_ratio::RBig;
 
+use super::pool::{self, Pool};
 use crate::base::budget::{Budget, Stop};
 use crate::base::integer::Int;
 use crate::model::code::{Draw, Mistake};
@@ -19,6 +20,12 @@ pub(crate) enum Odds {
         count: Int,
         sides: Int,
     },
+    Pool(Box<Pool>),
+    /// The successes among at least one try, with the positive weights of a success and of a failure.
+    Binomial {
+        count: Int,
+        weights: [Int; 2],
+    },
     Listed(Support),
 }
 
@@ -30,30 +37,74 @@ pub(crate) struct Support {
 }
 
 impl Odds {
-    /// The operands are in the order of [`Draw::operands`].
+    /// The operands are in the order of [`Draw::operands`]. Exploding dice are refused, as their totals have no end.
     pub(crate) fn of(draw: &Draw, operands: &[Int]) -> Result<Odds, Mistake> {
+        let odds = Odds::to_depth(draw, operands, 1)?;
+        if odds.is_open_ended() {
+            Err(Mistake::BadDraw("exploding dice have no greatest total".into()))
+        } else {
+            Ok(odds)
+        }
+    }
+
+    /// Follows exploding dice through this many explosions. See [`is_open_ended`](Self::is_open_ended).
+    pub(crate) fn to_depth(draw: &Draw, operands: &[Int], explosions: usize) -> Result<Odds, Mistake> {
         let refuse = |words: String| Err(Mistake::BadDraw(words));
         match (draw, operands) {
-            (Draw::Chance { .. }, [part, whole]) if part.is_negative() || part > whole => {
+            (Draw::Chance { .. }, [part, whole]) | (Draw::Binomial { .. }, [_, part, whole])
+                if part.is_negative() || part > whole =>
+            {
                 let value = RBig::from_parts_signed(part.to_big(), whole.to_big());
                 refuse(format!("a probability is from 0 to 1, but this is {value}"))
             }
             (Draw::Chance { .. }, [part, whole]) => Ok(Odds::listed(0, &[whole - part, part.clone()])),
             (Draw::Roll { .. }, [low, high]) if low > high => refuse(format!("the roll {low}..{high} is empty")),
             (Draw::Roll { .. }, [low, high]) => Ok(Odds::Even { low: low.clone(), high: high.clone() }),
-            (Draw::Dice { .. }, [count, _]) if count.is_negative() => refuse(format!("there cannot be {count} dice")),
-            (Draw::Dice { .. }, [count, sides]) if count.is_positive() && !sides.is_positive() => {
-                refuse(format!("a die cannot have {sides} sides"))
+            (Draw::Dice { .. }, [count, sides]) => {
+                Draw::wrong_dice(Some(count), Some(sides), None, false).map_or_else(|| Ok(Odds::sum(count, sides)), Err)
             }
-            (Draw::Dice { .. }, [count, sides]) if count.is_zero() || count.is_one() || sides.is_one() => {
-                Ok(Odds::Even { low: count.clone(), high: count * sides })
+            (Draw::Pool { reroll, explodes, keep, .. }, [count, sides, kept @ ..]) => {
+                if let Some(mistake) = Draw::wrong_dice(Some(count), Some(sides), kept.first(), *explodes) {
+                    return Err(mistake);
+                }
+                let keep = keep.as_ref().zip(kept.first()).map(|((keep, _), kept)| (*keep, kept.clone()));
+                let keep = keep.filter(|(_, kept)| kept < count);
+                // Throwing every die again changes nothing.
+                let reroll = Some(Int::Small(*reroll)).filter(|reroll| reroll < sides).unwrap_or_default();
+                let is_plain = keep.is_none() && reroll.is_zero() && !explodes;
+                let explosions = explodes.then_some(explosions);
+                let pool = Pool { count: count.clone(), sides: sides.clone(), reroll, explosions, keep };
+                let is_sum = is_plain || pool.least().is_zero() || sides.is_one();
+                Ok(if is_sum { Odds::sum(pool.least(), sides) } else { Odds::Pool(Box::new(pool)) })
             }
-            (Draw::Dice { .. }, [count, sides]) => Ok(Odds::Dice { count: count.clone(), sides: sides.clone() }),
+            (Draw::Binomial { .. }, [count, ..]) if count.is_negative() => {
+                refuse(format!("there cannot be {count} tries"))
+            }
+            (Draw::Binomial { .. }, [count, part, _]) if count.is_zero() || part.is_zero() => {
+                Ok(Odds::sum(&Int::ZERO, &Int::ONE))
+            }
+            (Draw::Binomial { .. }, [count, part, whole]) if part == whole => Ok(Odds::sum(count, &Int::ONE)),
+            (Draw::Binomial { .. }, [count, part, whole]) => {
+                let weights = [part, &(whole - part)].map(|weight| weight.div_floor(&part.gcd(whole)));
+                Ok(Odds::Binomial { count: count.clone(), weights })
+            }
             (_, weights) if weights.iter().any(Int::is_negative) || weights.iter().all(Int::is_zero) => {
                 refuse("no weight may be negative, and at least one must be positive".into())
             }
             (_, weights) => Ok(Odds::listed(1, weights)),
         }
+    }
+
+    fn sum(count: &Int, sides: &Int) -> Odds {
+        match count.is_zero() || count.is_one() || sides.is_one() {
+            true => Odds::Even { low: count.clone(), high: count * sides },
+            false => Odds::Dice { count: count.clone(), sides: sides.clone() },
+        }
+    }
+
+    /// Whether its greatest result stands for every total from there on.
+    pub(crate) fn is_open_ended(&self) -> bool {
+        matches!(self, Odds::Pool(pool) if pool.explosions.is_some())
     }
 
     fn listed(first: i64, weights: &[Int]) -> Odds {
@@ -64,11 +115,13 @@ impl Odds {
         Odds::Listed(Support { results, total })
     }
 
-    /// How many results can come.
+    /// How many results can come. With exploding dice, a few of those counted cannot.
     pub(crate) fn size(&self) -> Int {
         match self {
             Odds::Even { low, high } => high - low + 1,
             Odds::Dice { count, sides } => count * (sides - 1) + 1,
+            Odds::Pool(pool) => pool.greatest() - pool.least() + 1,
+            Odds::Binomial { count, .. } => count + 1,
             Odds::Listed(support) => Int::Small(support.results.len() as i64),
         }
     }
@@ -77,6 +130,8 @@ impl Odds {
     pub(crate) fn result(&self, rank: Int) -> Int {
         match self {
             Odds::Even { low: least, .. } | Odds::Dice { count: least, .. } => least + rank,
+            Odds::Pool(pool) => pool.least() + rank,
+            Odds::Binomial { .. } => rank,
             Odds::Listed(support) => support.results[rank.to_i64().unwrap_or(0) as usize].0.clone(),
         }
     }
@@ -85,6 +140,10 @@ impl Odds {
     pub(crate) fn bytes(&self) -> f64 {
         let digits = match self {
             Odds::Dice { count, sides } => 3.0 * (48.0 + count.to_f64() * sides.to_f64().log2() / 8.0),
+            Odds::Pool(pool) => 5.0 * (48.0 + pool.bits() / 8.0),
+            Odds::Binomial { count, weights: [part, rest] } => {
+                48.0 + count.to_f64() * (part + rest).bits() as f64 / 8.0
+            }
             _ => 0.0,
         };
         self.size().to_f64() * (digits + size_of::<(Int, Int)>() as f64)
@@ -97,6 +156,8 @@ impl Odds {
         results.try_reserve_exact(size as usize).map_err(|_| Stop::Memory)?;
         match self {
             Odds::Listed(support) => Ok(support.clone()),
+            Odds::Pool(pool) => pool.support(budget),
+            Odds::Binomial { weights: [part, rest], .. } => pool::binomial(size as usize - 1, part, rest, budget),
             Odds::Even { low, .. } => {
                 for offset in 0..size {
                     if offset % 65_536 == 65_535 {

@@ -141,16 +141,16 @@ impl Machine {
                 Op::JumpUnless(..) => {}
                 Op::Jump(target) => place = *target,
                 Op::Fail(fault) => return Err(Box::new(fault.clone())),
-                Op::Validate(draw, span) => _ = self.odds(draw, *span)?,
+                Op::Validate(draw, span) => _ = self.odds(draw, 1, *span)?,
                 Op::Gather(..) => return Ok(Pause::Gathered(place - 1)),
             }
         }
         Ok(Pause::Finished)
     }
 
-    pub(super) fn odds(&mut self, draw: &Draw, span: Span) -> Checked<Odds> {
+    pub(super) fn odds(&mut self, draw: &Draw, explosions: usize, span: Span) -> Checked<Odds> {
         let operands: Checked<Vec<_>> = draw.operands().into_iter().map(|it| self.number(it, span)).collect();
-        at(span, Odds::of(draw, &operands?))
+        at(span, Odds::to_depth(draw, &operands?, explosions))
     }
 
     pub(super) fn value(&mut self, test: &Test) -> Checked<Word> {

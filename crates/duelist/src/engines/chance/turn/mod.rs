@@ -7,6 +7,7 @@ mod distribution;
 pub(crate) mod draw;
 mod hoist;
 mod machine;
+pub(crate) mod pool;
 mod run;
 mod signs;
 mod words;
@@ -37,6 +38,8 @@ pub(super) struct Program {
 /// The rules, ready to run. A *score* is the goal's value, negated if less is better.
 pub(super) struct Turn<'r> {
     pub(super) rules: &'r Rules,
+    /// How many explosions of a die are followed. Larger totals are one result, known only by a bound.
+    pub(super) explosions: usize,
     pub(super) graph: TurnGraph<'r>,
     programs: Vec<Program>,
     endings: Vec<(Test, Ending)>,
@@ -90,6 +93,7 @@ impl<'r> Turn<'r> {
         let requirements = rules.actions.iter().map(|it| it.requirements.iter().map(|it| test(&it.holds)).collect());
         Ok(Turn {
             rules,
+            explosions: 1,
             endings: graph.tests.iter().map(|it| (test(&it.rule.holds), it.ending)).collect(),
             requirements: requirements.collect(),
             conditions: lines.map(|(action, condition)| (*action, test(condition))).collect(),

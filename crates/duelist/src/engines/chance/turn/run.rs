@@ -19,7 +19,7 @@ use crate::model::turn::Stage;
 /// The steps between two looks at the clock and the memory.
 const WORK_PER_CHECK: usize = 1 << 14;
 
-/// Larger sums of dice are not remembered.
+/// Larger sums of dice are remembered only if there is much memory.
 const LARGEST_KEPT_SUPPORT: f64 = 65_536.0;
 const MOST_KEPT_SUPPORTS: usize = 32;
 
@@ -180,13 +180,16 @@ impl<'t> Runner<'t> {
                     self.spend(row.len(), budget, || distribution.bytes + distributions.bytes())?;
                     continue;
                 };
-                let odds = self.machine.odds(draw, *span)?;
+                let odds = self.machine.odds(draw, self.turn.explosions, *span)?;
+                let open_end = odds.is_open_ended().then(|| odds.result(odds.size() - 1));
                 let dice = self.dice(&odds, budget)?;
                 let support = if let Odds::Listed(support) = &odds { Some(support) } else { dice.as_deref() };
                 let whole = &weight.whole * support.map_or_else(|| odds.size(), |support| support.total.clone());
                 let mut follow = |result: &Int, part: Int| -> Result<(), Interruption> {
                     restore(&mut self.machine.memory);
-                    self.machine.memory[*slot] = self.machine.words.of(result);
+                    let words = &mut self.machine.words;
+                    self.machine.memory[*slot] =
+                        if Some(result) == open_end.as_ref() { words.at_least(result) } else { words.of(result) };
                     self.advance(program, place + 1, Weight { part, whole: whole.clone() }, &mut distributions)?;
                     Ok(self.spend(row.len() + 1 + whole.bits() / 16, budget, || {
                         distribution.bytes + distributions.bytes()
@@ -270,7 +273,7 @@ impl<'t> Runner<'t> {
     }
 
     fn dice(&mut self, odds: &Odds, budget: &Budget) -> Result<Option<Rc<Support>>, Stop> {
-        if !matches!(odds, Odds::Dice { .. }) {
+        if matches!(odds, Odds::Even { .. } | Odds::Listed(_)) {
             return Ok(None);
         } else if let Some(known) = self.supports.get(odds) {
             return Ok(Some(known.clone()));
@@ -279,7 +282,7 @@ impl<'t> Runner<'t> {
         if self.supports.len() >= MOST_KEPT_SUPPORTS {
             self.supports.clear();
         }
-        if odds.bytes() <= LARGEST_KEPT_SUPPORT {
+        if odds.bytes() <= LARGEST_KEPT_SUPPORT.max((budget.memory_limit / 16 / MOST_KEPT_SUPPORTS) as f64) {
             self.supports.insert(odds.clone(), support.clone());
         }
         Ok(Some(support))

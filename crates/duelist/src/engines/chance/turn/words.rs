@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::integer::Int;
 use crate::model::code::{Mistake, Operator};
-use crate::model::quantity::Quantity;
+use crate::model::quantity::{Quantity, Side};
 
 /// A number itself, or below [`LEAST`] the index of a quantity that is kept aside. Equal values are equal words.
 pub(crate) type Word = i64;
@@ -54,6 +54,10 @@ impl Words {
             Int::Small(small @ LEAST..) => *small,
             _ => self.keep(Quantity::exactly(value.clone())),
         }
+    }
+
+    pub(super) fn at_least(&mut self, value: &Int) -> Word {
+        self.keep(Quantity { side: Side::AtLeast, value: value.clone() })
     }
 
     #[inline]

@@ -2,6 +2,7 @@
 
 use super::{play, rules_of};
 use crate::model::setup::Setup;
+use crate::{Cancel, Fight, Options};
 
 fn repeated(count: usize, separator: &str, part: impl Fn(usize) -> String) -> String {
     (1..=count).map(part).collect::<Vec<_>>().join(separator)
@@ -74,6 +75,10 @@ fn what_is_too_large_is_refused() {
     assert_refused("param p = if x > 0 then 1 / 0 else 2 / 0; action a { x = p }", "is a constant");
     assert_refused("action a charges if x > 0 then 1 // 0 else 2 // 0 { }", "is a constant");
     assert_refused("var l = fill(100_001, 0); action a { }", "100,000 entries");
+    assert_refused("var l = fill(1000, fill(1000, 0)); action a { }", "100,000 entries in all");
+    assert_refused("action a { x = sum(i for i in 1..1e18) }", "100,000 entries");
+    assert_refused(&(ladder("param p0 = 1", "param p@ = [p~]", 80) + "action a { }"), "at most 16 deep");
+    assert_refused("action a { x = sort([x + i for i in 1..9999])[1] }", "too large");
     assert_refused("var y = 1e18 * 1e18 * 41; action a { }", "4e37");
     assert_refused("action a[i in 1..101, j in 1..100] { }", "10,000 actions");
     assert_refused("action a[i in 1..1e18] { }", "10,000 actions");
@@ -88,4 +93,27 @@ fn what_is_too_large_is_refused() {
         rules_of("var x = 1; action a[k in 1..1e4] { for i in 1..1e7 { x += k } }; minimize x", &Setup::default())
             .is_ok()
     );
+}
+
+#[test]
+fn compiling_keeps_to_the_users_limits() {
+    let refusal = |text: String, options: Options| {
+        let fight = Fight::parse("test.fight", &format!("var x = 0\n{text}\naction z {{ }}\nminimize turns")).unwrap();
+        fight.check(&Setup::default(), &options).unwrap_err().diagnostics()[0].message().to_owned()
+    };
+    let locals = repeated(50, "; ", |n| format!("let l{n} = fill(100_000, x)"));
+    for text in [
+        ladder("", "param p@ = fill(100_000, @)", 50),
+        ladder("param p0 = fill(50_000, 0)", "param p@ = p0", 500),
+        ladder("", "var v@ = fill(20_000, 0)", 40),
+        format!("action a {{ {locals} }}"),
+        "action a[i in 1..9000] { for j in 1..2 { x += i }; x = sum(x * k for k in 1..30) }".into(),
+    ] {
+        assert!(refusal(text, Options::default().memory_limit(64 << 20)).contains("memory limit"));
+    }
+    let cancel = Cancel::default();
+    cancel.cancel();
+    for text in ["param p = fill(100_000, 0)", "start { for i in 1..1e6 { x += i } }"] {
+        assert!(refusal(text.into(), Options::default().cancel(cancel.clone())).contains("interrupted"));
+    }
 }

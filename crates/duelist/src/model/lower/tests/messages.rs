@@ -1,10 +1,10 @@
 //! What users read.
 
-use super::bound;
+use super::bound_of;
 use crate::model::setup::Setup;
 
 fn told(text: &str, setup: &Setup) -> String {
-    match bound(text, setup) {
+    match bound_of(text, setup) {
         Ok(bound) => bound.warnings.iter().map(|warning| format!("{warning}\n\n")).collect(),
         Err(error) => format!("{error}\n\n"),
     }
@@ -63,4 +63,54 @@ action habit when spent > 0 { boss[0] -= 1 }
 win max(boss) <= 0
 minimize spent";
     insta::assert_snapshot!(told(text, &Setup::default()));
+}
+
+#[test]
+fn errors_in_data() {
+    let text = "enum Mood { calm, wild }
+param hero = {hp: 9, crit: 0.5}
+var me = hero
+var it = hero
+var mood = calm
+var n = 1
+timer t = false
+action a { n = me.hpp; n = me; it.crit = 1; mood = 1; n = mood + 1; mood = Mood.wild }
+action b { n = [{a: 1}, {b: 1}][n].a; n = len([[1], [1, 2]][n]); n = len([i for i in 1..3 if i > n]) }
+action c { n = max(2d20); n = max(4d6); n = count(5d6 >= 5); n = 3d6kh4; n = binomial(5, 30); n = 1d1! }
+action d[m in [hero]] { }
+minimize turns";
+    let plain =
+        "param party = [{hp: 9}]\nvar team = party\naction a charges 2 recharge 3 { team[1].hp -= 1 }\nminimize turns";
+    let setups = [
+        Setup::default().parameter("party[2].hp", 1),
+        Setup::default().parameter("party[1].hp", true),
+        Setup::default().parameter("party[1].hp", 1).parameter("party[1]", "{hp: 2}"),
+        Setup::default().state("team[1].mp", 1).state("charges of a", 3),
+    ];
+    let in_setups = setups.iter().map(|setup| told(plain, setup));
+    insta::assert_snapshot!(in_setups.fold(told(text, &Setup::default()), |all, next| all + &next));
+}
+
+#[test]
+fn one_draw_in_every_entry_gets_a_warning() {
+    let fight = |list| format!("var x = 0; action a {{ let d = 1d6; x = max({list}) }}; minimize x");
+    assert!(told(&fight("fill(2, 1d20)"), &Setup::default()).contains("write `[1d20 for i in 1..2]`"));
+    assert_eq!(told(&fight("fill(2, d)"), &Setup::default()), "");
+}
+
+#[test]
+fn a_death_penalty_is_no_cost_of_the_blow_before_it() {
+    let fight = |rest| {
+        format!(
+            "var boss = 9; var hp = 9; var time = 0; action a {{ boss -= 3; {rest} }}; win boss <= 0; minimize time"
+        )
+    };
+    for (rest, warns) in [
+        ("hp -= 4; if hp <= 0 { time += 300; hp = 9 }", false),
+        ("if chance(0.1) { time += 300; boss = 9 }", false),
+        ("if hp > 5 { time += 3 }", true),
+        ("if hp > 5 { hp = 0; boss -= 1; time += 3 }; time += 1", true),
+    ] {
+        assert_eq!(told(&fight(rest), &Setup::default()).contains("is skipped"), warns, "{rest}");
+    }
 }

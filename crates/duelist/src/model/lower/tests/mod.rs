@@ -1,5 +1,6 @@
 //! The lowerer is tested by playing what it compiles.
 
+mod data;
 mod expressions;
 mod limits;
 mod messages;
@@ -7,20 +8,12 @@ mod semantics;
 
 use std::collections::VecDeque;
 
-use super::{Bound, lower, rules_of};
-use crate::base::error::Error;
+use super::{bound_of, rules_of};
 use crate::base::integer::Int;
-use crate::base::source::{FileId, SourceMap};
-use crate::language::parse;
 use crate::model::code::{Draw, Mistake, Operator};
 use crate::model::game::{Arithmetic, Game, Plain};
 use crate::model::quantity::Quantity;
 use crate::model::setup::Setup;
-
-fn bound(text: &str, setup: &Setup) -> Result<Bound, Error> {
-    let sources = SourceMap::new("test.fight", text);
-    lower(&sources, &parse(&sources, FileId::MAIN)?.file, setup)
-}
 
 /// Draws come from a script, and their operands are noted.
 struct Scripted {
@@ -92,11 +85,10 @@ fn bundled_fights_bind_without_warnings_and_describe_their_parameters() {
     let texts: Vec<_> = files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap()).collect();
     assert_eq!(texts.len(), crate::Fight::bundled_names().count(), "every fight in the folder is bundled");
     for text in texts {
-        let sources = SourceMap::new("test.fight", &text);
-        let parsed = parse(&sources, FileId::MAIN).unwrap();
-        let bound = lower(&sources, &parsed.file, &Setup::default()).unwrap_or_else(|error| panic!("{error}"));
-        assert_eq!([parsed.warnings, bound.warnings].concat(), [], "{text}");
+        let fight = crate::Fight::parse("test.fight", &text).unwrap_or_else(|error| panic!("{error}"));
+        let bound = fight.bind(&Setup::default()).unwrap_or_else(|error| panic!("{error}"));
+        assert_eq!(bound.warnings, [], "{text}");
         assert!(text.starts_with("# ") && bound.parameters.iter().all(|it| !it.description.is_empty()), "{text}");
-        assert_eq!(super::parameters(&sources, &parsed.file, &Setup::default()).unwrap(), bound.parameters);
+        assert_eq!(fight.parameters(&Setup::default()).unwrap(), bound.parameters);
     }
 }

@@ -1,6 +1,6 @@
 //! One small fight for each rule of the language.
 
-use super::{bound, play, play_with, rules_of};
+use super::{bound_of, play, play_with, rules_of};
 use crate::model::code::{Expr, Statement};
 use crate::model::setup::Setup;
 
@@ -128,7 +128,7 @@ fn a_setup_overrides_parameters_states_and_the_goal() {
     let setup = Setup::default().parameter("a", "1e1").state("l[ 2 ]", "a - 1").state("m", "[5, 6]").state("on", false);
     let setup = setup.state("charges of go", 5).goal("maximize x within a // 5 turns");
     assert_eq!(play_with(fight, &setup, "go go", &[]), "10 1 9 5 6 0 3 OutOfTurns");
-    let values = bound(fight, &setup).unwrap().parameters.into_iter().map(|it| it.value.to_string());
+    let values = bound_of(fight, &setup).unwrap().parameters.into_iter().map(|it| it.value.to_string());
     assert_eq!(values.collect::<Vec<_>>(), ["10", "[10, 5/2]", "true"]);
 }
 

@@ -72,6 +72,7 @@ impl Arithmetic for Odometer {
             Draw::Dice { .. } => return Ok(Int::Small((0..numbers[0]).map(|_| self.roll(1, numbers[1])).sum())),
             Draw::Chance { .. } => (0, vec![numbers[1] - numbers[0], numbers[0]]),
             Draw::Weighted(_) => (1, numbers),
+            Draw::Pool { .. } | Draw::Binomial { .. } => unreachable!("these fights have no pools"),
         };
         let index = self.spin(weights.len() as i64);
         self.chance *= weights[index as usize] as f64 / weights.iter().sum::<i64>() as f64;
