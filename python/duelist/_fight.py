@@ -79,6 +79,7 @@ class Fight:
         state: Mapping[str, object] | None = None,
         beside: Sequence[str] | None = None,
         exact: bool | None = None,
+        precision: float | None = None,
         brief: bool | None = None,
         luck: Literal["best", "worst"] | None = None,
         seed: int | None = None,
@@ -95,6 +96,7 @@ class Fight:
             state: Starts these variables elsewhere.
             beside: Strategies that a sweep sets beside its answers.
             exact: Gives a `Fraction` where a float would do.
+            precision: Takes a float as solved once its bounds differ by at most this part of it; 1e-9 by default.
             brief: Gives the value alone, with no policy, outlook or comparison.
             luck: Lets every draw go for, or against, the player.
             seed: Throws the dice of `replay` and `advise`.
@@ -105,12 +107,15 @@ class Fight:
         """
         if time_limit is not None and not time_limit >= 0:
             raise Error(f"time_limit must be a number of seconds, or 0 for none, not {time_limit}")
+        if precision is not None and not 1e-11 <= precision <= 0.5:
+            raise Error(f"precision must be from 1e-11 to 0.5, not {precision}")
         options: Json = {
             "goal": goal,
             "strategy": strategy,
             "state": None if state is None else _written(state),
             "beside": [beside] if isinstance(beside, str) else None if beside is None else list(beside),
             "exact": None if exact is None else bool(exact),
+            "precision": None if precision is None else float(precision),
             "brief": None if brief is None else bool(brief),
             "luck": _one_of("luck", luck, ("best", "worst")),
             "seed": _whole("seed", seed, 0, 2**64 - 1),

@@ -67,6 +67,9 @@ def test_a_rounded_value_is_a_float_between_true_bounds():
     assert isinstance(rounded.value, float) and rounded.lower <= Fraction(8, 13) <= rounded.upper
     assert rounded.outlook.mean_turns == pytest.approx(40)
     assert vampires.with_options(exact=True).solve().value == Fraction(8, 13)
+    assert vampires.with_options(precision=1e-3).solve().value == pytest.approx(8 / 13, rel=1e-3)
+    with pytest.raises(duelist.Error, match="precision must be from"):
+        vampires.with_options(precision=0)
 
 
 def test_a_fraction_may_have_any_length():

@@ -62,7 +62,7 @@ export type Request = {
 /**
  * Names, with values as the language writes them.
  */
-parameters: Array<[string, string]>, state: Array<[string, string]>, goal: string | null, strategy: string | null, engine: string | null, luck: string | null, exact: boolean, brief: boolean, seed: number | null, threads: number | null, 
+parameters: Array<[string, string]>, state: Array<[string, string]>, goal: string | null, strategy: string | null, engine: string | null, luck: string | null, exact: boolean, precision: number | null, brief: boolean, seed: number | null, threads: number | null, 
 /**
  * In seconds, and 0 for none.
  */

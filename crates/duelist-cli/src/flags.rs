@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::PossibleValuesParser;
-use duelist::{Cancel, Engine, Luck, Options, Range, Setup};
+use duelist::{Cancel, Engine, Luck, Options, Precision, Range, Setup};
 
 use crate::exit::Failure;
 
@@ -71,6 +71,9 @@ pub(crate) struct Solver {
     /// Give a fraction, never a decimal
     #[arg(long)]
     pub(crate) exact: bool,
+    /// Take a decimal as solved once its bounds differ by at most this part of it
+    #[arg(long, value_name = "P", default_value = "1e-9", value_parser = precision, allow_negative_numbers = true)]
+    precision: Precision,
     /// Let every draw go for, or against, the player
     #[arg(long, value_parser = ["best", "worst"])]
     luck: Option<String>,
@@ -79,6 +82,10 @@ pub(crate) struct Solver {
     /// Say on standard error why each engine was chosen or declined
     #[arg(long, short)]
     pub(crate) verbose: bool,
+}
+
+fn precision(text: &str) -> Result<Precision, String> {
+    text.parse().map_err(|error: duelist::Error| error.diagnostics()[0].message().into())
 }
 
 impl Parameters {
@@ -113,7 +120,7 @@ impl Limits {
 
 impl Solver {
     pub(crate) fn options(&self, cancel: Cancel) -> Options {
-        let options = self.limits.options(cancel).exact(self.exact);
+        let options = self.limits.options(cancel).exact(self.exact).precision(self.precision);
         let luck = self.luck.iter().map(|luck| if luck == "best" { Luck::Best } else { Luck::Worst });
         let options = luck.fold(options, Options::luck);
         Engine::ALL.iter().copied().filter(|engine| engine.name() == self.engine).fold(options, Options::engine)

@@ -97,3 +97,29 @@ fn a_seed_plays_one_fight_out_the_same_way_each_time() {
     assert!(planned.contains(&"won".into()) && planned.contains(&"lost".into()), "{planned:?}");
     assert_eq!(folder.json("replay potions H=1000 K=20 --seed 3")["ending"], "won");
 }
+
+#[test]
+fn a_precision_lets_the_bounds_lie_further_apart() {
+    let folder = Folder::with(
+        "var hp = 9; action bet { hp += if chance(0.45) then 1 else -1; if chance(0.001) { hp = -9 } }
+        win hp == 0; lose hp < 0; maximize chance",
+    );
+    let [rough, fine] = ["1e-3", "1e-9"].map(|it| folder.json(&format!("solve f.fight --brief --precision {it}")));
+    let gap = |answer: &serde_json::Value| number(&answer["upper"]) - number(&answer["lower"]);
+    assert_eq!((&rough["status"], &fine["status"]), (&"solved".into(), &"solved".into()));
+    assert!(gap(&fine) < 1e-9 && gap(&rough) < 1e-3, "{rough} {fine}");
+    assert!((number(&rough["lower"])..number(&rough["upper"])).contains(&number(&fine["value"])), "{rough} {fine}");
+}
+
+#[test]
+fn the_best_play_is_at_least_as_good_as_a_strategy() {
+    let folder = Folder::with(
+        "var foe = 40; var piles = fill(12, 0)
+        action hoard[i in 1..12] { piles[i] += 1d3 }
+        action hit { foe -= 1 + piles[1d12] // 50; if chance(0.01) { foe = 99 } }
+        win foe <= 0; lose foe == 99; maximize chance; strategy plain { hit }",
+    );
+    let answer = folder.json("solve f.fight --strategy plain --memory-limit 16M");
+    let best = &answer["best"];
+    assert!(best["status"] == "stopped" && best["lower"] == answer["lower"], "{answer}");
+}

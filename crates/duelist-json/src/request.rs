@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use duelist::{Engine, Error, Grid, Luck, Options, Range, Setup};
+use duelist::{Engine, Error, Grid, Luck, Options, Precision, Range, Setup};
 use serde::Deserialize;
 
 type Pairs = Vec<(String, String)>;
@@ -20,6 +20,7 @@ pub struct Request {
     engine: Option<String>,
     luck: Option<String>,
     exact: bool,
+    precision: Option<f64>,
     brief: bool,
     seed: Option<u64>,
     threads: Option<usize>,
@@ -51,6 +52,8 @@ impl Request {
     /// How to solve it.
     pub fn options(&self) -> Options {
         let options = Options::default().exact(self.exact).brief(self.brief);
+        let options =
+            self.precision.and_then(|part| Precision::new(part).ok()).into_iter().fold(options, Options::precision);
         let engine = Engine::ALL.iter().copied().filter(|engine| Some(engine.name()) == self.engine.as_deref());
         let luck = self.luck.iter().map(|luck| if luck == "best" { Luck::Best } else { Luck::Worst });
         let time = self.time_limit.map(|it| Duration::try_from_secs_f64(it).ok().filter(|_| it > 0.0));

@@ -52,6 +52,7 @@ pub use base::budget::{Cancel, Progress};
 pub use base::error::{Diagnostic, Error};
 pub use base::number::Number;
 pub use engines::classic;
+pub use engines::precision::Precision;
 pub use engines::solver::{Engine, Luck};
 pub use language::Imports;
 pub use model::setup::{Parameter, Setup, Value};

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::base::budget::{Budget, Cancel, Listener, Progress};
+use crate::engines::precision::Precision;
 use crate::engines::solver::{Engine, Luck, Settings};
 
 /// The engine and the limits of a call. By default: any engine, every core, 60 seconds and 4 GiB.
@@ -12,6 +13,7 @@ use crate::engines::solver::{Engine, Luck, Settings};
 pub struct Options {
     pub(crate) engine: Option<Engine>,
     pub(crate) is_exact: bool,
+    pub(crate) precision: Precision,
     pub(crate) is_brief: bool,
     pub(crate) luck: Option<Luck>,
     pub(crate) seed: Option<u64>,
@@ -28,6 +30,7 @@ impl Default for Options {
         Options {
             engine: None,
             is_exact: false,
+            precision: Precision::default(),
             is_brief: false,
             luck: None,
             seed: None,
@@ -50,6 +53,11 @@ impl Options {
     /// Asks for a fraction where a decimal would do. In a fight without chance every value is exact anyway.
     pub fn exact(self, is_exact: bool) -> Options {
         Options { is_exact, ..self }
+    }
+
+    /// Takes a decimal as solved once its bounds are this close, which can save time.
+    pub fn precision(self, precision: Precision) -> Options {
+        Options { precision, ..self }
     }
 
     /// Asks for the value alone: no policy, outlook or comparison with the best play, which can take far longer.
@@ -99,8 +107,8 @@ impl Options {
 
     /// For any fight but a bundled contest fight.
     pub(crate) fn settings(&self) -> Settings {
-        let Options { engine, is_exact, is_brief, luck, table_rows, .. } = *self;
-        Settings { engine, is_exact, is_brief, luck, table_rows, ..Settings::default() }
+        let Options { engine, is_exact, precision, is_brief, luck, table_rows, .. } = *self;
+        Settings { engine, is_exact, precision, is_brief, luck, table_rows, ..Settings::default() }
     }
 
     /// Starts the clock.

@@ -4,6 +4,7 @@ pub(crate) mod chance;
 pub mod classic;
 pub(crate) mod leap;
 pub(crate) mod outcome;
+pub(crate) mod precision;
 pub(crate) mod reasons;
 pub(crate) mod scout;
 pub(crate) mod search;

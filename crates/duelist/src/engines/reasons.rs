@@ -97,11 +97,12 @@ pub(crate) enum Argument {
     /// The best plan was found with no turn limit.
     KeepsToLimit,
     Swept {
-        rows: usize,
-        lanes: usize,
-        lane: Slot,
+        explored: u32,
+        met: u32,
+        /// The lanes of all nodes together.
+        states: u64,
+        lane: Option<Slot>,
         threads: usize,
-        error: f64,
     },
     TableKeeps {
         kept: Vec<Slot>,
@@ -196,5 +197,17 @@ pub(crate) enum Objection {
     BoundNotMet,
     BreaksTurnLimit,
     DoesNotReplay,
-    NotDense(String),
+    NotDense(NotDense),
+}
+
+/// Why dense sweeps leave a fight to the table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum NotDense {
+    Fractions,
+    LargeNumbers,
+    LongRules,
+    MixedRewards,
+    Fault,
+    Unsettled,
+    Borderline,
 }

@@ -2,6 +2,7 @@
 
 use super::classic::Contest;
 use super::outcome::{Attempt, Partial};
+use super::precision::Precision;
 use super::reasons::Objection;
 use crate::analysis::Analysis;
 use crate::base::budget::Budget;
@@ -39,6 +40,7 @@ pub(crate) struct Problem<'r> {
 pub(crate) struct Settings {
     pub(crate) engine: Option<Engine>,
     pub(crate) is_exact: bool,
+    pub(crate) precision: Precision,
     /// Whether the value alone is wanted.
     pub(crate) is_brief: bool,
     pub(crate) luck: Option<Luck>,
@@ -99,6 +101,14 @@ impl<'r> Problem<'r> {
 impl Default for Settings {
     fn default() -> Settings {
         let contest = Err(Objection::NotBundled);
-        Settings { engine: None, is_exact: false, is_brief: false, luck: None, table_rows: 30, contest }
+        Settings {
+            engine: None,
+            is_exact: false,
+            precision: Precision::DEFAULT,
+            is_brief: false,
+            luck: None,
+            table_rows: 30,
+            contest,
+        }
     }
 }

@@ -9,6 +9,8 @@ use crate::model::Objective;
 pub(super) struct Known {
     objective: Objective,
     best: Option<(Play, Method)>,
+    /// With chance: some policy does at least this well.
+    reached: Option<RBig>,
     bound: Option<(RBig, Method)>,
     breadth: Option<f64>,
 }
@@ -16,13 +18,22 @@ pub(super) struct Known {
 impl Known {
     /// `strategy` is the play of a strategy that is being compared.
     pub(super) fn new(objective: Objective, strategy: Option<Play>) -> Known {
-        Known { objective, best: strategy.map(|play| (play, Method::Strategy)), bound: None, breadth: None }
+        Known {
+            objective,
+            best: strategy.map(|play| (play, Method::Strategy)),
+            reached: None,
+            bound: None,
+            breadth: None,
+        }
     }
 
-    pub(super) fn absorb(&mut self, Partial { best, bound, breadth, .. }: Partial, method: Method) {
+    pub(super) fn absorb(&mut self, Partial { best, reached, bound, breadth }: Partial, method: Method) {
         let is_better = |value, other| self.objective.is_better(value, other);
         let is_best = best.as_ref().is_some_and(|new| self.value().is_none_or(|old| is_better(&new.value, old)));
         let is_tighter = bound.as_ref().is_some_and(|new| self.bound().is_none_or(|old| is_better(old, new)));
+        if reached.as_ref().is_some_and(|new| self.reached.as_ref().is_none_or(|old| is_better(new, old))) {
+            self.reached = reached;
+        }
         if is_best {
             self.best = best.map(|play| (play, method));
         }
@@ -50,7 +61,8 @@ impl Known {
     }
 
     pub(super) fn partial(&self) -> Partial {
-        Partial::new(self.best.as_ref().map(|best| best.0.clone()), self.bound().cloned())
+        let best = self.best.as_ref().map(|best| best.0.clone());
+        Partial { reached: self.reached.clone(), ..Partial::new(best, self.bound().cloned()) }
     }
 
     /// The claim, if the best plan meets the bound.

@@ -74,16 +74,18 @@ impl Run<'_> {
         let mut standing = None;
         match attempt {
             Err(objection) => note.result = Err(objection),
-            Ok(claim) => {
+            Ok(mut claim) => {
                 note.argument.clone_from(&claim.argument);
-                if let Outcome::Stopped(stop, partial) = &claim.outcome {
+                if let Outcome::Stopped(stop, partial) = &mut claim.outcome {
                     self.known.absorb(partial.clone(), claim.method);
+                    *partial = self.known.partial();
                     (note.result, note.best) = (Ok(Some(*stop)), self.known.value().cloned());
                     if *stop != Stop::Work || matches!(claim.method, Method::Search | Method::Leap) {
                         self.last_stop = Some((claim.method, *stop));
                     }
                 }
-                standing = (step.is_last || note.result == Ok(None)).then_some(claim);
+                let is_final = step.is_last && note.result != Ok(Some(Stop::Work));
+                standing = (is_final || note.result == Ok(None)).then_some(claim);
             }
         }
         self.log.push(note);

@@ -97,7 +97,7 @@ pub(crate) struct Step {
     pub(crate) work: Option<u64>,
     share: Option<f64>,
     longest: Option<Duration>,
-    /// Whether its claim stands, settled or not, unless it declines.
+    /// Whether its claim stands, settled or not, unless it declines or has time and memory to spare.
     pub(super) is_last: bool,
 }
 

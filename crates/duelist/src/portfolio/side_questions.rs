@@ -37,21 +37,31 @@ pub(super) fn answer(rules: &Rules, settings: &Settings, solution: &mut Solution
     } else if settings.luck.is_some() {
         return;
     }
-    let extras = &mut solution.extras;
+    let (extras, decimal) = (&mut solution.extras, Settings { is_exact: false, ..settings.clone() });
     match (&solution.outcome, solution.outcome.value()) {
         (Outcome::Unwinnable(_), _) if !rules.wins.is_empty() => {
-            extras.best_chance = value_alone(&rules.for_best_chance(), false, &budget.share(CHANCE_SHARE));
+            extras.best_chance = value_alone(&rules.for_best_chance(), &decimal, &budget.share(CHANCE_SHARE));
         }
         (Outcome::Expected { policy: Some(policy), .. }, Some(best)) => {
             (extras.outlook, extras.rules_of_thumb) = side_by_side(
                 budget,
                 |budget| outlook::of(rules, &**policy, budget),
-                |budget| free.is_none().then(|| rules_of_thumb(rules, &**policy, &best, budget)).flatten(),
+                |budget| free.is_none().then(|| rules_of_thumb(rules, &decimal, &**policy, &best, budget)).flatten(),
             );
         }
         _ => {}
     }
-    extras.best_play = free.and_then(|free| value_alone(&free, settings.is_exact, &budget.share(CHANCE_SHARE)));
+    extras.best_play = free.and_then(|free| value_alone(&free, settings, &budget.share(CHANCE_SHARE)));
+    // Where being stuck does not qualify, a free player can do all that the strategy does.
+    if let Some(Solution { outcome: Outcome::Stopped(_, partial), .. }) = extras.best_play.as_deref_mut()
+        && let Outcome::Expected { lower, upper, .. } = &solution.outcome
+        && !rules.wins.is_empty()
+    {
+        let [reached, _] = rules.goal.objective.worst_first([lower, upper]);
+        if partial.reached.as_ref().is_none_or(|known| rules.goal.objective.is_better(reached, known)) {
+            partial.reached = Some(reached.clone());
+        }
+    }
 }
 
 fn best_play(free: &Rules, settings: &Settings, played: &Solution, budget: &Budget) -> Option<Box<Solution>> {
@@ -63,9 +73,9 @@ fn best_play(free: &Rules, settings: &Settings, played: &Solution, budget: &Budg
     run(free, settings, known, &budget).ok().map(Box::new)
 }
 
-fn value_alone(rules: &Rules, is_exact: bool, budget: &Budget) -> Option<Box<Solution>> {
+fn value_alone(rules: &Rules, settings: &Settings, budget: &Budget) -> Option<Box<Solution>> {
     budget.check().ok()?;
-    let settings = Settings { engine: Some(Engine::Chance), is_exact, is_brief: true, ..Settings::default() };
+    let settings = Settings { engine: Some(Engine::Chance), is_brief: true, ..settings.clone() };
     run(rules, &settings, None, &Budget { listener: None, ..budget.clone() }).ok().map(Box::new)
 }
 
@@ -87,6 +97,7 @@ fn side_by_side<A: Send, B>(
 
 fn rules_of_thumb(
     rules: &Rules,
+    settings: &Settings,
     policy: &dyn Policy,
     best: &RBig,
     budget: &Budget,
@@ -100,12 +111,12 @@ fn rules_of_thumb(
     let solved = dropped.filter_map(|dropped| {
         let lines = &imitation.lines[dropped..];
         let rules = Rules { strategy: Some(imitation.strategy(lines)), ..rules.clone() };
-        Some((lines, (value_alone(&rules, false, budget)?.outcome.value()? - best).abs().to_f64().value()))
+        Some((lines, (value_alone(&rules, settings, budget)?.outcome.value()? - best).abs().to_f64().value()))
     });
     let solved: Vec<_> = solved.collect();
     let least = solved.iter().map(|it| it.1).reduce(f64::min)?;
     // Gaps within the rounding of the values are ties.
-    let slack = best.to_f64().value().abs() * 1e-9;
+    let slack = best.to_f64().value().abs() * settings.precision.part();
     let (lines, given_up) = solved.into_iter().rfind(|it| it.1 <= least * BREVITY + slack)?;
     Some((written(lines), Some(given_up)))
 }

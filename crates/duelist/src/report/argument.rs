@@ -65,10 +65,10 @@ pub(crate) fn clauses(rules: &Rules, argument: &Argument, outcome: &Outcome) -> 
             };
         }
         Argument::KeepsToLimit => "the best plan with no turn limit keeps to the limit".into(),
-        Argument::Swept { rows, lanes, lane, threads, error } => format!(
-            "swept {rows} rows of {lanes} lanes along {}, on {threads} thread(s), with a relative error under {error:.1e}",
-            rules.variables[*lane].name
-        ),
+        Argument::Swept { explored, met, states, lane, threads } => {
+            let along = lane.map(|lane| format!(", with {states} lanes along {}", rules.variables[lane].name));
+            format!("swept {explored} nodes of {met} met{}, on {threads} thread(s)", along.unwrap_or_default())
+        }
         Argument::TableKeeps { kept, added } => {
             format!("a state of the table keeps {}; its moves add up {}", names(rules, kept), names(rules, added))
         }

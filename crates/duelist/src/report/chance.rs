@@ -42,6 +42,10 @@ pub(super) fn headline(rules: &Rules, answer: &Answer) -> String {
 fn result(rules: &Rules, answer: &Answer, value: &Number) -> String {
     let (near, full) = (value.to_f64(), answer.format(value));
     let is_whole = !answer.is_decimal && value.0.denominator().is_one();
+    let is_rough = |(lower, upper): &(&Number, &Number)| upper.to_f64() - lower.to_f64() > TOLERANCE * near.abs();
+    let rough = answer.lower.as_ref().zip(answer.upper.as_ref()).filter(is_rough);
+    let full =
+        rough.map_or(full, |(lower, upper)| format!("from {} to {}", answer.format(lower), answer.format(upper)));
     let detail = match full {
         _ if is_whole || answer.is_decimal && full == short(near) => String::new(),
         long if long.len() > LONGEST_FRACTION => {

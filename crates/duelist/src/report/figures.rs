@@ -18,10 +18,10 @@ pub(super) fn bound(value: &RBig, towards: Towards) -> RBig {
     unit * if let Towards::Down = towards { scaled.floor() } else { scaled.ceil() }
 }
 
-/// A short decimal between two others.
+/// A short decimal between two others, with no digit past the first in which they may differ.
 pub(super) fn between(lower: &RBig, upper: &RBig) -> RBig {
     let middle = (lower + upper) / RBig::from(2);
-    let unit = unit(&middle, DIGITS - 1);
+    let unit = unit(&middle, DIGITS - 1).max(if lower < upper { unit(&(upper - lower), 1) } else { RBig::ZERO });
     (&unit * (middle / &unit).round()).clamp(lower.clone(), upper.clone())
 }
 

@@ -1,5 +1,6 @@
 //! Why an engine does not apply.
 
+use crate::engines::reasons;
 use crate::engines::reasons::Objection::{self, *};
 use crate::model::Rules;
 
@@ -14,7 +15,13 @@ pub(crate) fn clause(rules: &Rules, objection: &Objection) -> String {
             return format!("{} takes too many values for a rotation beside {}", name(variable), name(counter));
         }
         RotationChanges(counter) => return format!("the rotation changes with the value of {}", name(counter)),
-        NotDense(why) => why,
+        NotDense(reasons::NotDense::Fractions) => "it gives no exact fractions",
+        NotDense(reasons::NotDense::LargeNumbers) => "a number does not fit 64 bits",
+        NotDense(reasons::NotDense::LongRules) => "the rules are too long",
+        NotDense(reasons::NotDense::MixedRewards) => "the goal both rises and falls in play",
+        NotDense(reasons::NotDense::Fault) => "some play meets a mistake, or a number that does not fit 64 bits",
+        NotDense(reasons::NotDense::Unsettled) => "the value of a loop does not settle",
+        NotDense(reasons::NotDense::Borderline) => "the value may be a whole number, which rounding would hide",
         Draws => "the fight draws by chance",
         Strategy => "a strategy leaves no choice to make",
         NoStrategy => "no strategy was given",

@@ -96,6 +96,15 @@ impl<U: Unit, E: Extents> Interner<U, E> {
         self.table.len()
     }
 
+    pub(crate) fn clear(&mut self)
+    where
+        E: Default,
+    {
+        self.units.clear();
+        self.extents = E::default();
+        self.table.clear();
+    }
+
     /// Of all keys together.
     pub(crate) fn units(&self) -> usize {
         self.units.len()

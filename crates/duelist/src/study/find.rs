@@ -17,6 +17,7 @@ use crate::api::options::Options;
 use crate::base::budget::{Budget, Progress};
 use crate::base::error::{Diagnostic, Error};
 use crate::base::number::Number;
+use crate::engines::precision::Precision;
 use crate::model::Goal;
 use crate::model::setup::Setup;
 use crate::report::answer::{Answer, Status};
@@ -229,7 +230,7 @@ impl Finder<'_> {
         self.condition.verdict(&names, standing, &self.goal).ok()?
     }
 
-    /// Goes on only if the condition fails here. Where a decimal is too near to tell, the fraction decides.
+    /// Goes on only if the condition fails here. Where a decimal is too near to tell, a finer one or the fraction decides.
     fn judge(&mut self, index: u64, worth: Result<Worth, Error>, known: Standing) -> Result<(), SearchEnd> {
         let decide = |finder: &Self, worth: &Worth| {
             let names = Known::names(&finder.sweep.fight.parameters(&finder.sweep.setup_at(index))?);
@@ -237,7 +238,14 @@ impl Finder<'_> {
         };
         let verdict = worth.and_then(|worth| match decide(self, &worth)? {
             None if worth.status == Status::Solved && worth.is_decimal => {
-                let exact = self.solve(index, &self.sweep.options.clone().exact(true), &self.budget.clone())?;
+                let (options, budget) = (self.sweep.options.clone(), self.budget.clone());
+                if options.precision > Precision::default() {
+                    let finer = self.solve(index, &options.clone().precision(Precision::default()), &budget)?;
+                    if let Some(verdict) = decide(self, &finer)? {
+                        return Ok(Some(verdict));
+                    }
+                }
+                let exact = self.solve(index, &options.exact(true), &budget)?;
                 decide(self, &exact)
             }
             verdict => Ok(verdict),

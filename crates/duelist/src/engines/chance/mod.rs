@@ -1,6 +1,6 @@
 //! The chance engine: the best chance or expected value of a fight that draws, with proved bounds or as a fraction.
 //!
-//! A regular fight is swept in dense rows, and any other goes through a table of its reachable states.
+//! Decimals come from dense sweeps. Fractions, and what floating point cannot settle, come from a table of states.
 //! `docs/internals/chance.md` has the details.
 
 mod dense;
@@ -16,6 +16,7 @@ use std::sync::Arc;
 use dashu_ratio::RBig;
 
 pub(crate) use super::outcome::{Course, Policy};
+use super::precision::Precision;
 use super::reasons::Cause;
 use crate::base::budget::Stop;
 use crate::model::code::Fault;
@@ -23,16 +24,20 @@ use crate::plan::Plan;
 pub(crate) use solvers::{DenseSweep, LuckGame, StateTable};
 pub(crate) use table::explosions::MOST_EXPLOSIONS;
 
+/// The memory of the program itself, its stacks and the rules.
+const RESERVED: usize = 12 << 20;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Request {
     pub(crate) is_exact: bool,
+    pub(crate) precision: Precision,
     /// Without it, the answer need not carry a policy.
     pub(crate) wants_policy: bool,
 }
 
 /// Values are the goal's own, not scores.
 pub(crate) enum Verdict {
-    /// The bounds are equal if it is exact, and otherwise differ by at most 5 * 10^-10 of the value.
+    /// The bounds are equal if it is exact, and otherwise as close as was asked.
     Solved {
         lower: RBig,
         upper: RBig,
@@ -55,9 +60,10 @@ pub(crate) enum Verdict {
 pub(crate) mod apart {
     use super::{Request, Verdict};
     use crate::base::budget::Budget;
+    use crate::engines::reasons::NotDense;
     use crate::model::Rules;
 
-    pub(crate) fn dense(rules: &Rules, request: Request, budget: &Budget) -> Result<Verdict, String> {
+    pub(crate) fn dense(rules: &Rules, request: Request, budget: &Budget) -> Result<Verdict, NotDense> {
         super::dense::solve(rules, request, budget, &mut Vec::new())
     }
 

@@ -4,7 +4,7 @@ use super::{Request, Verdict, dense, luck, table};
 use crate::base::budget::Budget;
 use crate::engines::outcome::{Attempt, Claim, Outcome, Partial, Play};
 use crate::engines::reasons::{Argument, Cause, Method, Objection};
-use crate::engines::solver::{Problem, Solver};
+use crate::engines::solver::{Problem, Settings, Solver};
 
 pub(crate) struct DenseSweep;
 pub(crate) struct StateTable;
@@ -63,7 +63,8 @@ impl Solver for LuckGame {
 }
 
 fn request(problem: &Problem) -> Request {
-    Request { is_exact: problem.settings.is_exact, wants_policy: !problem.settings.is_brief }
+    let Settings { is_exact, precision, is_brief, .. } = *problem.settings;
+    Request { is_exact, precision, wants_policy: !is_brief }
 }
 
 fn claim(problem: &Problem, verdict: Verdict, argument: Vec<Argument>) -> Claim {

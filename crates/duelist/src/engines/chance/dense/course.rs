@@ -1,163 +1,153 @@
-//! Pushes the chance of being in each state forwards, turn by turn, over the live part of each row.
+//! Pushes the chance of being in each state forwards, turn by turn, over the live part of each node.
 
-use std::ops::Range;
+use std::collections::BTreeMap;
 
-use super::graph::{Edge, Phase, START};
-use super::kernel::Move;
-use super::policy::Choices;
-use super::vector::Instructions;
+use super::graph::{Graph, START};
+use super::kernel::{EndKind, Step};
+use super::lanes::Lanes;
+use super::layout::place_of;
+use super::policy::DensePolicy;
+use super::values::Instructions;
 use crate::base::budget::Budget;
 use crate::engines::chance::Course;
-use crate::model::turn::Stage;
 
-/// Less than this at the edge of a row's live part is given up, and counted in the rest.
-const NEGLIGIBLE: f64 = 1e-23;
+/// Less than this at the edge of a node's live part is given up, and counted in the rest.
+const NEGLIGIBLE: f64 = 1e-19;
 /// The pass ends when less than this is still playing.
 const OVER: f64 = 1e-13;
-const MOST_REST: f64 = 1e-12;
+/// With what is given up, what is not explored, and the rounding.
+const MOST_REST: f64 = 1e-10;
 /// What handling a term costs, in simple steps, and how many of its lanes make one.
-const TERM_WORK: u64 = 4;
+const TERM_WORK: u64 = 8;
 const LANES_IN_A_STEP: u64 = 4;
 
-/// Chances for the lanes from `first` on, counted from the floor.
+/// The chances of being at some nodes, all in the same turn.
 #[derive(Default)]
-struct Live {
-    first: usize,
-    chances: Vec<f64>,
-}
-
-impl Live {
-    fn lanes(&self) -> Range<usize> {
-        self.first..self.first + self.chances.len()
-    }
-
-    /// Grows to cover them.
-    fn cover(&mut self, lanes: Range<usize>) -> &mut [f64] {
-        if self.chances.is_empty() {
-            self.first = lanes.start;
-        } else if lanes.start < self.first {
-            let first = lanes.start.min(self.first.saturating_sub(self.chances.len() / 2));
-            self.chances.splice(..0, std::iter::repeat_n(0.0, self.first - first));
-            self.first = first;
-        }
-        self.chances.resize(self.chances.len().max(lanes.end - self.first), 0.0);
-        &mut self.chances[lanes.start - self.first..lanes.end - self.first]
-    }
-
-    fn at(&self, lanes: Range<usize>) -> &[f64] {
-        &self.chances[lanes.start - self.first..lanes.end - self.first]
-    }
-
-    fn sum(&self, lanes: Range<usize>) -> f64 {
-        self.at(lanes).iter().sum()
-    }
-}
-
-struct Pass<'c> {
-    choices: &'c Choices,
-    course: Course,
-    instructions: Instructions,
-    /// For each node.
-    lives: Vec<Live>,
-    /// The nodes that play has come to, before a choice and before a reply.
-    waiting: [Vec<u32>; 2],
-    turn: usize,
-    work: u64,
+struct Front {
+    /// For each node, its place in `parts` counted from 1, or 0.
+    places: Vec<u32>,
+    /// The lanes that may have a chance, and the chances on all the node's lanes.
+    parts: Vec<(Lanes, Vec<f64>)>,
+    unused: Vec<u32>,
+    /// The nodes by their address, so that all that flows into one comes before it flows on.
+    queue: BTreeMap<usize, Vec<u32>>,
     bytes: usize,
 }
 
-pub(super) fn of(choices: &Choices, most_work: u64, budget: &Budget) -> Option<Course> {
-    let graph = &choices.graph;
-    let mut pass = Pass {
-        choices,
-        course: Course::default(),
-        instructions: Instructions::best(),
-        lives: graph.nodes.iter().map(|_| Live::default()).collect(),
-        waiting: [Vec::new(), vec![START]],
-        turn: 0,
-        work: 0,
-        bytes: 8,
-    };
-    pass.lives[START as usize] = Live { first: graph.lanes(START) - 1, chances: vec![1.0] };
-    let room = budget.memory_limit.saturating_sub(graph.bytes()) / 4;
-    loop {
-        // Free actions lead to more choices in the same turn.
-        let has_choices = !pass.waiting[0].is_empty();
-        for node in std::mem::take(&mut pass.waiting[usize::from(!has_choices)]) {
-            let live = std::mem::take(&mut pass.lives[node as usize]);
-            pass.advance(node, &live);
-            pass.bytes -= live.chances.len() * 8;
-            if pass.work > most_work || pass.bytes + pass.turn * 16 > room || budget.check().is_err() {
-                return None;
-            }
+impl Front {
+    #[inline(always)]
+    fn chances(&mut self, graph: &Graph, node: u32, lanes: Lanes) -> &mut [f64] {
+        if self.places[node as usize] == 0 {
+            self.open(graph, node);
         }
-        if !has_choices {
-            pass.turn += 1;
-            let playing: f64 = pass.waiting[0].iter().flat_map(|&node| &pass.lives[node as usize].chances).sum();
-            if playing < OVER {
-                pass.course.rest += playing;
-                return (pass.course.rest < MOST_REST).then_some(pass.course);
-            }
-        }
+        let (live, chances) = &mut self.parts[self.places[node as usize] as usize - 1];
+        *live = live.hull(lanes);
+        &mut chances[lanes.from(graph.lanes(node).start)]
+    }
+
+    fn open(&mut self, graph: &Graph, node: u32) {
+        let place = self.unused.pop().unwrap_or_else(|| {
+            self.parts.push(Default::default());
+            self.parts.len() as u32
+        });
+        let chances = &mut self.parts[place as usize - 1].1;
+        let more = graph.lanes(node).len().saturating_sub(chances.len());
+        chances.resize(chances.len() + more, 0.0);
+        (self.places[node as usize], self.bytes) = (place, self.bytes + 8 * more + if more > 0 { 64 } else { 0 });
+        self.queue.entry(graph.addresses[place_of(graph.rows.get(node))]).or_default().push(node);
+    }
+
+    /// Moves a node's chances to `chances`, and gives their lanes.
+    fn take(&mut self, graph: &Graph, node: u32, chances: &mut Vec<f64>) -> Lanes {
+        let place = std::mem::take(&mut self.places[node as usize]);
+        self.unused.push(place);
+        let (live, own) = &mut self.parts[place as usize - 1];
+        let own = &mut own[live.from(graph.lanes(node).start)];
+        let first = own.iter().position(|&chance| chance > NEGLIGIBLE).unwrap_or(0);
+        let end = own.iter().rposition(|&chance| chance > NEGLIGIBLE).map_or(0, |last| last + 1);
+        chances.clear();
+        chances.extend_from_slice(&own[first..end]);
+        own.fill(0.0);
+        Lanes { start: first as i32, end: end as i32 }.shifted(std::mem::take(live).start)
     }
 }
 
-impl Pass<'_> {
-    fn advance(&mut self, node: u32, live: &Live) {
-        let (choices, mut lanes) = (self.choices, live.lanes());
-        let is_negligible = |chance: &&f64| **chance < NEGLIGIBLE;
-        lanes.start += live.chances.iter().take_while(is_negligible).count();
-        lanes.end -= live.at(lanes.clone()).iter().rev().take_while(is_negligible).count();
-        self.course.rest += live.sum(live.first..lanes.start) + live.sum(lanes.end..live.lanes().end);
-        self.work += 10 * TERM_WORK + live.chances.len() as u64 / LANES_IN_A_STEP;
-        let edges = choices.graph.edges(node);
-        if choices.graph.node(node).phase != Phase::Choice {
-            return edges.iter().for_each(|edge| self.follow(node, edge, live, &lanes));
-        }
-        for (lanes, action) in choices.within(node, lanes) {
-            match edges.iter().find(|edge| Some(edge.stage) == action.map(Stage::Action)) {
-                Some(edge) => self.follow(node, edge, live, &lanes),
-                // A sweep allows being stuck only where that loses.
-                None => self.end(self.turn, false, live.sum(lanes)),
-            }
-        }
-    }
-
-    fn follow(&mut self, node: u32, edge: &Edge, live: &Live, within: &Range<usize>) {
-        let graph = &self.choices.graph;
-        let index = |lane: i64| (lane - graph.floor) as usize;
-        for (term, lanes) in graph.terms(node, edge) {
-            let lanes = index(*lanes.start()).max(within.start)..index(lanes.end() + 1).min(within.end);
-            self.work += TERM_WORK + lanes.len() as u64 / LANES_IN_A_STEP;
-            let (first, count) = match term.moves {
-                _ if lanes.is_empty() => continue,
-                Move::End { qualifies } => {
-                    self.end(self.turn + usize::from(term.is_late), qualifies, term.weight * live.sum(lanes));
+pub(super) fn of(policy: &DensePolicy, most_work: u64, budget: &Budget) -> Option<Course> {
+    let (graph, instructions) = (&policy.graph, Instructions::best());
+    let [mut now, mut next] = [(); 2].map(|()| Front { places: vec![0; graph.nodes.len()], ..Front::default() });
+    let (mut course, mut chances, mut work, mut address) = (Course::default(), Vec::new(), 0, 0);
+    now.chances(graph, START, Lanes::one(0))[0] = 1.0;
+    for turn in 0.. {
+        [&mut course.wins, &mut course.losses].into_iter().for_each(|chances| chances.resize(turn + 2, 0.0));
+        // Free actions go back to the choice, so the addresses are passed again and again.
+        while let Some(&first) = now.queue.range(address..).chain(&now.queue).next().map(|entry| entry.0) {
+            address = first + 1;
+            for node in now.queue.remove(&first)? {
+                let live = now.take(graph, node, &mut chances);
+                work += 4 * TERM_WORK;
+                if live.is_empty() {
                     continue;
                 }
-                Move::Shift(by) => (lanes.start.wrapping_add_signed(by as isize), lanes.len()),
-                Move::To(lane) => (index(lane), 1),
-            };
-            let target = graph.target(edge, term);
-            let next = &mut self.lives[target as usize];
-            let length = next.chances.len();
-            if length == 0 {
-                self.waiting[usize::from(graph.node(target).phase == Phase::Reply)].push(target);
+                instructions.run(
+                    #[inline(always)]
+                    || {
+                        policy.follow(
+                            node,
+                            live,
+                            #[inline(always)]
+                            |branch, lanes| {
+                                let of = |some: Lanes| {
+                                    Some(some.meet(lanes))
+                                        .filter(|it| !it.is_empty())
+                                        .map(|it| (it, &chances[it.from(live.start)]))
+                                };
+                                for (term, target) in graph.terms(branch) {
+                                    let Some((lanes, chances)) = of(term.lanes) else { continue };
+                                    let front = if graph.kernel(branch).edges[term.edge as usize].counts_turn {
+                                        &mut next
+                                    } else {
+                                        &mut now
+                                    };
+                                    let sums = front.chances(graph, target, term.step.image(lanes));
+                                    match term.step {
+                                        Step::By(_) => sums
+                                            .iter_mut()
+                                            .zip(chances)
+                                            .for_each(|(sum, chance)| *sum += term.weight * chance),
+                                        Step::To(_) => sums[0] += term.weight * chances.iter().sum::<f64>(),
+                                    }
+                                    work += TERM_WORK + lanes.len() as u64 / LANES_IN_A_STEP;
+                                }
+                                for end in &graph.kernel(branch).ends {
+                                    let Some((_, chances)) = of(end.lanes) else { continue };
+                                    let by_turn = if end.kind == EndKind::Qualifies {
+                                        &mut course.wins
+                                    } else {
+                                        &mut course.losses
+                                    };
+                                    by_turn[turn + usize::from(end.counts_turn)] +=
+                                        end.weight * chances.iter().sum::<f64>();
+                                }
+                            },
+                        )
+                    },
+                );
             }
-            match next.cover(first..first + count) {
-                [sum] => *sum += term.weight * live.sum(lanes),
-                sums => self.instructions.accumulate(sums, &[(live.at(lanes), term.weight)]),
+            if work > most_work || now.bytes + next.bytes + 16 * turn > budget.memory_limit || budget.check().is_err() {
+                return None;
             }
-            self.bytes += (next.chances.len() - length) * 8;
+        }
+        (now, next, address) = (next, now, 0);
+        let playing = now.queue.values().flatten().map(|&node| {
+            let (live, chances) = &now.parts[now.places[node as usize] as usize - 1];
+            chances[live.from(graph.lanes(node).start)].iter().sum::<f64>()
+        });
+        let mut sums = playing.scan(0.0, |sum, more| Some(std::mem::replace(sum, *sum + more) + more));
+        if !sums.any(|sum| sum >= OVER) {
+            break;
         }
     }
-
-    fn end(&mut self, turn: usize, qualifies: bool, chance: f64) {
-        let Course { wins, losses, .. } = &mut self.course;
-        if chance > 0.0 {
-            wins.resize(wins.len().max(turn + 1), 0.0);
-            losses.resize(wins.len(), 0.0);
-            (if qualifies { wins } else { losses })[turn] += chance;
-        }
-    }
+    let ended: f64 = course.wins.iter().chain(&course.losses).sum();
+    course.rest = (1.0 - ended).clamp(0.0, 1.0);
+    (course.rest < MOST_REST).then_some(course)
 }

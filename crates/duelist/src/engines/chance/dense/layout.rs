@@ -1,113 +1,168 @@
-//! Which variable is the lane, which make up the row, and what the goal adds up.
+//! How states are laid out: which variable is the lane, how the others are packed into a row, and how the goal is scaled.
+//!
+//! It is a guess. Whatever does not fit is reported as a [`Misfit`], and exploring begins again with a wider guess.
 
-use super::steering::Steering;
-use crate::base::budget::Stop;
-use crate::model::Objective;
-use crate::model::code::{Expr, Slot, TURNS};
-use crate::model::{Rules, VariableKind};
+use smallvec::{SmallVec, smallvec};
 
-/// Kernels are derived for the lanes `-FAR..=FAR`, which stand for all whole numbers.
-pub(super) const FAR: i64 = 1 << 50;
-/// No lane that is swept, and no move, is larger than this.
-pub(super) const NEAR: i64 = 1 << 40;
-pub(super) const MOST_ACTIONS: usize = 1000;
-const MOST_SLOTS: usize = 512;
-const MOST_CANDIDATES: usize = 8;
+use super::lanes::Lanes;
+use super::machine::Linear;
+use super::program::Program;
+use super::survey::Seen;
+use crate::model::code::{Slot, TURNS};
 
-/// Why a sweep gives no value.
-#[derive(Debug)]
-pub(super) enum Refusal {
-    /// As a clause.
-    Declined(String),
-    Stopped(Stop),
+/// The lowest bits of a row's first word number its place in the code.
+pub(super) const PLACES: u64 = 1 << PLACE_BITS;
+const PLACE_BITS: u32 = 24;
+
+/// A variable with fewer values than this is no lane, nor one that takes less than one in so many of its range.
+const FEWEST_LANES: usize = 5;
+const SPARSEST: usize = 100;
+const MOST_CANDIDATES: usize = 4;
+
+pub(super) type Row = SmallVec<[u64; 4]>;
+
+/// What a layout cannot hold.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Misfit {
+    Value(Slot, i64),
+    /// The lane goes far beyond what the survey saw.
+    Lane,
+    /// A step of play lowers the scaled goal.
+    Reward,
+    /// An ending pays about this, scaled, which is below 0.
+    Payoff(f64),
 }
 
-impl From<Stop> for Refusal {
-    fn from(stop: Stop) -> Refusal {
-        Refusal::Stopped(stop)
-    }
+/// The variable has the value `origin + step * lane`. The step's sign makes the lanes mostly fall.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Axis {
+    pub(super) slot: Slot,
+    origin: i64,
+    step: i64,
+    /// Every node has at least these lanes, so that few grow after they are explored.
+    pub(super) usual: Lanes,
 }
 
-pub(super) fn decline<T>(reason: &str) -> Result<T, Refusal> {
-    Err(Refusal::Declined(reason.into()))
-}
-
-/// What the goal adds up along a play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Gain {
-    Wins,
-    Turns,
-    /// A variable that does not steer the play.
-    Tally(Slot),
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct Layout {
-    pub(super) lane: Slot,
-    /// The lane is its variable times this, so that play within a row moves it down.
+/// The sweep works with `sign * goal + offset`, in which no reward or payoff is negative.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Scale {
     pub(super) sign: i64,
-    /// The other variables that steer the play, ascending.
-    pub(super) row: Vec<Slot>,
-    /// If only the remainder of `turns` by this counts.
-    pub(super) period: Option<i64>,
-    pub(super) gain: Gain,
-    pub(super) objective: Objective,
+    pub(super) offset: i64,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Field {
+    word: usize,
+    shift: u32,
+    /// Before the shift.
+    mask: u64,
+    least: i64,
+}
+
+pub(super) struct Layout {
+    pub(super) axis: Option<Axis>,
+    pub(super) scale: Scale,
+    pub(super) words: usize,
+    fields: Vec<Field>,
+}
+
+impl Axis {
+    /// The variables that may serve, the widest first.
+    pub(super) fn candidates(program: &Program, seen: &[Seen]) -> Vec<Slot> {
+        let width = |slot: Slot| Axis::new(slot, &seen[slot]).map_or(0, |axis| axis.usual.len());
+        let is_dense = |&slot: &Slot| {
+            seen[slot].count() >= FEWEST_LANES && (1..seen[slot].count() * SPARSEST).contains(&width(slot))
+        };
+        let mut slots: Vec<_> = program.kept(program.choice).filter(|&slot| slot != TURNS).filter(is_dense).collect();
+        slots.sort_by_key(|&slot| std::cmp::Reverse(width(slot)));
+        slots.truncate(MOST_CANDIDATES);
+        slots
+    }
+
+    /// `None` if it is too wide.
+    pub(super) fn new(slot: Slot, seen: &Seen) -> Option<Axis> {
+        let step = if seen.drift > 0 { -seen.step.max(1) } else { seen.step.max(1) };
+        let mut axis = Axis { slot, origin: seen.start, step, usual: Lanes::default() };
+        axis.usual = Lanes::one(axis.lane(seen.least).ok()?).hull(Lanes::one(axis.lane(seen.greatest).ok()?));
+        Some(axis)
+    }
+
+    pub(super) fn cell(&self) -> Linear {
+        Linear { base: self.origin, slope: self.step }
+    }
+
+    pub(super) fn value(&self, lane: i32) -> i128 {
+        i128::from(self.origin) + i128::from(self.step) * i128::from(lane)
+    }
+
+    #[inline]
+    pub(super) fn lane(&self, value: i64) -> Result<i32, Misfit> {
+        let distance = value.checked_sub(self.origin).filter(|&it| it != i64::MIN).ok_or(Misfit::Lane)?;
+        if distance % self.step != 0 {
+            return Err(Misfit::Value(self.slot, value));
+        }
+        i32::try_from(distance / self.step)
+            .ok()
+            .filter(|it| it.unsigned_abs() < Lanes::FURTHEST as u32)
+            .ok_or(Misfit::Lane)
+    }
 }
 
 impl Layout {
-    /// One for each variable that is worth trying as the lane.
-    pub(super) fn candidates(rules: &Rules) -> Result<Vec<Layout>, Refusal> {
-        if rules.slot_count > MOST_SLOTS || rules.actions.len() > MOST_ACTIONS {
-            return decline("the fight has too many variables or actions");
-        }
-        let steering = Steering::of(rules);
-        let goal = &rules.goal;
-        let is_plain = goal.numerator.prelude.is_empty() && goal.denominator == Expr::Constant(true.into());
-        let gain = match goal.numerator.value {
-            _ if goal.is_chance => Gain::Wins,
-            Expr::Slot(TURNS) if is_plain => Gain::Turns,
-            Expr::Slot(slot) if is_plain && slot < rules.variables.len() && !steering.slots.contains(&slot) => {
-                Gain::Tally(slot)
+    pub(super) fn new(seen: &[Seen], axis: Option<Axis>, scale: Scale) -> Layout {
+        let (mut word, mut shift) = (0, PLACE_BITS);
+        let field = |(slot, seen): (Slot, &Seen)| {
+            if axis.is_some_and(|axis| axis.slot == slot) {
+                return Field::default();
             }
-            _ => return decline("the goal is not the chance, the turns or a variable that only adds up"),
+            // There is room for about twice the range on either side.
+            let span = seen.extent[1].abs_diff(seen.extent[0]);
+            let bits = (u64::BITS - span.leading_zeros() + 2).clamp(3, u64::BITS);
+            if shift + bits > u64::BITS {
+                (word, shift) = (word + 1, 0);
+            }
+            let mask = u64::MAX >> (u64::BITS - bits);
+            shift += bits;
+            Field { word, shift: shift - bits, mask, least: seen.extent[0].saturating_sub_unsigned((mask - span) / 2) }
         };
-        let start = |slot: Slot| rules.variables[slot].start;
-        if rules.variables.iter().any(|it| it.start.abs() > NEAR.into()) {
-            return decline("a variable starts too far from zero");
-        }
-        let period = steering.period.as_ref().and_then(|period| period.to_i64());
-        if matches!(gain, Gain::Tally(_)) && period.is_some() && reads_turns(rules) {
-            return decline("the goal may depend on the turns, which the rows do not count");
-        }
-        let turns = (period != Some(1)).then_some(TURNS);
-        let mut lanes = steering.slots.clone();
-        lanes.retain(|&slot| rules.variables[slot].kind == VariableKind::Number);
-        lanes.sort_by_key(|&slot| -start(slot).abs());
-        let layout = |lane| Layout {
-            lane,
-            sign: if start(lane) > 0 { 1 } else { -1 },
-            row: turns.into_iter().chain(steering.slots.iter().copied()).filter(|&slot| slot != lane).collect(),
-            period,
-            gain,
-            objective: goal.objective,
-        };
-        Ok(lanes.into_iter().take(MOST_CANDIDATES).map(layout).collect())
+        let fields = seen.iter().enumerate().map(field).collect();
+        Layout { axis, scale, words: word + 1, fields }
     }
 
-    /// The row and the lane of a whole state.
-    pub(super) fn place(&self, state: &[i128]) -> Option<(Vec<i64>, i64)> {
-        let cell = |&slot: &Slot| match self.period {
-            Some(period) if slot == TURNS => i64::try_from(state[slot].rem_euclid(period.into())).ok(),
-            _ => i64::try_from(state[slot]).ok(),
-        };
-        Some((self.row.iter().map(cell).collect::<Option<_>>()?, cell(&self.lane)?.checked_mul(self.sign)?))
+    pub(super) fn is_lane(&self, slot: Slot) -> bool {
+        self.axis.is_some_and(|axis| axis.slot == slot)
+    }
+
+    pub(super) fn empty_row(&self) -> Row {
+        smallvec![0; self.words]
+    }
+
+    /// Sets the bits of a variable's field.
+    #[inline]
+    pub(super) fn mark(&self, row: &mut [u64], slot: Slot) {
+        let field = &self.fields[slot];
+        row[field.word] |= field.mask << field.shift;
+    }
+
+    /// The field must be clear.
+    #[inline]
+    pub(super) fn write(&self, row: &mut [u64], slot: Slot, value: i64) -> Result<(), Misfit> {
+        let field = &self.fields[slot];
+        let code = value.abs_diff(field.least);
+        if value < field.least || code > field.mask {
+            return Err(Misfit::Value(slot, value));
+        }
+        row[field.word] |= code << field.shift;
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn read(&self, row: &[u64], slot: Slot) -> i64 {
+        let field = &self.fields[slot];
+        field.least.wrapping_add_unsigned(row[field.word] >> field.shift & field.mask)
     }
 }
 
-fn reads_turns(rules: &Rules) -> bool {
-    let mut reads = false;
-    for statement in rules.actions.iter().flat_map(|action| &action.body).chain(&rules.before).chain(&rules.after) {
-        statement.visit_expressions(&mut |expr, _| expr.visit_reads(&mut |slots| reads |= slots.contains(&TURNS)));
-    }
-    reads
+pub(super) fn place_of(row: &[u64]) -> usize {
+    (row[0] % PLACES) as usize
 }

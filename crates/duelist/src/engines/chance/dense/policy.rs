@@ -1,98 +1,136 @@
-//! A sweep's choices, as runs of lanes for each row.
+//! The best policy, as runs of lanes for each row.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
+use std::sync::OnceLock;
 
 use super::course;
-use super::graph::{Graph, Phase, WIDEST};
-use super::layout::MOST_ACTIONS;
+use super::graph::{Branch, Graph};
+use super::lanes::Lanes;
+use super::layout::Layout;
+use super::program::Program;
+use super::reach::Reach;
+use super::values::Runs;
+use crate::analysis::dataflow::TurnPeriod;
 use crate::base::budget::Budget;
 use crate::engines::chance::{Course, Policy};
 use crate::model::Rules;
 use crate::model::code::{Slot, TURNS};
+use crate::model::game::{Game, Plain};
 
-const ACTION_BITS: u32 = 10;
-const _: () = assert!(MOST_ACTIONS < 1 << ACTION_BITS && WIDEST <= 1 << (u32::BITS - ACTION_BITS));
+/// In a graph with no more lanes than this, the policy lists only the states that its own play reaches.
+const MOST_TRACED: u64 = 100_000;
 
-/// A lane, counted from the floor, and what is chosen from there up to the next run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Run(u32);
-
-impl Run {
-    pub(super) fn new(first: usize, action: Option<usize>) -> Run {
-        Run((first as u32) << ACTION_BITS | action.map_or(0, |action| action as u32 + 1))
-    }
-
-    fn first(self) -> usize {
-        (self.0 >> ACTION_BITS) as usize
-    }
-
-    pub(super) fn action(self) -> Option<usize> {
-        (self.0 as usize % (1 << ACTION_BITS)).checked_sub(1)
-    }
-}
-
-pub(super) struct Choices {
+pub(super) struct DensePolicy {
     pub(super) graph: Graph,
-    runs: Vec<Box<[Run]>>,
+    layout: Layout,
+    runs: Runs,
     columns: Vec<(Slot, Option<i128>)>,
+    period: TurnPeriod,
+    reach: OnceLock<Option<Reach>>,
+    /// For states that were too unlikely to explore.
+    rules: Rules,
 }
 
-impl Choices {
-    pub(super) fn new(graph: Graph, runs: Vec<Box<[Run]>>) -> Choices {
-        let layout = &graph.layout;
-        let column = |&slot: &Slot| (slot, layout.period.filter(|_| slot == TURNS).map(i128::from));
-        let mut columns: Vec<_> = layout.row.iter().chain([&layout.lane]).map(column).collect();
-        columns.sort_unstable();
-        Choices { graph, runs, columns }
+impl DensePolicy {
+    pub(super) fn new(rules: &Rules, program: &Program, graph: Graph, layout: Layout, runs: Runs) -> DensePolicy {
+        let column = |slot| (slot, program.period.only_period().filter(|_| slot == TURNS));
+        let (columns, period) = (program.kept(program.choice).map(column).collect(), program.period);
+        DensePolicy { graph, layout, runs, columns, period, reach: OnceLock::new(), rules: rules.clone() }
     }
 
-    /// Divides some lanes of a node, counted from the floor, by what is chosen there.
-    pub(super) fn within(&self, node: u32, lanes: Range<usize>) -> impl Iterator<Item = (Range<usize>, Option<usize>)> {
-        let runs = &self.runs[node as usize];
-        let (mut next, mut lane) = (runs.partition_point(|run| run.first() <= lanes.start), lanes.start);
-        std::iter::from_fn(move || {
-            let end = runs.get(next).map_or(lanes.end, |run| run.first().min(lanes.end));
-            let piece = (lane < lanes.end).then(|| (lane..end, next.checked_sub(1).and_then(|run| runs[run].action())));
-            (next, lane) = (next + 1, end);
-            piece
+    /// Divides some lanes of a choice by the action that is taken there, counted from 1.
+    fn actions(&self, node: u32, lanes: Lanes) -> impl Iterator<Item = (u32, Lanes)> {
+        let runs = self.runs.of(node);
+        let runs = &runs[runs.partition_point(|run| run.lane <= lanes.start).saturating_sub(1)..];
+        let ends = runs.iter().skip(1).map(|run| run.lane).chain([i32::MAX]);
+        let pieces =
+            runs.iter().zip(ends).map(move |(run, end)| (run.action, lanes.meet(Lanes { start: run.lane, end })));
+        pieces.take_while(|piece| !piece.1.is_empty())
+    }
+
+    /// Calls `take` with each branch that is taken on some of these lanes of a node, and where.
+    #[inline(always)]
+    pub(super) fn follow(&self, node: u32, lanes: Lanes, mut take: impl FnMut(&Branch, Lanes)) {
+        let branches = self.graph.branches(node);
+        let only = (branches.len() == 1).then(|| (branches[0].action, lanes));
+        for (action, lanes) in
+            only.into_iter().chain(only.is_none().then(|| self.actions(node, lanes)).into_iter().flatten())
+        {
+            for branch in branches.iter().filter(|branch| branch.action == action) {
+                let lanes = lanes.meet(self.graph.kernel(branch).lanes);
+                if !lanes.is_empty() {
+                    take(branch, lanes);
+                }
+            }
+        }
+    }
+
+    /// The states that it lists.
+    fn pieces(&self) -> impl Iterator<Item = (u32, usize, Lanes)> {
+        let graph = &self.graph;
+        let trace = || Reach::new(graph, |node, lanes, take| self.follow(node, lanes, take), &Budget::ample()).ok();
+        let reach = self.reach.get_or_init(|| (graph.size() <= MOST_TRACED).then(trace).flatten());
+        (0..graph.len()).filter(|&node| !self.runs.of(node).is_empty()).flat_map(move |node| {
+            let traced = reach.iter().flat_map(move |reach| reach.runs(graph, node, graph.lanes(node)));
+            let pieces = traced
+                .chain(reach.is_none().then(|| graph.lanes(node)))
+                .flat_map(move |lanes| self.actions(node, lanes));
+            pieces.filter_map(move |(action, lanes)| Some((node, action.checked_sub(1)? as usize, lanes)))
         })
     }
 
-    fn pieces(&self) -> impl Iterator<Item = (u32, Range<usize>, usize)> {
-        let of = |node| self.within(node, 0..self.graph.lanes(node)).filter_map(move |it| Some((node, it.0, it.1?)));
-        (0..self.graph.nodes.len() as u32).flat_map(of)
+    /// Counted from 1. `None` if the state is not explored.
+    fn find_action(&self, state: &[i128]) -> Option<u32> {
+        let (mut row, mut lane) = (self.layout.empty_row(), 0);
+        row[0] = self.graph.choice as u64;
+        for &(slot, _) in &self.columns {
+            let value = i64::try_from(state[slot]).ok()?;
+            match self.layout.axis.filter(|axis| axis.slot == slot) {
+                Some(axis) => lane = axis.lane(value).ok()?,
+                None => self
+                    .layout
+                    .write(&mut row, slot, if slot == TURNS { self.period.fold(value) } else { value })
+                    .ok()?,
+            }
+        }
+        let node = self.graph.rows.find(&row).filter(|&node| self.graph.lanes(node).contains(lane))?;
+        Some(self.actions(node, Lanes::one(lane)).next()?.0)
     }
 }
 
-impl Policy for Choices {
+impl Policy for DensePolicy {
     fn columns(&self) -> &[(Slot, Option<i128>)] {
         &self.columns
     }
 
     fn action(&self, state: &[i128]) -> Option<usize> {
-        let (row, lane) = self.graph.layout.place(state)?;
-        let node = self.graph.find(Phase::Choice, &row)?;
-        let lane =
-            usize::try_from(lane.checked_sub(self.graph.floor)?).ok().filter(|&it| it < self.graph.lanes(node))?;
-        self.within(node, lane..lane + 1).next()?.1
+        if let Some(action) = self.find_action(state) {
+            return (action as usize).checked_sub(1);
+        }
+        let mut game = Game::new(&self.rules, Plain);
+        game.load(state);
+        game.choice().ok()?
     }
 
     fn each(&self, visit: &mut dyn FnMut(&[i128], usize) -> ControlFlow<()>) {
-        let layout = &self.graph.layout;
-        let (column, mut cells) = (layout.row.partition_point(|&slot| slot < layout.lane), Vec::new());
-        _ = self.pieces().try_for_each(|(node, mut lanes, action)| {
+        let column = self.columns.iter().position(|column| self.layout.is_lane(column.0));
+        let mut cells = Vec::new();
+        _ = self.pieces().try_for_each(|(node, action, lanes)| {
             cells.clear();
-            cells.extend(self.graph.row(node).iter().map(|&cell| i128::from(cell)));
-            cells.insert(column, 0);
-            lanes.try_for_each(|lane| {
-                cells[column] = ((self.graph.floor + lane as i64) * layout.sign).into();
+            cells.extend(
+                self.columns.iter().map(|column| i128::from(self.layout.read(self.graph.rows.get(node), column.0))),
+            );
+            (lanes.start..lanes.end).try_for_each(|lane| {
+                if let Some((column, axis)) = column.zip(self.layout.axis) {
+                    cells[column] = axis.value(lane);
+                }
                 visit(&cells, action)
             })
         });
     }
 
     fn size(&self) -> u64 {
-        self.pieces().map(|(_, lanes, _)| lanes.len() as u64).sum()
+        self.pieces().map(|(_, _, lanes)| lanes.len() as u64).sum()
     }
 
     fn course(&self, _: &Rules, most_work: u64, budget: &Budget) -> Option<Course> {

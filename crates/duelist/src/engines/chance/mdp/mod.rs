@@ -15,7 +15,6 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
-use dashu_base::Abs;
 use dashu_ratio::RBig;
 
 use crate::base::budget::{Budget, Stop};
@@ -25,7 +24,7 @@ pub(super) use end_components::Links;
 use end_components::Quotient;
 pub(super) use graph::{BAD, Constant, Edge, GOOD, Mdp};
 use question::NoValue;
-pub(super) use question::{Criterion, Precision, Question, Solution};
+pub(super) use question::{Accuracy, Criterion, Question, Solution};
 use sweep::Sweep;
 
 impl Mdp {
@@ -41,10 +40,13 @@ impl Mdp {
             Ok(sweep) => {
                 let FloatInterval { low, high } = *sweep.value_at_start();
                 if let (Ok(lower), Ok(upper)) = (RBig::try_from(low), RBig::try_from(high)) {
-                    let is_tight =
-                        (&upper - &lower) * RBig::from(2_000_000_000) <= lower.clone().abs().min(upper.clone().abs());
+                    let is_enough = match question.accuracy {
+                        Accuracy::Any => true,
+                        Accuracy::Tight(precision) => precision.accepts(&lower, &upper),
+                        Accuracy::Exact => false,
+                    };
                     let policy = quotient.policy(&picks);
-                    if question.precision == Precision::Any || question.precision == Precision::Tight && is_tight {
+                    if is_enough {
                         return Ok(Solution::Value { lower, upper, policy, stop: None });
                     }
                     rounded = Some((lower, upper, policy));

@@ -3,6 +3,7 @@
 use dashu_ratio::RBig;
 
 use crate::base::budget::Stop;
+use crate::engines::precision::Precision;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Criterion {
@@ -14,19 +15,19 @@ pub(crate) enum Criterion {
     Endurance,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Precision {
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Accuracy {
     /// Whatever floating point proves.
     Any,
-    /// Bounds within 5 * 10^-10 of the value, by fractions if need be.
-    Tight,
+    /// Bounds this close, by fractions if need be.
+    Tight(Precision),
     Exact,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Question {
     pub(crate) criterion: Criterion,
-    pub(crate) precision: Precision,
+    pub(crate) accuracy: Accuracy,
     /// Whether an unexplored node counts as a good end, or as a bad one.
     pub(crate) is_hopeful: bool,
 }

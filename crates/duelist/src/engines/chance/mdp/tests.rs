@@ -1,5 +1,6 @@
 //! The solver against trying every policy of small random MDPs.
 
+use dashu_base::Abs;
 use dashu_ratio::RBig;
 
 use super::*;
@@ -72,8 +73,8 @@ fn the_best_of_all_policies_is_found_and_reached() {
         let may_gain = mdp.rewards.iter().any(|&reward| *mdp.value(reward) > RBig::ZERO);
         for criterion in [Criterion::Chance, Criterion::Reward] {
             let best = policies.iter().filter_map(|policy| worth(&mdp, policy, criterion)).max();
-            let solve = |precision| mdp.solve(Question { criterion, precision, is_hopeful: false }, &Budget::ample());
-            match [Precision::Tight, Precision::Exact].map(|precision| solve(precision).unwrap()) {
+            let solve = |accuracy| mdp.solve(Question { criterion, accuracy, is_hopeful: false }, &Budget::ample());
+            match [Accuracy::Tight(Default::default()), Accuracy::Exact].map(|accuracy| solve(accuracy).unwrap()) {
                 [Solution::Impossible, Solution::Impossible] => {
                     assert_eq!(best, None, "seed {seed}");
                     seen[0] += 1;
@@ -122,7 +123,7 @@ fn a_component_too_large_to_eliminate_is_still_bounded() {
         mdp.add_choice(zero, edges);
         mdp.close_node();
     }
-    let question = Question { criterion: Criterion::Chance, precision: Precision::Any, is_hopeful: false };
+    let question = Question { criterion: Criterion::Chance, accuracy: Accuracy::Any, is_hopeful: false };
     let Ok(Solution::Value { lower, upper, .. }) = mdp.solve(question, &Budget::ample()) else { panic!() };
     let quarter = mdp.value(chance);
     assert!(lower < *quarter && *quarter < upper && (upper - lower).to_f64().value() < 1e-10);

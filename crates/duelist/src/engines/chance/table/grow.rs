@@ -8,8 +8,8 @@ use web_time::Instant;
 use super::build::{Builder, Table};
 use crate::base::budget::{Budget, Progress, Stop};
 use crate::base::number::Number;
-use crate::engines::chance::Verdict;
 use crate::engines::chance::turn::{Interruption, Turn, Words};
+use crate::engines::chance::{RESERVED, Verdict};
 use crate::engines::reasons::Argument;
 use crate::model::Rules;
 
@@ -17,9 +17,6 @@ use crate::model::Rules;
 /// grown by this factor.
 const FIRST_SIZE: usize = 60_000;
 const GROWTH: usize = 4;
-
-/// The program itself, its stacks and the rules.
-const RESERVED: usize = 12 << 20;
 
 const NODES_PER_LOOK: u32 = 512;
 const TIME_PER_REPORT: Duration = Duration::from_millis(200);

@@ -15,11 +15,10 @@ mod tests;
 use std::sync::Arc;
 use std::time::Duration;
 
-use dashu_base::Abs;
 use dashu_ratio::RBig;
 use web_time::Instant;
 
-use super::mdp::{Criterion, Precision, Question, Solution};
+use super::mdp::{Accuracy, Criterion, Question, Solution};
 use super::turn::Turn;
 use super::{Policy, Request, Verdict};
 use crate::base::budget::{Budget, Stop};
@@ -59,7 +58,7 @@ fn solve_to_depth(
         false if rules.rewards_endless_play() => Criterion::Endurance,
         false => Criterion::Reward,
     };
-    let judge = Judge { criterion, is_exact: request.is_exact, began: Instant::now() };
+    let judge = Judge { criterion, request, began: Instant::now() };
     let grown = grow(&turn, false, budget, argument, |table, budget, bounds| judge.judge(table, budget, bounds));
     let Grown { table, words, answer } = match grown {
         Ok(grown) => grown,
@@ -93,21 +92,21 @@ pub(super) fn prepare<'r>(
 
 struct Judge {
     criterion: Criterion,
-    is_exact: bool,
+    request: Request,
     began: Instant,
 }
 
 impl Judge {
     fn judge(&self, table: &Table, budget: &Budget, bounds: &mut Bounds) -> Result<Option<Finding>, Stop> {
-        let solve = |precision, is_hopeful, budget: &Budget| {
-            table.mdp.solve(Question { criterion: self.criterion, precision, is_hopeful }, budget)
+        let solve = |accuracy, is_hopeful, budget: &Budget| {
+            table.mdp.solve(Question { criterion: self.criterion, accuracy, is_hopeful }, budget)
         };
-        let precision = match (table.is_complete(), self.is_exact) {
-            (false, _) => Precision::Any,
-            (true, false) => Precision::Tight,
-            (true, true) => Precision::Exact,
+        let accuracy = match (table.is_complete(), self.request.is_exact) {
+            (false, _) => Accuracy::Any,
+            (true, false) => Accuracy::Tight(self.request.precision),
+            (true, true) => Accuracy::Exact,
         };
-        let wary = match solve(precision, false, budget)? {
+        let wary = match solve(accuracy, false, budget)? {
             Solution::Unbounded => return Ok(Some(Finding::Unbounded)),
             Solution::Impossible if table.is_complete() => return Ok(Some(Finding::Impossible)),
             Solution::Impossible => None,
@@ -125,7 +124,7 @@ impl Judge {
         if !is_bound && wary.is_some() {
             return Ok(None);
         }
-        let hope = match solve(Precision::Any, true, budget)? {
+        let hope = match solve(Accuracy::Any, true, budget)? {
             Solution::Impossible => return Ok(Some(Finding::Impossible)),
             Solution::Value { lower, upper, .. } if is_bound => {
                 bounds.cap(upper);
@@ -134,15 +133,15 @@ impl Judge {
             _ => return Ok(None),
         };
         let (Some((lower, at_most, policy)), Some(upper)) = (wary, bounds.upper.clone()) else { return Ok(None) };
-        let is_tight = (&upper - &lower) * RBig::from(2_000_000_000) <= lower.clone().abs().min(upper.clone().abs());
-        if lower == upper || is_tight && !self.is_exact {
+        let is_tight = self.request.precision.accepts(&lower, &upper);
+        if lower == upper || is_tight && !self.request.is_exact {
             return Ok(Some(Finding::Value(lower, upper, policy)));
         } else if hope > at_most {
             return Ok(None);
         }
         // Floating point cannot tell the two sides apart, so the best play may stay clear of all that is unexplored.
         let slice = budget.at_most(self.began.elapsed().max(LEAST_TIME_FOR_FRACTIONS));
-        Ok(match [false, true].map(|is_hopeful| solve(Precision::Exact, is_hopeful, &slice)) {
+        Ok(match [false, true].map(|is_hopeful| solve(Accuracy::Exact, is_hopeful, &slice)) {
             [Ok(Solution::Value { lower, policy, .. }), Ok(Solution::Value { upper, .. })] if lower == upper => {
                 Some(Finding::Value(lower, upper, policy))
             }

@@ -61,14 +61,31 @@ pub(super) struct Turn<'r> {
     pub(super) period: TurnPeriod,
 }
 
+/// The rules, cut down to what can matter.
+pub(super) struct Reduced {
+    pub(super) flow: Dataflow,
+    /// The slot that is 1 once a stage has begun a turn.
+    pub(super) tick: Slot,
+    pub(super) slot_count: usize,
+    /// Whether no stage can add to the score through a tally.
+    pub(super) never_gains: bool,
+}
+
+impl Reduced {
+    pub(super) fn new(graph: &TurnGraph, budget: &Budget) -> Result<Reduced, Stop> {
+        let rules = graph.rules;
+        let (variables, tick, mut slot_count) = (rules.variables.len(), rules.slot_count, rules.slot_count + 1);
+        let stages = instruction::stages(graph, tick).into_iter();
+        let stages: Vec<_> = stages.map(|steps| hoist::hoist(steps, variables, &mut slot_count)).collect();
+        let flow = Dataflow::new(graph, &stages, tick, slot_count, budget)?;
+        Ok(Reduced { never_gains: never_gain(rules, &flow, slot_count), flow, tick, slot_count })
+    }
+}
+
 impl<'r> Turn<'r> {
     pub(super) fn new(rules: &'r Rules, budget: &Budget) -> Result<Turn<'r>, Stop> {
-        let (variables, tick, mut slot_count) = (rules.variables.len(), rules.slot_count, rules.slot_count + 1);
-        let graph = TurnGraph::new(rules);
-        let stages = instruction::stages(&graph, tick).into_iter();
-        let stages: Vec<_> = stages.map(|steps| hoist::hoist(steps, variables, &mut slot_count)).collect();
-        let mut flow = Dataflow::new(&graph, &stages, tick, slot_count, budget)?;
-        let tallies_never_gain = never_gain(rules, &flow, slot_count);
+        let (graph, variables) = (TurnGraph::new(rules), rules.variables.len());
+        let Reduced { mut flow, tick, slot_count, never_gains: tallies_never_gain } = Reduced::new(&graph, budget)?;
         let stages = std::mem::take(&mut flow.stages);
 
         let unit = match &rules.goal.denominator {

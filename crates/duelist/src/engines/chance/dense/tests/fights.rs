@@ -66,3 +66,48 @@ pub(super) fn regular(seed: u64) -> (String, Setup) {
     };
     (text, if random.u8(..4) == 0 { Setup::default().strategy("wary") } else { Setup::default() })
 }
+
+/// Fights whose lane moves both ways, or that restart, stall, switch, or throw pools.
+pub(super) fn looping(seed: u64) -> String {
+    let random = &mut Rng::with_seed(seed);
+    let (health, boss, step) = (random.i32(6..16), random.i32(8..45), [1, 1, 1, 10][random.usize(..4)]);
+    let mut text = format!("var hp = [{health}, {}]\nvar who = 1\nvar boss = {}\n", random.i32(0..5), boss * step);
+    text += "var cost = 0\nvar faces = fill(3, 0)\n";
+    _ = writeln!(
+        text,
+        "action strike {{ cost += 1; if chance({}) {{ boss -= {step} * {} }} }}",
+        odds(random),
+        damage(random)
+    );
+    let actions = [
+        format!("action heal {{ cost += 2; hp[who] = min({health}, hp[who] + 1d3) }}"),
+        "action switch when hp[3 - who] > 0 { cost += 1; who = 3 - who }".into(),
+        "action wait { cost += 1 }".into(),
+        "free action think { cost += 1d2 }".into(),
+        "action halve charges 1 { cost += 1; if chance(0.5) { boss = boss // 2 } }".into(),
+        format!("action aim {{ cost += 1; if chance(1 / (1 + boss % 3)) {{ boss -= 4 * {step} }} }}"),
+        format!(
+            "action volley {{ cost += 3; together {{ for i in 1..3 {{ if i <= hp[who] and 1d3 <= 1 {{ boss -= {step} }} }} }} }}"
+        ),
+        format!(
+            "action pool {{ cost += 2; for i in 1..3 {{ faces[1d3] += 1 }}; boss -= {step} * faces[3]
+            if faces[1] >= 2 {{ hp[who] -= 1 }}; boss -= {step} * min(1, faces[2]); faces = fill(3, 0) }}"
+        ),
+        format!(
+            "action drain charges 2 {{ cost += 1; let was = boss; boss -= {step} * 1d3; if was - boss > {step} {{ hp[1] += 1 }} }}"
+        ),
+    ];
+    actions.iter().filter(|_| random.u8(..4) == 0).for_each(|action| _ = writeln!(text, "{action}"));
+    let regenerates = [String::new(), format!("boss = min({}, boss + {step})", boss * step)];
+    let is_awake = ["true", "true", "boss > 6", "hp[1] > 3"][random.usize(..4)];
+    _ = writeln!(text, "after {{\nif {is_awake} and chance({}) {{ hp[who] = max(0, hp[who] - 1d3) }}", odds(random));
+    _ = writeln!(text, "{}\nif hp[who] <= 0 {{ who = 3 - who }}", regenerates[random.usize(..2)]);
+    let restart = format!("if max(hp) <= 0 {{ cost += 9; hp = [{health}, 0]; who = 1; boss = {} }}\n}}\n", boss * step);
+    text += &match random.u8(..6) {
+        0 => restart + "win boss <= 0\nminimize turns\n",
+        1 => restart + "win boss <= 0\nminimize cost\n",
+        2 => "}\nwin boss <= 0 or max(hp) <= 0\nminimize cost\n".into(),
+        _ => "}\nwin boss <= 0\nlose max(hp) <= 0\nmaximize chance\n".into(),
+    };
+    text
+}

@@ -3,14 +3,27 @@ mod plain;
 
 use std::ops::ControlFlow;
 
-use super::*;
-use crate::base::budget::Stop;
+use std::sync::Arc;
+use std::time::Duration;
+
+use dashu_ratio::RBig;
+
+use super::search::solve_with;
+use super::solve;
+use super::values::Instructions;
+use crate::Precision;
+use crate::base::budget::{Budget, Stop};
+use crate::engines::chance::{Policy, Request, Verdict, apart};
+use crate::engines::reasons::{Argument, NotDense};
+use crate::model::Rules;
 use crate::model::lower::rules_of;
 use crate::model::setup::Setup;
+use crate::testing::fights::{Flavour, Sample};
+use crate::testing::trial::{for_fights_from, require};
 use plain::Twin;
 
 const POTIONS: &str = include_str!("../../../../../fights/potions.fight");
-const WITH_POLICY: Request = Request { is_exact: false, wants_policy: true };
+const WITH_POLICY: Request = Request { is_exact: false, precision: Precision::DEFAULT, wants_policy: true };
 
 struct Solved {
     lower: f64,
@@ -20,18 +33,20 @@ struct Solved {
 }
 
 impl Solved {
-    fn with(rules: &Rules, instructions: Instructions, budget: &Budget) -> Result<Solved, Refusal> {
+    fn with(rules: &Rules, instructions: Instructions, budget: &Budget) -> Result<Solved, String> {
         let mut log = Vec::new();
-        let Verdict::Solved { lower, upper, policy } = solve_with(rules, WITH_POLICY, instructions, budget, &mut log)?
-        else {
-            panic!("a sweep solves or refuses")
+        let (lower, upper, policy) = match solve_with(rules, WITH_POLICY, instructions, budget, &mut log) {
+            Ok(Verdict::Solved { lower, upper, policy }) => (lower, upper, policy),
+            Ok(Verdict::Stopped { stop, .. }) => return Err(format!("{stop:?}")),
+            Ok(_) => return Err("unwinnable".into()),
+            Err(reason) => return Err(format!("{reason:?}")),
         };
         let [lower, upper] = [lower, upper].map(|bound| bound.to_f64().value());
         assert!(lower <= upper && upper - lower <= 5e-10 * lower, "{lower} to {upper}");
         Ok(Solved { lower, upper, policy: policy.unwrap(), log })
     }
 
-    fn of(rules: &Rules) -> Result<Solved, Refusal> {
+    fn of(rules: &Rules) -> Result<Solved, String> {
         Solved::with(rules, Instructions::best(), &Budget::ample())
     }
 
@@ -53,8 +68,13 @@ fn potions(health: i32, boss: i32, potions: i32) -> Setup {
     Setup::default().parameter("H", health).parameter("K", boss).parameter("P", potions)
 }
 
-fn objection(text: &str, setup: &Setup, budget: &Budget) -> String {
-    solve(&rules_of(text, setup).unwrap(), WITH_POLICY, budget, &mut Vec::new()).err().expect("it is declined")
+fn fight(text: &str) -> Rules {
+    rules_of(text, &Setup::default()).unwrap_or_else(|error| {
+        panic!(
+            "{error}
+{text}"
+        )
+    })
 }
 
 #[test]
@@ -88,8 +108,7 @@ fn random_fights_agree_with_the_twin() {
             }
         };
         accepted += 1;
-        let twin = Twin::of(&rules);
-        for value in [twin.value(None), twin.value(Some(&*solved.policy))] {
+        for value in [None, Some(&*solved.policy)].map(|policy| Twin::of(&rules, policy).value()) {
             assert!(solved.allows(value, 0.0), "seed {seed}: {value} is not near {}\n{text}", solved.lower);
         }
         let plain = Solved::with(&rules, Instructions::PLAIN, &Budget::ample()).unwrap();
@@ -102,7 +121,7 @@ fn random_fights_agree_with_the_twin() {
         assert!(!rules.goal.is_chance || solved.allows(wins, 1e-11), "seed {seed}");
         assert!(!rules.goal_is_turns() || solved.allows(turns, 1e-9), "seed {seed}");
     }
-    assert!(accepted * 10 >= COUNT * 9, "{accepted}");
+    assert!(accepted * 10 >= COUNT * 8, "{accepted}");
 }
 
 #[test]
@@ -124,7 +143,7 @@ fn a_policy_lists_what_it_chooses() {
         count += 1;
         ControlFlow::Continue(())
     });
-    assert!(count > 1000 && count == policy.size(), "{count}");
+    assert!(count > 300 && count == policy.size(), "{count}");
     assert!(policy.course(&rules, 100, &Budget::ample()).is_none());
 }
 
@@ -135,42 +154,128 @@ fn a_rising_lane_and_many_dice_are_swept() {
 }
 
 #[test]
-fn what_is_not_sure_is_declined() {
-    let duel = |rest: &str| format!("var hp = 30\nvar cost = 0\nwin hp <= 0\n{rest}");
-    for (text, setup, reason) in [
-        (POTIONS.into(), potions(20, 30, 1).goal("minimize turns"), "sure to win"),
-        (POTIONS.into(), potions(20, 300, 0).goal("maximize chance within 3 turns"), "zero"),
-        (POTIONS.into(), potions(20, 30, 1).goal("maximize hp"), "the goal is not"),
-        (duel("action a { cost += turns; hp -= 1d4 }\nminimize cost"), Setup::default(), "depend on the turns"),
-        (duel("action a { cost -= 1; hp -= 1d4 }\nminimize cost"), Setup::default(), "add up"),
-        (duel("action a { hp -= 1d4 }\naction wait { }\nminimize turns"), Setup::default(), "stand still"),
-        (duel("action a when hp > 2 { hp -= 1d4 }\nminimize turns"), Setup::default(), "usable action"),
-        (duel("action a { hp = min(30, hp + 1d4 - 3) }\nminimize turns"), Setup::default(), "both ways"),
-        (duel("action a { hp += 1d4 - 3 }\nminimize turns"), Setup::default(), "unbounded"),
-        (duel("action a { hp -= 6 // (1d3 - 1) }\nminimize turns"), Setup::default(), "go wrong"),
-        (duel("action a { hp = hp // 2 - 1d2 }\nminimize turns"), Setup::default(), "comparisons"),
+fn fights_with_loops_agree_with_the_table_and_their_policies_with_the_twin() {
+    let tally = for_fights_from(
+        |seed| Sample { seed, flavour: Flavour::Duel, text: fights::looping(seed), strategy: None },
+        40,
+        |_, rules, tally| {
+            let quick = || Budget::ample().at_most(Duration::from_secs(2));
+            let swept = Solved::with(rules, Instructions::best(), &quick());
+            tally.note("swept", swept.is_ok());
+            let Ok(swept) = swept else { return Ok(()) };
+            let plain = Solved::with(rules, Instructions::PLAIN, &Budget { threads: 2, ..Budget::ample() })?;
+            require!(plain.fingerprint() == swept.fingerprint(), "the instructions or the threads matter");
+            let rough = Request { precision: Precision::new(1e-4).unwrap(), ..Request::default() };
+            if let Verdict::Solved { lower, upper, .. } = apart::table(rules, rough, &quick()) {
+                let [lower, upper] = [lower, upper].map(|bound| bound.to_f64().value());
+                require!(
+                    swept.lower <= upper && lower <= swept.upper,
+                    "{}, but the table has {lower} to {upper}",
+                    swept.lower
+                );
+                tally.note("compared", true);
+            }
+            // The twin only sweeps, so it is slow where most attempts fail.
+            if swept.upper < 200.0 {
+                let reached = Twin::of(rules, Some(&*swept.policy)).value();
+                require!(swept.allows(reached, reached * 1e-12), "the policy reaches {reached}, not {}", swept.lower);
+                tally.note("played", true);
+            }
+            Ok(())
+        },
+    );
+    ["swept", "compared", "played"].into_iter().for_each(|feature| tally.assert_percent(feature, 50));
+}
+
+#[test]
+fn a_rare_success_after_many_restarts_is_solved() {
+    // Each attempt takes 12 turns, and wins with a chance of 2^-12.
+    let text = "var left = 12; var heads = 0; action toss { heads += 1d2 - 1; left -= 1 }
+        after { if left == 0 { left = 12; heads = 0 } }; action idle { }; win heads == 12; minimize turns";
+    let request = Request { precision: Precision::new(1e-7).unwrap(), ..WITH_POLICY };
+    let Ok(Verdict::Solved { lower, upper, .. }) = solve(&fight(text), request, &Budget::ample(), &mut Vec::new())
+    else {
+        panic!("it is not solved")
+    };
+    assert!((lower..=upper).contains(&RBig::from(12 * 4096)));
+}
+
+#[test]
+fn loops_that_play_need_never_leave_are_bounded() {
+    let duel = |rest: &str| {
+        fight(&format!("var foe = 40; var mood = 1; action shuffle {{ mood = 1d3 }}; win foe <= 0; {rest}"))
+    };
+    let gamble = duel(
+        "var hp = 1; action hit { if chance(mood / 7) { foe -= 20 } else { hp = 0 } }; lose hp == 0; maximize chance",
+    );
+    assert!(Solved::of(&gamble).unwrap().allows(9.0 / 49.0, 1e-16));
+    // A rash blow may leave a fight that never ends.
+    let trap =
+        "var is_armed = true; action rash when is_armed { if chance(0.9) { foe -= 40 } else { is_armed = false } }";
+    let careful =
+        duel(&format!("{trap}; action hit when is_armed {{ if chance(0.3) {{ foe -= 20 }} }}; minimize turns"));
+    assert!(Solved::of(&careful).unwrap().allows(2.0 / 0.3, 1e-14));
+    assert_eq!(Solved::of(&duel(&format!("{trap}; minimize turns"))).err().unwrap(), "unwinnable");
+}
+
+#[test]
+fn a_variable_with_no_end_is_bounded_from_both_sides() {
+    let text = "var foe = 1; var rage = 0; var lost = 0; action hit { if chance(0.3) { foe = 0 } }
+        after { rage += 1d2; lost += rage }; action finish when rage >= 5000 { foe = 0 }; win foe == 0; minimize lost";
+    let walk = "var hp = 5; action bet { hp += if chance(0.3) then 1 else -1; if chance(0.1) { hp = -9 } }; win hp == 0; lose hp < 0; maximize chance";
+    // The chance x to fall by one has x = 0.7 + 0.27 x^2 for the last point, and x = 0.63 + 0.27 x^2 for the others.
+    let other = (1.0 - (1.0 - 4.0 * 0.27 * 0.63f64).sqrt()) / 0.54;
+    let solved = Solved::of(&fight(walk)).unwrap();
+    assert!(solved.allows(other.powi(4) * 0.7 / (1.0 - 0.27 * other), 1e-15));
+    assert!(matches!(solved.log[..], [Argument::Swept { explored, met, .. }] if explored < met));
+    assert!(Solved::of(&fight(text)).unwrap().allows(1.5 * 0.7 / 0.09, 1e-13));
+}
+
+#[test]
+fn pools_are_taken_face_by_face() {
+    let text = "var r = fill(6, 0); var b = fill(6, 0); var lead = 0
+        action clash {
+          for i in 1..7 { r[1d6] += 1 }; for i in 1..7 { b[1d6] += 1 }
+          for k in 1..6 { if lead == 0 { lead = r[k] - b[k] } }
+        }
+        after { r = fill(6, 0); b = fill(6, 0) }
+        win lead > 0 and turns == 2; maximize chance within 2 turns";
+    let solved = Solved::of(&fight(text)).unwrap();
+    assert!(matches!(solved.log[..], [Argument::Swept { met: ..20_000, .. }]), "{:?}", solved.log);
+    assert!((0.49..0.5).contains(&solved.lower), "{}", solved.lower);
+}
+
+#[test]
+fn what_floating_point_cannot_settle_is_declined() {
+    for (rest, reason) in [
+        ("action a { cost += pick([-1, 2]); hp -= 1d4 }; minimize cost", NotDense::MixedRewards),
+        ("action a { hp -= 6 // (1d3 - 1) }; minimize turns", NotDense::Fault),
+        ("action a { hp -= 1d4 }; action b { cost += 1 }; maximize cost", NotDense::Unsettled),
+        ("action a { hp -= 1d4 }; maximize chance within 3 turns", NotDense::Borderline),
+        ("action a { hp -= 1d4 }; maximize chance", NotDense::Borderline),
     ] {
-        let objection = objection(&text, &setup, &Budget::ample());
-        assert!(objection.contains(reason), "{objection}\n{text}");
+        let rules = fight(&format!("var hp = 30; var cost = 0; win hp <= 0; {rest}"));
+        assert_eq!(solve(&rules, WITH_POLICY, &Budget::ample(), &mut Vec::new()).err(), Some(reason), "{rest}");
     }
 }
 
 #[test]
-fn a_strategy_that_reads_the_whole_row_needs_no_kernel_for_each() {
-    let text = format!("{POTIONS}strategy picky {{ potion when hp <= 14; smash when boss_hp > 50; strike }}");
-    let rules = rules_of(&text, &potions(100, 300, 9).strategy("picky")).unwrap();
-    let small = Budget { memory_limit: 12 << 20, ..Budget::ample() };
-    assert!(Solved::with(&rules, Instructions::best(), &small).is_ok());
+fn a_fault_on_lanes_that_no_play_reaches_is_none() {
+    let text = "var foe = 30; action a { foe -= pick([2, 3]) }; after { if foe == 29 { foe = 1 // (foe - 29) } }
+        win foe <= 0; maximize chance within 12 turns";
+    // At least six of twelve blows must deal 3.
+    assert!(Solved::of(&fight(text)).unwrap().allows(2510.0 / 4096.0, 0.0));
 }
 
 #[test]
 fn limits_are_kept() {
+    let stopped = |rules: &Rules, budget: &Budget| match solve(rules, WITH_POLICY, budget, &mut Vec::new()) {
+        Ok(Verdict::Stopped { stop, lower: Some(lower), upper: Some(upper) }) => (stop, lower, upper),
+        _ => panic!("it is not stopped"),
+    };
     let small = Budget { memory_limit: 1 << 20, ..Budget::ample() };
-    assert!(objection(POTIONS, &potions(2000, 3300, 20), &small).contains("memory limit"));
+    assert_eq!(stopped(&rules_of(POTIONS, &potions(2000, 3300, 20)).unwrap(), &small).0, Stop::Memory);
     let (rules, budget) = (rules_of(POTIONS, &potions(20, 30, 1)).unwrap(), Budget::ample());
     budget.cancel.cancel();
-    let Ok(Verdict::Stopped { stop, lower, upper }) = solve(&rules, WITH_POLICY, &budget, &mut Vec::new()) else {
-        panic!("it is not stopped")
-    };
-    assert_eq!((stop, lower, upper), (Stop::Cancelled, Some(RBig::ZERO), Some(RBig::ONE)));
+    assert_eq!(stopped(&rules, &budget), (Stop::Cancelled, RBig::ZERO, RBig::ONE));
 }

@@ -86,14 +86,14 @@ type Spread = (f64, Vec<(usize, f64)>);
 pub(super) struct Twin {
     objective: Objective,
     is_chance: bool,
-    /// The first stands before the start.
-    states: Vec<Vec<i128>>,
-    moves: Vec<Vec<(usize, Spread)>>,
+    /// For each state. The first stands before the start.
+    moves: Vec<Vec<Spread>>,
 }
 
 impl Twin {
-    /// The goal is the chance, the turns, or a variable named `cost` that starts at zero.
-    pub(super) fn of(rules: &Rules) -> Twin {
+    /// The goal is the chance, the turns, or a variable named `cost` that starts at zero. With a policy, only its
+    /// actions are played.
+    pub(super) fn of(rules: &Rules, policy: Option<&dyn Policy>) -> Twin {
         let mut game = Game::new(rules, Odometer::default());
         let cost = rules.variables.iter().position(|it| it.name == "cost");
         let (mut states, mut numbers, mut moves) = (vec![game.state()], HashMap::new(), Vec::new());
@@ -101,9 +101,11 @@ impl Twin {
             game.load(&state);
             let actions: Vec<usize> = match rules.strategy {
                 _ if moves.is_empty() => vec![0],
+                _ if policy.is_some() => policy.and_then(|policy| policy.action(&state)).into_iter().collect(),
                 Some(_) => game.choice().unwrap().into_iter().collect(),
                 None => (0..rules.actions.len()).filter(|&action| game.is_usable(action).unwrap()).collect(),
             };
+            assert!(moves.is_empty() || actions.iter().all(|&action| game.is_usable(action).unwrap()), "{state:?}");
             let mut spread = |action| {
                 let (mut gain, mut next) = (0.0, HashMap::new());
                 loop {
@@ -123,28 +125,23 @@ impl Twin {
                         *next.entry(number).or_insert(0.0) += chance;
                     }
                     if !game.arithmetic.advance() {
-                        return (action, (gain, next.into_iter().collect()));
+                        return (gain, next.into_iter().collect());
                     }
                 }
             };
             let spreads = actions.into_iter().map(&mut spread).collect();
             moves.push(spreads);
         }
-        Twin { objective: rules.goal.objective, is_chance: rules.goal.is_chance, states, moves }
+        Twin { objective: rules.goal.objective, is_chance: rules.goal.is_chance, moves }
     }
 
-    /// Of the best play, or of the policy.
-    pub(super) fn value(&self, policy: Option<&dyn Policy>) -> f64 {
-        let chosen: Vec<_> = self.states.iter().map(|state| policy.map(|policy| policy.action(state))).collect();
-        let (mut values, mut has_changed) = (vec![0.0; self.states.len()], true);
+    pub(super) fn value(&self) -> f64 {
+        let (mut values, mut has_changed) = (vec![0.0; self.moves.len()], true);
         while std::mem::take(&mut has_changed) {
             for (state, moves) in self.moves.iter().enumerate().rev() {
-                let allowed =
-                    moves.iter().filter(|it| state == 0 || chosen[state].is_none_or(|chosen| chosen == Some(it.0)));
                 let worths =
-                    allowed.map(|(_, (gain, next))| next.iter().fold(*gain, |sum, it| sum + it.1 * values[it.0]));
+                    moves.iter().map(|(gain, next)| next.iter().fold(*gain, |sum, it| sum + it.1 * values[it.0]));
                 let best = worths.reduce(if self.objective == Objective::Maximize { f64::max } else { f64::min });
-                assert_eq!(best.is_none(), moves.is_empty(), "no legal choice in {:?}", self.states[state]);
                 has_changed |= best.unwrap_or(0.0) > values[state];
                 values[state] = best.unwrap_or(0.0);
             }

@@ -1,0 +1,156 @@
+//! Bounds on the goal from passes over a graph. They only tighten.
+
+use dashu_ratio::RBig;
+
+use super::Refusal;
+use super::graph::Graph;
+use super::layout::Layout;
+use super::program::Program;
+use super::reach;
+use super::values::{self, Criterion, FLOOR_ERROR, Instructions, Order, Pass, Runs, Side};
+use crate::base::budget::Budget;
+use crate::engines::chance::Request;
+use crate::engines::reasons::NotDense;
+use crate::model::{Objective, Rules};
+
+/// Smaller values cannot be told from 0.
+const SMALLEST: f64 = 1e-90;
+/// An iteration's tolerance is this part of the precision, shared among the components that a play can pass.
+const SHARE_OF_PRECISION: f64 = 5e-3;
+/// Well above the rounding of a sum.
+const FINEST: f64 = 4e-15;
+/// A graph this small gets the finest tolerance, and a value that may be a whole number is left to be proved exactly.
+const SMALL: u64 = 20_000;
+
+pub(super) struct Bounds<'b> {
+    rules: &'b Rules,
+    program: &'b Program,
+    request: Request,
+    instructions: Instructions,
+    pub(super) lower: Option<RBig>,
+    pub(super) upper: Option<RBig>,
+    pub(super) threads: usize,
+}
+
+/// How much of the graph is explored.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Extent {
+    Growing,
+    /// It may grow no more.
+    Stopped,
+    Complete,
+}
+
+pub(super) enum Finding {
+    /// The bounds are as close as was asked, and this policy reaches the worse.
+    Tight(Runs),
+    Loose,
+    Unwinnable,
+}
+
+impl<'b> Bounds<'b> {
+    pub(super) fn new(
+        rules: &'b Rules,
+        program: &'b Program,
+        request: Request,
+        instructions: Instructions,
+    ) -> Bounds<'b> {
+        let [lower, upper] = [RBig::ZERO, RBig::ONE].map(|bound| rules.goal.is_chance.then_some(bound));
+        Bounds { rules, program, request, instructions, lower, upper, threads: 1 }
+    }
+
+    /// Nodes that are not explored count as lost for one bound, and as won at once for the other.
+    pub(super) fn tighten(
+        &mut self,
+        graph: &Graph,
+        layout: &Layout,
+        extent: Extent,
+        budget: &Budget,
+    ) -> Result<Finding, Refusal> {
+        let is_complete = extent == Extent::Complete;
+        if reach::meets_fault(graph, budget)? {
+            return Err(NotDense::Fault.into());
+        }
+        let mut order = Order::new(graph, budget)?;
+        if budget.threads > 1 && order.peak_bytes() > budget.memory_limit / 2 {
+            order = Order::new(graph, &Budget { threads: 1, ..budget.clone() })?;
+        }
+        let criterion = match (self.rules.goal.objective == Objective::Maximize) == (layout.scale.sign > 0) {
+            _ if self.rules.goal.is_chance => Criterion::Chance,
+            _ if self.rules.rewards_endless_play() => Criterion::Endurance,
+            true => Criterion::Reward,
+            false => Criterion::Cost,
+        };
+        let visits = f64::from(order.depth) + layout.axis.map_or(1.0, |axis| axis.usual.len() as f64 / 8.0);
+        let usual = if graph.size() <= SMALL {
+            FINEST
+        } else {
+            (self.request.precision.part() * SHARE_OF_PRECISION / visits).max(FINEST)
+        };
+        let has_hope =
+            is_complete || criterion == Criterion::Chance || criterion == Criterion::Cost && self.program.never_gains;
+        for tolerance in [usual, FINEST].into_iter().take(if is_complete && usual > FINEST { 2 } else { 1 }) {
+            let Request { wants_policy, .. } = self.request;
+            let pass =
+                Pass { criterion, is_optimistic: false, tolerance, wants_policy, instructions: self.instructions };
+            let wary = values::solve(graph, &order, &pass, budget)?;
+            self.threads = wary.threads;
+            self.admit(wary.value, pass.side(), layout);
+            if extent == Extent::Growing
+                && graph.size() > 50 * SMALL
+                && !(SMALLEST..f64::INFINITY).contains(&wary.value)
+            {
+                return Ok(Finding::Loose);
+            }
+            let pass = Pass { is_optimistic: true, wants_policy: false, ..pass };
+            let mut hope = wary.value;
+            if is_complete && wary.error < 1e-2 {
+                hope *= pass.side().factor(wary.error + f64::EPSILON);
+                self.admit(hope, pass.side(), layout);
+            }
+            if !self.are_tight() && has_hope {
+                hope = values::solve(graph, &order, &pass, budget)?.value;
+                self.admit(hope, pass.side(), layout);
+                if hope.is_infinite() && (hope > 0.0) == (criterion == Criterion::Cost) {
+                    return Ok(Finding::Unwinnable);
+                }
+            }
+            let is_tiny = has_hope && hope.max(wary.value).abs() < SMALLEST;
+            if is_tiny
+                || self.may_be_whole() && (criterion != Criterion::Chance || wary.value > 0.5) && graph.size() <= SMALL
+            {
+                return Err(NotDense::Borderline.into());
+            } else if self.are_tight() {
+                return Ok(Finding::Tight(wary.runs));
+            }
+        }
+        Ok(Finding::Loose)
+    }
+
+    fn may_be_whole(&self) -> bool {
+        let Some((lower, upper)) = self.lower.as_ref().zip(self.upper.as_ref()) else { return false };
+        lower.ceil() == upper.floor()
+            && (upper - lower).to_f64().value() <= 1e-9 * upper.to_f64().value().abs().max(1.0)
+    }
+
+    fn are_tight(&self) -> bool {
+        self.lower
+            .as_ref()
+            .zip(self.upper.as_ref())
+            .is_some_and(|(lower, upper)| self.request.precision.accepts(lower, upper))
+    }
+
+    /// Takes a bound on the scaled goal.
+    fn admit(&mut self, value: f64, side: Side, layout: &Layout) {
+        let value =
+            if side == Side::Lower { (value - FLOOR_ERROR).next_down() } else { (value + FLOOR_ERROR).next_up() };
+        let Some(value) = RBig::try_from(value).ok().filter(|_| value.abs() < f64::MAX) else { return };
+        let goal = (value.max(RBig::ZERO) - RBig::from(layout.scale.offset)) * RBig::from(layout.scale.sign)
+            + &self.program.at_start;
+        if (side == Side::Lower) == (layout.scale.sign > 0) {
+            self.lower = self.lower.take().max(Some(goal));
+        } else {
+            self.upper = self.upper.take().into_iter().chain([goal]).min();
+        }
+    }
+}
