@@ -18,7 +18,7 @@ const BOSS: &str = "
 ";
 
 /// The potions fight with seed 7, played by its strategy `cautious`.
-const SAMPLE: &str = "";
+const SAMPLE: &str = "strike*16 potion strike*2";
 
 /// Each type has the traits.
 macro_rules! implements {
