@@ -20,7 +20,8 @@ struct Tally {
 
 fn pages() -> Vec<PathBuf> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let docs = ["docs", "docs/internals"].into_iter().flat_map(|folder| fs::read_dir(root.join(folder)).unwrap());
+    let docs = docs.map(|entry| entry.unwrap().path());
     docs.filter(|path| path.extension().is_some_and(|it| it == "md")).chain([root.join("README.md")]).collect()
 }
 

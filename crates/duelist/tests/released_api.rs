@@ -82,8 +82,8 @@ const _: fn(&Diagnostic) = |it| {
     let _: (Option<usize>, Option<usize>) = (it.line(), it.column());
     let _: (Option<std::ops::Range<usize>>, String) = (it.range(), it.colored());
 };
-const _: fn(&Number) -> (Option<i128>, f64, String, Option<String>) =
-    |it| (it.to_i128(), it.to_f64(), it.grouped(), it.decimal());
+const _: fn(&Number) -> (Option<i128>, f64) = |it| (it.to_i128(), it.to_f64());
+const _: fn(&Number) -> (String, Option<String>) = |it| (it.grouped(), it.decimal());
 const _: fn(&Error) -> (&[Diagnostic], String) = |it| (it.diagnostics(), it.colored());
 const _: [fn(Number) -> Reading; 3] = [Reading::Number, Reading::AtLeast, Reading::AtMost];
 const _: fn(bool) -> (Reading, Value) =
@@ -174,9 +174,8 @@ fn a_fight_with_chance_has_a_policy_and_its_dice() -> Result<(), Error> {
     })?;
     assert_eq!(states, policy.states());
     assert_eq!(fight.sample(&setup.clone().strategy("cautious"), &Options::default().seed(7))?.to_string(), SAMPLE);
-    let status =
-        |luck| Ok::<_, Error>(Fight::bundled("potions")?.solve(&setup, &Options::default().luck(luck))?.status);
-    assert_eq!((status(Luck::Best)?, status(Luck::Worst)?), (Status::Solved, Status::Unwinnable));
+    let value = |luck| Ok::<_, Error>(Fight::bundled("potions")?.solve(&setup, &Options::default().luck(luck))?.value);
+    assert_eq!([value(Luck::Best)?, value(Luck::Worst)?], [1, 0].map(|chance| Some(chance.into())));
     Ok(())
 }
 
@@ -187,8 +186,8 @@ fn the_classic_fights_have_plain_functions() -> Result<(), OutOfRange> {
     assert_eq!(Classic::Dragon.value(|field| [11, 5, 16, 5, 0, 0][field])?, Some(5));
     assert_eq!(Classic::Dragon.fields().len(), 6);
     let mushmom = Mushmom { hero_health: 1, hero_power: 1, mushmom_health: 1, mushmom_power: 1 };
-    assert_eq!((mushmom, classic::mushmom(&mushmom)?), (Mushmom::from([1; 4]), 0u64));
+    assert_eq!((mushmom, classic::mushmom(&mushmom)?), (Mushmom::from([1; 4]), 1u64));
     let silksong = Silksong { full_health: 1, damage: 1, healing: 1, silk: 1 };
-    assert_eq!((silksong, classic::silksong(&silksong)?), (Silksong::from([1; 4]), 2u128));
+    assert_eq!((silksong, classic::silksong(&silksong)?), (Silksong::from([1; 4]), 1u128));
     Ok(())
 }

@@ -27,7 +27,7 @@ impl Precision {
     /// Half of it is kept for rounding the bounds outward.
     pub(crate) fn accepts(self, lower: &RBig, upper: &RBig) -> bool {
         let least = lower.clone().abs().min(upper.clone().abs());
-        RBig::try_from(self.0 / 2.0).is_ok_and(|part| upper - lower <= least * part)
+        lower <= upper && RBig::try_from(self.0 / 2.0).is_ok_and(|part| upper - lower <= least * part)
     }
 }
 

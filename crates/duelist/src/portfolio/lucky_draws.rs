@@ -67,11 +67,13 @@ fn search(game: &mut Game<Script>, play: &Play, actions: &[usize], work: usize, 
             (Ok(Some(ending)), None) if game.rules.qualifies(ending) && game.goal().as_ref() == Ok(&play.value) => {
                 return Draws::Found(path.into_iter().flat_map(|it| it.picks).map(|it| it.result).collect());
             }
-            (Ok(None), Some(&next)) if game.is_usable(next) == Ok(true) && seen.insert((played, game.state())) => {
-                if game.rules.strategy.is_none() || game.choice() == Ok(Some(next)) {
-                    path.push(Level { state: game.state(), picks: Vec::new() });
-                    continue;
-                }
+            (Ok(None), Some(&next))
+                if game.is_usable(next) == Ok(true)
+                    && seen.insert((played, game.state()))
+                    && (game.rules.strategy.is_none() || game.choice() == Ok(Some(next))) =>
+            {
+                path.push(Level { state: game.state(), picks: Vec::new() });
+                continue;
             }
             _ => {}
         }

@@ -91,11 +91,17 @@ impl<'b> Bounds<'b> {
             is_complete || criterion == Criterion::Chance || criterion == Criterion::Cost && self.program.never_gains;
         for tolerance in [usual, FINEST].into_iter().take(if is_complete && usual > FINEST { 2 } else { 1 }) {
             let Request { wants_policy, .. } = self.request;
-            let pass =
-                Pass { criterion, is_optimistic: false, tolerance, wants_policy, instructions: self.instructions };
+            let pass = Pass {
+                criterion,
+                is_optimistic: false,
+                tolerance,
+                wants_policy,
+                is_patient: graph.size() > 100 * SMALL,
+                instructions: self.instructions,
+            };
             let wary = values::solve(graph, &order, &pass, budget)?;
             self.threads = wary.threads;
-            self.admit(wary.value, pass.side(), layout);
+            let is_best_yet = self.admit(wary.value, pass.side(), layout);
             if extent == Extent::Growing
                 && graph.size() > 50 * SMALL
                 && !(SMALLEST..f64::INFINITY).contains(&wary.value)
@@ -120,7 +126,7 @@ impl<'b> Bounds<'b> {
                 || self.may_be_whole() && (criterion != Criterion::Chance || wary.value > 0.5) && graph.size() <= SMALL
             {
                 return Err(NotDense::Borderline.into());
-            } else if self.are_tight() {
+            } else if self.are_tight() && (is_best_yet || !wants_policy) {
                 return Ok(Finding::Tight(wary.runs));
             }
         }
@@ -140,17 +146,20 @@ impl<'b> Bounds<'b> {
             .is_some_and(|(lower, upper)| self.request.precision.accepts(lower, upper))
     }
 
-    /// Takes a bound on the scaled goal.
-    fn admit(&mut self, value: f64, side: Side, layout: &Layout) {
+    /// Takes a bound on the scaled goal. Whether it is within the precision of the best so far.
+    fn admit(&mut self, value: f64, side: Side, layout: &Layout) -> bool {
         let value =
             if side == Side::Lower { (value - FLOOR_ERROR).next_down() } else { (value + FLOOR_ERROR).next_up() };
-        let Some(value) = RBig::try_from(value).ok().filter(|_| value.abs() < f64::MAX) else { return };
-        let goal = (value.max(RBig::ZERO) - RBig::from(layout.scale.offset)) * RBig::from(layout.scale.sign)
-            + &self.program.at_start;
-        if (side == Side::Lower) == (layout.scale.sign > 0) {
-            self.lower = self.lower.take().max(Some(goal));
-        } else {
-            self.upper = self.upper.take().into_iter().chain([goal]).min();
+        let Some(value) = RBig::try_from(value).ok().filter(|_| value.abs() < f64::MAX) else { return false };
+        let unscaled = (value.max(RBig::ZERO) - RBig::from(layout.scale.offset)) * RBig::from(layout.scale.sign);
+        let (goal, is_lower) = (unscaled + &self.program.at_start, (side == Side::Lower) == (layout.scale.sign > 0));
+        let (bound, precision) = (if is_lower { &mut self.lower } else { &mut self.upper }, self.request.precision);
+        let is_tighter = bound.as_ref().is_none_or(|old| (goal > *old) == is_lower);
+        // Passes differ in their rounding, by far less than the precision.
+        let is_near = bound.as_ref().is_some_and(|old| precision.accepts(old.min(&goal), old.max(&goal)));
+        if is_tighter {
+            *bound = Some(goal);
         }
+        is_tighter || is_near
     }
 }

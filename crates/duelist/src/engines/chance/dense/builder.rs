@@ -254,20 +254,20 @@ impl<'b> Builder<'b> {
             return Ok(());
         }
         let reward = self.reward()?;
-        let (machine, scale) = (&mut self.machine, self.layout.scale);
-        let (numerator, denominator) = (machine.yielded(program.goal)?, machine.evaluate(&program.denominator)?);
-        let (numerator, denominator) = (machine.number(numerator)?, machine.number(denominator)?);
-        let scaled =
-            i128::from(numerator) * i128::from(scale.sign) + i128::from(scale.offset) * i128::from(denominator);
+        let payoff = if program.has_payoffs { self.payoff()? } else { None };
+        [reward, payoff].into_iter().for_each(|gain| self.record_gain(weight, gain));
+        self.record_end(EndKind::Qualifies, weight, FLOOR);
+        Ok(())
+    }
+
+    /// What an ending adds to the scaled goal, if anything.
+    fn payoff(&mut self) -> Result<Option<Weight>, Break> {
+        let ([numerator, denominator], scale) = (self.machine.goal()?.map(i128::from), self.layout.scale);
+        let scaled = numerator * i128::from(scale.sign) + i128::from(scale.offset) * denominator;
         if scaled < 0 {
             return Err(Misfit::Payoff(scaled as f64 / denominator as f64).into());
         }
-        self.record_gain(weight, reward);
-        if scaled > 0 {
-            self.record_gain(weight, Some(Weight::ratio(&scaled.into(), &Int::Small(denominator))));
-        }
-        self.record_end(EndKind::Qualifies, weight, FLOOR);
-        Ok(())
+        Ok((scaled > 0).then(|| Weight::ratio(&scaled.into(), &denominator.into())))
     }
 
     /// What the tallies have added to the scaled goal, if anything.

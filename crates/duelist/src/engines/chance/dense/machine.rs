@@ -178,6 +178,12 @@ impl<'p> Machine<'p> {
         }
     }
 
+    /// The goal's numerator and denominator, without the tallies.
+    pub(super) fn goal(&mut self) -> Result<[i64; 2], Fault> {
+        let (numerator, denominator) = (self.yielded(self.program.goal)?, self.evaluate(&self.program.denominator)?);
+        Ok([self.number(numerator)?, self.number(denominator)?])
+    }
+
     #[inline]
     pub(super) fn evaluate(&mut self, expr: &Expr) -> Result<Linear, Fault> {
         match expr {

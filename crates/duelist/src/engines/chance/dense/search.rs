@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use dashu_ratio::RBig;
 use web_time::Instant;
 
 use super::Refusal;
@@ -11,6 +12,7 @@ use super::draws::Draws;
 use super::explore::Explorer;
 use super::graph::Graph;
 use super::layout::{Axis, Layout, Misfit, Scale};
+use super::machine::Machine;
 use super::policy::DensePolicy;
 use super::program::Program;
 use super::survey::{Seen, survey};
@@ -73,7 +75,12 @@ pub(super) fn solve_with(
         rules.variables.iter().map(|variable| i64::try_from(variable.start).map_err(|_| NotDense::LargeNumbers));
     let start: Vec<_> = start.collect::<Result<_, _>>()?;
     let [mut lower, mut upper] = [0, 1].map(|bound| rules.goal.is_chance.then(|| bound.into()));
-    let result = Program::new(rules, budget).and_then(|program| {
+    let result = Program::new(rules, budget).and_then(|mut program| {
+        // An unexplored node counts as 0, which must not leave out a constant that every ending would pay.
+        if !program.has_payoffs && !program.is_chance {
+            let [numerator, denominator] = Machine::new(&program).goal().map_err(|_| NotDense::Fault)?;
+            program.at_start += RBig::from_parts_signed(numerator.into(), denominator.into());
+        }
         let (program, mut draws) = (&program, Draws::default());
         let (seen, bounds) =
             (survey(program, &start, &mut draws, budget)?, Bounds::new(rules, program, request, instructions));

@@ -105,6 +105,7 @@ impl Program {
             tick,
             tallies,
             counted,
+            has_payoffs: !flow.is_all_tallies,
             at_start,
             never_gains: never_gains && flow.is_all_tallies,
             period: flow.period,

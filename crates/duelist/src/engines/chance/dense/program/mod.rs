@@ -95,7 +95,9 @@ pub(super) struct Program {
     pub(super) tallies: Vec<(Slot, i64)>,
     /// The tallies, and the locals that may hold a copy of one.
     pub(super) counted: FixedBitSet,
-    /// What the tallies' first values add to the goal.
+    /// Whether the goal reads more than tallies. If not, an ending pays nothing.
+    pub(super) has_payoffs: bool,
+    /// What the tallies' first values add to the goal, and without payoffs its constant part.
     pub(super) at_start: RBig,
     /// Whether further play can only make the goal worse.
     pub(super) never_gains: bool,

@@ -279,3 +279,25 @@ fn limits_are_kept() {
     budget.cancel.cancel();
     assert_eq!(stopped(&rules, &budget), (Stop::Cancelled, RBig::ZERO, RBig::ONE));
 }
+
+#[test]
+fn a_constant_in_the_goal_is_in_the_bounds_before_any_ending_is_met() {
+    let text = "var way = 0; var cost = 0; action walk { way += 1d2; cost += 1 }; win way >= 1e9; minimize cost - 1e9";
+    let small = Budget { memory_limit: 2 << 20, ..Budget::ample() };
+    let Ok(Verdict::Stopped { lower: Some(lower), .. }) = solve(&fight(text), WITH_POLICY, &small, &mut Vec::new())
+    else {
+        panic!("it has no lower bound")
+    };
+    assert!((RBig::from(-1_000_000_000)..RBig::from(-300_000_000)).contains(&lower), "{lower}");
+}
+
+#[test]
+fn a_stall_does_not_hold_up_a_value_that_a_jump_overshot() {
+    let text = "var hp = 4; var boss = 33
+        action hit { if chance(1 / 4) { hp -= 1 }; boss -= 2d6 }
+        action heal { if chance(0.5) { hp = min(4, hp + 1) } else if chance(0.3) { hp -= 1 } }
+        free action trap when boss < 16 { if chance(0.5) { boss -= 20 } else { boss = 38 } }
+        after { if boss > 33 { boss = 63 } }; win boss <= 0; lose hp <= 0; maximize chance";
+    let solved = |more: &str| Solved::of(&fight(&format!("{text}; {more}"))).unwrap();
+    assert!(solved("action wait { }").allows(solved("").lower, 1e-9));
+}

@@ -20,11 +20,23 @@ pub(super) struct Extrapolation {
     /// How many moves to jump where they do not shrink, or 0.
     reach: f64,
     tolerance: f64,
+    may_jump: bool,
+    has_jumped: bool,
 }
 
 impl Extrapolation {
-    pub(super) fn forget_rate(&mut self) {
-        self.rate = 0.0;
+    /// For new equations.
+    pub(super) fn reset(&mut self, may_jump: bool) {
+        (self.rate, self.may_jump, self.has_jumped) = (0.0, may_jump, false);
+    }
+
+    pub(super) fn has_jumped(&self) -> bool {
+        self.has_jumped
+    }
+
+    /// Whether the values seem to rise for ever.
+    pub(super) fn has_run_away(&self) -> bool {
+        self.reach > 1e12
     }
 
     /// With `may_be_far`, moves that do not shrink are taken to have far to go.
@@ -46,7 +58,7 @@ impl Extrapolation {
             self.saved_at = None;
         }
         self.distances.push(distance);
-        if self.saved_at == Some(sweep - 1) {
+        if !self.may_jump || self.saved_at == Some(sweep - 1) {
             return false;
         }
         let is_saved = self.saved_at.take().is_some();
@@ -65,7 +77,7 @@ impl Extrapolation {
                 *value = (*value + moves * (*value - old)).clamp(FLOOR, greatest);
             }
         });
-        self.sweep = usize::MAX;
+        (self.sweep, self.has_jumped) = (usize::MAX, true);
         true
     }
 

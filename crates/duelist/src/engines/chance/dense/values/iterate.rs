@@ -19,7 +19,11 @@ use crate::engines::reasons::NotDense;
 const SUSPICIOUS: usize = 48;
 /// From this many lanes on, a wide block saves more in handling than it costs in sweeps.
 const WIDE_LANES: usize = 256;
-const MOST_SWEEPS: usize = 50_000;
+const MOST_WITH_JUMPS: usize = 400;
+/// In lanes of rows, over all the plain sweeps of a component.
+const MOST_WORK: usize = 100_000_000;
+/// After a jump, so many sweeps in a row that only wear the values down show a stall.
+const WEARING: usize = 12;
 
 #[derive(Default)]
 pub(super) struct Iteration {
@@ -114,10 +118,17 @@ impl Iteration {
         pass: &Pass,
         budget: &Budget,
     ) -> Result<f64, Refusal> {
-        system.for_each_row(lanes, |_, values| values.as_chunks_mut().0.fill([FLOOR; B]));
-        self.extrapolation.forget_rate();
-        let sweeps =
-            self.settle::<B>(system, lanes, pass, Side::Lower, MOST_SWEEPS, budget)?.ok_or(NotDense::Unsettled)?;
+        // A jump may overshoot, and a stall then holds the value up. Plain sweeps from the floor never do that.
+        let most_plain = (MOST_WORK / (system.rows.len() * (lanes + NARROW))).clamp(1000, 50_000);
+        let mut sweeps = None;
+        for (may_jump, most) in [(true, MOST_WITH_JUMPS), (false, most_plain)] {
+            if sweeps.is_none() && (may_jump || !self.extrapolation.has_run_away()) {
+                system.for_each_row(lanes, |_, values| values.as_chunks_mut().0.fill([FLOOR; B]));
+                self.extrapolation.reset(may_jump);
+                sweeps = self.settle::<B>(system, lanes, pass, Side::Lower, most, budget)?;
+            }
+        }
+        let sweeps = sweeps.ok_or(NotDense::Unsettled)?;
         self.lower.resize(system.rows.len() * lanes, 0.0);
         system.for_each_row(lanes, |at, values| {
             self.lower[at]
@@ -127,7 +138,7 @@ impl Iteration {
                 .zip(values.as_chunks().0)
                 .for_each(|(lower, values)| *lower = *values);
         });
-        let most = if pass.criterion == Criterion::Chance { 2 * sweeps + 30 } else { 10 * sweeps + 1000 };
+        let most = if pass.criterion == Criterion::Chance { 2 * sweeps + 30 } else { 4 * sweeps + 200 };
         if self.settle::<B>(system, lanes, pass, Side::Upper, most, budget)?.is_none() {
             system.for_each_row(lanes, |at, values| values.copy_from_slice(&self.lower[at]));
             match pass.criterion {
@@ -160,7 +171,8 @@ impl Iteration {
                 )
             },
         );
-        Ok(ratios.into_iter().fold(1.0, f64::max) - 1.0 + f64::EPSILON)
+        let gap = ratios.into_iter().fold(1.0, f64::max) - 1.0 + f64::EPSILON;
+        if gap > 0.5 && !pass.is_patient { Err(NotDense::Unsettled.into()) } else { Ok(gap) }
     }
 
     /// Gives the count of sweeps, or `None` if so many did not settle it.
@@ -175,6 +187,7 @@ impl Iteration {
     ) -> Result<Option<usize>, Stop> {
         self.mark_all(system);
         self.extrapolation.begin(pass.criterion != Criterion::Chance, pass.tolerance);
+        let mut wearing = 0;
         for sweep in 1..=most {
             let swept = pass.instructions.run(
                 #[inline(always)]
@@ -183,6 +196,11 @@ impl Iteration {
             // An upper bound stays one when what it reads falls.
             if !swept.has_moved || !swept.has_risen && side == Side::Upper {
                 return Ok(Some(sweep));
+            }
+            let is_worn = !swept.has_risen && swept.distance < 4.0 * (pass.tolerance + 1e-14) * swept.size;
+            wearing = if is_worn && self.extrapolation.has_jumped() { wearing + 1 } else { 0 };
+            if wearing == WEARING || self.extrapolation.has_run_away() && pass.criterion.maximizes() {
+                break;
             }
             self.work += swept.rows * lanes;
             if self.work > 1 << 16 {

@@ -181,7 +181,7 @@ impl Sweep<'_> {
 }
 
 /// The same allocation, free to borrow from somewhere else.
-fn emptied<'a, 'b>(mut addends: Vec<sums::Addend<&'a [f64]>>) -> Vec<sums::Addend<&'b [f64]>> {
+fn emptied<'b>(mut addends: Vec<sums::Addend<&[f64]>>) -> Vec<sums::Addend<&'b [f64]>> {
     addends.clear();
     addends.into_iter().map(|it| sums::Addend::new(&[][..], it.at, it.lanes, it.weight)).collect()
 }

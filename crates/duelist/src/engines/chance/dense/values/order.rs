@@ -57,9 +57,17 @@ struct Component {
     work: u64,
 }
 
+struct Condensation {
+    /// Component by component.
+    nodes: Vec<u32>,
+    components: Vec<Component>,
+    /// Whether each node is read from outside its component.
+    is_read: Vec<bool>,
+}
+
 impl Order {
     pub(in super::super) fn new(graph: &Graph, budget: &Budget) -> Result<Order, Stop> {
-        let (nodes, mut components, is_read) = components(graph, budget)?;
+        let Condensation { nodes, mut components, is_read } = components(graph, budget)?;
         let mut order = Order { homes: vec![Home::default(); graph.nodes.len()], ..Order::default() };
         order.depth = components.last().map_or(0, |start| start.depth);
         let mut is_open = false;
@@ -148,8 +156,7 @@ impl Order {
     }
 }
 
-/// Also gives the nodes in their order, and whether each is read from outside its component.
-fn components(graph: &Graph, budget: &Budget) -> Result<(Vec<u32>, Vec<Component>, Vec<bool>), Stop> {
+fn components(graph: &Graph, budget: &Budget) -> Result<Condensation, Stop> {
     let mut is_read = vec![false; graph.nodes.len()];
     is_read[START as usize] = true;
     let (mut nodes, mut components) = (Vec::with_capacity(graph.nodes.len()), Vec::<Component>::new());
@@ -193,7 +200,7 @@ fn components(graph: &Graph, budget: &Budget) -> Result<(Vec<u32>, Vec<Component
             Ok::<_, Stop>(())
         },
     )?;
-    Ok((nodes, components, is_read))
+    Ok(Condensation { nodes, components, is_read })
 }
 
 /// The choices come in postorder, and before each the nodes up to the next choices. So a sweep takes in at least one

@@ -38,6 +38,8 @@ pub(in super::super) struct Pass {
     /// An iteration ends when no value moves by more than this part of itself.
     pub(in super::super) tolerance: f64,
     pub(in super::super) wants_policy: bool,
+    /// Whether to go on past a loop whose two sides stay far apart. The best play may avoid it.
+    pub(in super::super) is_patient: bool,
     pub(in super::super) instructions: Instructions,
 }
 
