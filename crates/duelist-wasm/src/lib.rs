@@ -122,9 +122,10 @@ fn outline(fight: &Fight, call: &Call) -> Result<Value, Error> {
 }
 
 fn solve(fight: &Fight, call: &Call) -> Result<Value, Error> {
-    let setup = call.request.setup();
-    let answer = fight.solve(&setup, &options(call))?;
-    let course = duelist_chart::course((fight, &setup, &call.request.options().threads(1)), &answer);
+    let (setup, options) = (call.request.setup(), options(call));
+    let answer = fight.solve(&setup, &options)?;
+    // After Stop there is no time for a chart that takes a long replay.
+    let course = duelist_chart::course((fight, &setup, &options), &answer);
     Ok(written(Solution {
         answer: Answer::of(&answer, true),
         sentence: answer.to_string(),
