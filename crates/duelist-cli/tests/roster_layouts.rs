@@ -130,6 +130,17 @@ fn a_fight_that_only_resembles_a_heading_or_a_total_is_solved() {
 }
 
 #[test]
+fn a_row_of_enum_values_is_a_fight() {
+    let rules = format!(
+        "enum Rank {{ easy, average }}\nenum Place {{ zone, cave }}\nparam rank = easy\nparam place = cave\n{RULES}"
+    );
+    let rules =
+        rules.replace("maximize floor(", "maximize floor((if rank == average and place == zone then 1 else 0) + ");
+    let folder = Folder::with(&rules).and("input", "rank,place\naverage,zone\n,zone\neasy,cave\n");
+    assert_eq!(answers(&folder.run("sweep f.fight --from - --json")), ["? 1002010", "? 1002009", "? 1002009"]);
+}
+
+#[test]
 fn a_doubtful_layout_names_its_cause_and_its_place() {
     assert_refused("name,attack (min),attack (max)\nOgre,1,2\n", "sets `attack`, and so does column B");
     assert_refused("name,attack,boss_health\nOgre,lots,many\n", "row 2, column B (attack): `lots`");

@@ -1,6 +1,6 @@
 //! Tells the rows of fights from the headings, notes and totals among them.
 
-use super::columns::Column;
+use super::columns::{Column, sets_words};
 use super::grid::{Direction, Line, letters, quoted};
 use super::totals::Totals;
 use super::value::is_value;
@@ -29,7 +29,9 @@ pub(super) fn fights<'a>(
             Some("a total; rename it if it is a fight")
         } else if first.starts_with("# ") && line.cells.len() < width {
             Some("a comment")
-        } else if headings.include(line, &below[at.saturating_sub(1)..below.len().min(at + 2)], at + 1 == below.len()) {
+        } else if !sets_words(columns, line)
+            && headings.include(line, &below[at.saturating_sub(1)..below.len().min(at + 2)], at + 1 == below.len())
+        {
             Some("a heading or a note; give it a value if it is a fight")
         } else {
             totals.add(line);

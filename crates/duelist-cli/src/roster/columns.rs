@@ -6,6 +6,7 @@ use duelist::{Parameter, Value};
 
 use super::grid::{Direction, Line, quoted};
 use super::names::{Closeness, Names, bare, split_unit};
+use super::value::takes_words;
 
 /// Units that would scale a column's numbers.
 const SCALES: [&str; 10] =
@@ -16,6 +17,12 @@ pub(super) struct Column<'a> {
     pub(super) name: String,
     /// None for a column that passes through.
     pub(super) parameter: Option<&'a Parameter>,
+}
+
+/// Whether the line sets a parameter to a name or a record.
+pub(super) fn sets_words(columns: &[Column], line: &Line) -> bool {
+    let is_set = |column: &Column| line.cells.get(&column.position).is_some_and(|cell| cell.span == 1);
+    columns.iter().any(|column| column.parameter.is_some_and(takes_words) && is_set(column))
 }
 
 /// Every column that has a name or holds something.

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::grid::{Cell, Line, transposed};
 use super::names::{Names, bare, split_unit};
-use super::value::is_value;
+use super::value::{is_value, takes_words};
 
 /// The header is among the first so many rows that hold anything.
 pub(super) const SEARCHED_ROWS: usize = 100;
@@ -76,9 +76,13 @@ fn has_only_words(line: &Line) -> bool {
 
 /// Whether the line holds units, types or the names within a group, and not a fight with bad cells.
 fn continues(header: &Line, line: &Line, names: &Names) -> bool {
-    let is_parameter = |position: &usize| header.cells.get(position).is_some_and(|cell| names.knows(&cell.text));
-    let units = line.cells.keys().filter(|position| is_parameter(position)).count();
-    let splits_group = line.cells.len() > 1 && line.cells.keys().any(|position| !header.cells.contains_key(position));
+    let parameter = |position: &usize| Some(names.matching(&header.cells.get(position)?.text)?.1[0]);
+    let is_parameter = |position: &usize| parameter(position).is_some();
+    let set = || line.cells.keys().filter_map(parameter);
+    let units = set().filter(|it| !takes_words(it)).count();
+    let splits_group = !set().any(takes_words)
+        && line.cells.len() > 1
+        && line.cells.keys().any(|position| !header.cells.contains_key(position));
     let is_labelled_so = match header.cells.first_key_value() {
         Some((first, heading)) if !is_parameter(first) => line.cells.get(first).is_none_or(|Cell { text, .. }| {
             *text == heading.text || text.starts_with(['(', '[']) || UNIT_LABELS.contains(&bare(text).as_str())

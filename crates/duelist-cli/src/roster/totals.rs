@@ -1,6 +1,6 @@
 //! Knows a row of totals by its label and its numbers.
 
-use super::columns::Column;
+use super::columns::{Column, sets_words};
 use super::grid::{Cell, Line};
 use super::number::{self, Reading};
 
@@ -55,8 +55,12 @@ impl<'a> Totals<'a> {
         let is_word = |word: &str| TOTALS.contains(&word) || FIGURES.contains(&word);
         let labels: Vec<_> = labels(self.columns, line).map(plain).collect();
         let mut words = labels.iter().flat_map(|label| label.split([' ', ':', '(', ')']));
-        let is_plainly_one = line.texts().next().is_some_and(|first| is_word(&plain(first)))
-            || labels.iter().take(2).any(|label| label.rsplit(' ').next().is_some_and(|last| TOTALS.contains(&last)));
+        let is_plainly_one = line.texts().next().is_some_and(|first| {
+            is_word(&plain(first)) && (TOTALS.contains(&plain(first).as_str()) || !sets_words(self.columns, line))
+        }) || labels
+            .iter()
+            .take(2)
+            .any(|label| label.rsplit(' ').next().is_some_and(|last| TOTALS.contains(&last)));
         if labels.is_empty() {
             is_plainly_one || (self.was_labelled && self.adds_up(line, 2.0, false))
         } else {

@@ -1,6 +1,6 @@
 //! Turns a cell into the value of a parameter. Errors and doubts are worded to follow the cell's text.
 
-use duelist::{Number, Value};
+use duelist::{Number, Parameter, Value};
 
 use super::grid::{Cell, Kind, quoted};
 use super::number::{self, Mark, Reading, Rounding};
@@ -13,6 +13,15 @@ const FALSE: [&str; 6] = ["false", "no", "0", "falsch", "faux", "falso"];
 pub(super) fn is_value(cell: &Cell) -> bool {
     let start = cell.text.trim_start_matches(|it: char| !it.is_alphanumeric());
     cell.kind != Kind::Text || start.starts_with(char::is_numeric) || cell.text == "[]" || truth(&cell.text).is_ok()
+}
+
+/// Whether its values are names or records, which look like any other words.
+pub(super) fn takes_words(parameter: &Parameter) -> bool {
+    let is_plain = |value: &Value| matches!(value, Value::Number(_) | Value::Truth(_));
+    match &parameter.value {
+        Value::List(entries) => !entries.iter().all(is_plain),
+        value => !is_plain(value),
+    }
 }
 
 /// The cell in the language's spelling, as a value of the same type as `default`.
