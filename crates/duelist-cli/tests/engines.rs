@@ -44,15 +44,17 @@ fn a_forced_search_runs_nothing_else() {
 
 #[test]
 fn a_fight_that_nothing_proves_stops_early_with_a_plan_and_a_bound() {
-    let (folder, fight) = (Folder::with(""), "boss_health=1e9 health=1e10 start_mana=1e12");
-    let answer = folder.json(&format!("solve wizard {fight} --explain"));
+    // A test of two large variables at once leaves no stages.
+    let folder = Folder::with(&(Folder::with("").run("show wizard").out + "lose hp + mana <= 0\n"));
+    let fight = "boss_health=1e9 health=1e10 start_mana=1e12";
+    let answer = folder.json(&format!("solve f.fight {fight} --explain"));
     assert_eq!(answer["status"], "stopped");
     assert!(answer["reason"].as_str().unwrap().contains("far too long to search"), "{answer}");
     let (lower, upper) = (number(&answer["lower"]), number(&answer["upper"]));
     assert!(lower < upper && upper < lower + lower / 20, "{lower} to {upper}");
     assert!(["The plan comes from", "relaxed fight", "declines"].iter().all(|it| explanation(&answer).contains(it)));
     let folder = folder.and("input", answer["plan"].as_str().unwrap());
-    assert_eq!(folder.json(&format!("replay wizard - {fight}"))["value"], answer["value"]);
+    assert_eq!(folder.json(&format!("replay f.fight - {fight}"))["value"], answer["value"]);
 }
 
 #[test]

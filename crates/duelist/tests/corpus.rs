@@ -16,7 +16,7 @@ fn read(path: &str) -> String {
 
 /// A file is parsed from its text, so that a general engine has to solve it.
 fn fight(name: &str) -> Result<Fight, duelist::Error> {
-    let folder = if name.starts_with("traps/") { "tests/corpus" } else { "fights" };
+    let folder = if name.contains('/') { "tests/corpus" } else { "fights" };
     if name.ends_with(".fight") { Fight::parse(name, &read(&format!("{folder}/{name}"))) } else { Fight::bundled(name) }
 }
 
@@ -71,6 +71,11 @@ fn no_tempting_shortcut_is_taken() {
 #[test]
 fn huge_fights_have_their_known_answers() {
     check_file("huge");
+}
+
+#[test]
+fn huge_fights_with_a_rule_changed_have_their_known_answers() {
+    check_file("variants");
 }
 
 #[test]

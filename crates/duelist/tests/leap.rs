@@ -227,3 +227,36 @@ fn a_strategy_is_played_over_10_to_the_18_turns() {
         assert_eq!((answer.status, answer.value.as_ref()), (Status::Solved, Some(&turns)));
     }
 }
+
+#[test]
+fn the_flat_stretch_of_buffs_is_ruled_out_at_once() {
+    for seed in 0..40 {
+        let rng = &mut Rng::with_seed(seed);
+        let (health, power, gain) =
+            (log_uniform(rng, 18).max(seed % 2 * 10u64.pow(18)), rng.u64(1..=9), rng.u64(1..=9));
+        // The knight deals nothing, and the best count of buffs is beside that which brings the power to this.
+        let best = ((u128::from(health) * u128::from(gain)).isqrt() as u64).saturating_sub(power) / gain;
+        let turns = (best..=best + 1).map(|buffs| buffs + health.div_ceil(power + buffs * gain)).min();
+        let answer = solved_by(Engine::Leap, &copy("dragon"), &setup("Hk Ad B Ak", &[health, power, gain, 0]));
+        assert_eq!((answer.status, answer.value.unwrap().to_i128()), (Status::Solved, turns.map(i128::from)), "{seed}");
+    }
+}
+
+#[test]
+fn the_argument_for_derived_fights_uses_the_fights_names() {
+    let fight = fight(include_str!("corpus/variants/dragon_two.fight"));
+    let explanation = solved_by(Engine::Leap, &fight, &setup("Hk", &[10_000_000])).explanation.join("\n");
+    for words in
+        ["values of knight_hp at and below 0 are alike", "only the turns of attack and buff count", "In the defence"]
+    {
+        assert!(explanation.contains(words), "{explanation}");
+    }
+}
+
+#[test]
+fn an_action_that_need_not_be_used_does_not_spoil_the_plan() {
+    let setup = setup("Hd Ad Hk Ak B D", &[1_000_000_000, 1, 1_000_000_000, 400_000_000, 1, 1_000_000]);
+    let plain = solved_by(Engine::Leap, &copy("dragon"), &setup).value;
+    let text = format!("{}\naction swap charges 2 {{ power = (power * hp) % 3 }}", copy("dragon").source());
+    assert!(solved_by(Engine::Leap, &fight(&text), &setup).value.is_some_and(|value| Some(value) <= plain));
+}

@@ -4,6 +4,8 @@
 //! one must keep up, and their next states may differ only in ways that are better in turn. The directions are the
 //! largest set that supports itself so. Any larger difference is a chain of such strides inside the ranges.
 
+use std::rc::Rc;
+
 use super::execute::Transition;
 use super::logic::{Claim, Context, Shape, Term};
 use super::symbolic::Symbolic;
@@ -28,7 +30,7 @@ struct Pair {
     slot: Slot,
     stride: i128,
     /// The steps from the lower state, and from the higher.
-    steps: [Vec<Transition>; 2],
+    steps: [Rc<[Transition]>; 2],
     /// Both states are in range.
     fits: Claim,
     /// For less and for more: what it rests on, or `None` if it fails.
@@ -70,7 +72,7 @@ pub(super) fn is_no_worse(
     is_higher: bool,
 ) -> bool {
     let pair =
-        Pair { slot: TURNS, stride: 1, steps: steps.map(|step| vec![step]), fits: Claim::TRUE, needs: [None, None] };
+        Pair { slot: TURNS, stride: 1, steps: steps.map(|step| [step].into()), fits: Claim::TRUE, needs: [None, None] };
     let is_met = |need: &Need| {
         let VariableFacts { better, stride, .. } = variable_facts[need.slot];
         [Better::Either, if need.is_more { Better::More } else { Better::Less }].contains(&better)
@@ -136,7 +138,7 @@ impl Pair {
             pair.fits = model.logic.at_least(&high.clone().into(), &higher[slot]);
         }
         let Some(steps) = model.steps_from(&higher) else { return pair };
-        pair.steps = [model.steps.clone(), steps];
+        pair.steps = [model.steps.clone(), steps.into()];
         pair.needs = [false, true].map(|is_more| pair.needs_of(model, is_more));
         // A state that may go on must not be dominated by its own past, or a search would never reach the end.
         if slot == TURNS && model.going_on_is_safe {
@@ -147,7 +149,7 @@ impl Pair {
 
     /// Each step from the better state, with the same step from the worse.
     fn sides(&self, is_more: bool) -> impl Iterator<Item = (&Transition, &Transition)> {
-        self.steps[usize::from(is_more)].iter().zip(&self.steps[usize::from(!is_more)])
+        self.steps[usize::from(is_more)].iter().zip(self.steps[usize::from(!is_more)].iter())
     }
 
     fn needs_of(&self, model: &mut Symbolic, is_more: bool) -> Option<Vec<Need>> {
@@ -193,7 +195,7 @@ impl Pair {
 
     fn is_lasting(&self, model: &mut Symbolic, is_more: bool) -> bool {
         let state = model.state.clone();
-        model.tally(&state).denominator.as_constant().is_some()
+        model.scoring(&state).denominator.as_constant().is_some()
             && self.sides(true).all(|(higher, lower)| {
                 let lead = (&higher.next[self.slot] - &lower.next[self.slot]).shifted(-1);
                 self.is_never_negative(model, lead, higher, lower)

@@ -17,11 +17,13 @@ pub(crate) enum Drift {
     Unknown,
 }
 
-pub(crate) struct Course {
+pub(crate) struct PhaseDrifts {
     /// For each variable.
     pub(crate) drifts: Vec<Drift>,
     /// Whether the phase's own action may end the fight and qualify.
     pub(crate) may_end: bool,
+    /// The least that it adds to the score when it does, in a goal that playing on never improves.
+    pub(crate) ending_cost: Int,
 }
 
 pub(super) fn of_phase(
@@ -29,10 +31,13 @@ pub(super) fn of_phase(
     variable_facts: &[VariableFacts],
     action: usize,
     heal: Option<usize>,
-) -> Course {
+) -> PhaseDrifts {
+    let standing = model.scoring(&model.state.clone()).score;
     let Symbolic { logic, steps, state, .. } = model;
     let direct = &steps[action];
     let may_end = !logic.refutes([direct.qualifies]);
+    let ending_cost = logic.extent(&Context::default(), &(&direct.end.score - &standing), direct.qualifies);
+    let ending_cost = ending_cost.and_then(|cost| cost.low).unwrap_or_default();
     let healed =
         heal.map(|heal| (&steps[heal], logic.all([steps[heal].continues, !direct.continues, !direct.qualifies])));
     let moves: Vec<_> = [(direct, direct.continues)].into_iter().chain(healed).collect();
@@ -63,5 +68,5 @@ pub(super) fn of_phase(
             _ => Drift::Unknown,
         }
     };
-    Course { drifts: variable_facts.iter().enumerate().map(drift).collect(), may_end }
+    PhaseDrifts { drifts: variable_facts.iter().enumerate().map(drift).collect(), may_end, ending_cost }
 }

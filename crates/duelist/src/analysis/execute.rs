@@ -20,20 +20,20 @@ pub(super) struct Transition {
     pub(super) next: Vec<Term>,
     /// It ends the fight in a way that counts, with the result `end`.
     pub(super) qualifies: Claim,
-    pub(super) end: Tally,
+    pub(super) end: Scoring,
 }
 
 /// What the goal makes of a state.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Tally {
+pub(super) struct Scoring {
     pub(super) score: Term,
     pub(super) denominator: Term,
     pub(super) turns: Term,
 }
 
-impl Tally {
-    pub(super) fn choose(logic: &mut Logic, claim: Claim, then: &Tally, otherwise: &Tally) -> Tally {
-        Tally {
+impl Scoring {
+    pub(super) fn choose(logic: &mut Logic, claim: Claim, then: &Scoring, otherwise: &Scoring) -> Scoring {
+        Scoring {
             score: logic.choose(claim, &then.score, &otherwise.score),
             denominator: logic.choose(claim, &then.denominator, &otherwise.denominator),
             turns: logic.choose(claim, &then.turns, &otherwise.turns),
@@ -71,13 +71,13 @@ pub(super) fn open(
 }
 
 /// The goal in this state, and where it is free of mistakes.
-pub(super) fn tally(logic: &mut Logic, graph: &TurnGraph, state: &[Term]) -> (Tally, Claim) {
+pub(super) fn scoring(logic: &mut Logic, graph: &TurnGraph, state: &[Term]) -> (Scoring, Claim) {
     let mut run = Run::new(logic, graph, state);
     let goal = &graph.rules.goal;
     run.block(&goal.numerator.prelude);
     let (numerator, denominator) = (run.number(&goal.numerator.value), run.number(&goal.denominator));
     let score = goal.objective.cost(numerator);
-    (Tally { score, denominator, turns: state[TURNS].clone() }, run.alive)
+    (Scoring { score, denominator, turns: state[TURNS].clone() }, run.alive)
 }
 
 struct Run<'a> {
@@ -90,7 +90,7 @@ struct Run<'a> {
     alive: Claim,
     /// On this path, a `break` is skipping the rest of a loop.
     skipping: Claim,
-    exits: Vec<(Claim, Tally)>,
+    exits: Vec<(Claim, Scoring)>,
     /// The places that have drawn so far.
     draws: Vec<Span>,
 }
@@ -115,9 +115,11 @@ impl<'a> Run<'a> {
     fn finish(self, usable: Claim) -> Transition {
         let Run { logic, graph, alive: continues, memory: mut next, exits, .. } = self;
         next.truncate(graph.rules.variables.len());
+        next.shrink_to_fit();
+        logic.hold(next.len() * size_of::<Term>());
         let qualifies = logic.any(exits.iter().map(|exit| exit.0));
         let end =
-            exits.into_iter().rev().reduce(|rest, (claim, end)| (claim, Tally::choose(logic, claim, &end, &rest.1)));
+            exits.into_iter().rev().reduce(|rest, (claim, end)| (claim, Scoring::choose(logic, claim, &end, &rest.1)));
         Transition { usable, continues, next, qualifies, end: end.map(|end| end.1).unwrap_or_default() }
     }
 
@@ -140,7 +142,7 @@ impl<'a> Run<'a> {
         let (rules, test) = (self.graph.rules, &self.graph.tests[test]);
         let claim = self.holds(&test.rule.holds);
         if rules.qualifies(test.ending) && claim != Claim::FALSE {
-            let (end, is_sound) = tally(self.logic, self.graph, &self.memory[..rules.variables.len()]);
+            let (end, is_sound) = scoring(self.logic, self.graph, &self.memory[..rules.variables.len()]);
             let happens = self.logic.all([claim, self.path, self.alive, !self.skipping, is_sound]);
             self.exits.push((happens, end));
         }

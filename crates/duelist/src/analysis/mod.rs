@@ -11,13 +11,15 @@ mod execute;
 mod logic;
 mod order;
 mod ranges;
+mod saturation;
 mod symbolic;
 #[cfg(test)]
 mod tests;
 pub(crate) mod trend;
 
 pub(crate) use bounds::Bounds;
-pub(crate) use drift::{Course, Drift};
+pub(crate) use drift::{Drift, PhaseDrifts};
+pub(crate) use saturation::Saturation;
 
 use std::sync::Arc;
 
@@ -25,9 +27,10 @@ use crate::base::budget::Budget;
 use crate::base::integer::Int;
 use crate::base::interval::Interval;
 use crate::model::Rules;
-use crate::model::code::Expr;
+use crate::model::code::{Expr, Slot};
 use crate::model::game::{Game, Plain};
 use crate::model::quantity::LARGEST;
+use logic::Context;
 use symbolic::Symbolic;
 
 /// The steps that each kind of proof may take: a few tenths of a second.
@@ -99,14 +102,14 @@ pub(crate) struct Analysis<'r> {
     rules: &'r Rules,
     budget: Budget,
     /// `None` if the fight has no choice to reason about, or is too large.
-    ground: Option<Ground>,
+    reachable: Option<Reachable>,
     order: Option<Option<Order>>,
     bounds: Option<Arc<Bounds>>,
     pub(crate) facts: Facts,
 }
 
 /// The first choice, and the ranges that hold at every choice.
-struct Ground {
+struct Reachable {
     start: Vec<i128>,
     ranges: Vec<Interval>,
 }
@@ -121,21 +124,21 @@ impl Facts {
     }
 }
 
-impl Ground {
-    fn new(rules: &Rules, budget: &Budget) -> Option<Ground> {
+impl Reachable {
+    fn new(rules: &Rules, budget: &Budget) -> Option<Reachable> {
         if rules.has_chance || rules.variables.len() > MOST_VARIABLES {
             return None;
         }
         let mut game = Game::new(rules, Plain);
         let start = matches!(game.start(), Ok(None)).then(|| game.state())?;
-        Some(Ground { ranges: ranges::derive(rules, &start, budget), start })
+        Some(Reachable { ranges: ranges::derive(rules, &start, budget), start })
     }
 }
 
 impl<'r> Analysis<'r> {
     pub(crate) fn new(rules: &'r Rules, budget: &Budget) -> Analysis<'r> {
-        let (ground, mut facts) = (Ground::new(rules, budget), Facts::none(rules));
-        if let Some(Ground { ranges, .. }) = &ground {
+        let (reachable, mut facts) = (Reachable::new(rules, budget), Facts::none(rules));
+        if let Some(Reachable { ranges, .. }) = &reachable {
             let held = |end: &Option<Int>| end.as_ref()?.to_i128().filter(|end| end.abs() <= LARGEST);
             for (found, range) in facts.variable_facts.iter_mut().zip(ranges) {
                 (found.least, found.greatest) = (held(&range.low), held(&range.high));
@@ -146,7 +149,7 @@ impl<'r> Analysis<'r> {
                 directions::derive(&mut model, ranges, &mut facts.variable_facts);
             }
         }
-        Analysis { rules, budget: budget.clone(), ground, order: None, bounds: None, facts }
+        Analysis { rules, budget: budget.clone(), reachable, order: None, bounds: None, facts }
     }
 
     pub(crate) fn bounds(&mut self) -> Arc<Bounds> {
@@ -157,16 +160,16 @@ impl<'r> Analysis<'r> {
     fn derive_bounds(&self) -> Bounds {
         // Bounds speak of plays that end, and are in whole units of a fixed denominator.
         let applies = !self.rules.rewards_endless_play() && matches!(self.rules.goal.denominator, Expr::Constant(_));
-        let Some((mut model, ground)) = applies.then(|| self.model()).flatten() else { return Bounds::default() };
-        Bounds::derive(&mut model, &ground.ranges, &self.facts.variable_facts, &ground.start)
+        let Some((mut model, reachable)) = applies.then(|| self.model()).flatten() else { return Bounds::default() };
+        Bounds::derive(&mut model, &reachable.ranges, &self.facts.variable_facts, &reachable.start)
     }
 
     pub(crate) fn order(&mut self) -> Option<Order> {
         if self.order.is_none() {
-            let order = self.model().and_then(|(mut model, ground)| {
+            let order = self.model().and_then(|(mut model, reachable)| {
                 order::Exchanges {
                     model: &mut model,
-                    ranges: &ground.ranges,
+                    ranges: &reachable.ranges,
                     variable_facts: &self.facts.variable_facts,
                 }
                 .order()
@@ -177,13 +180,35 @@ impl<'r> Analysis<'r> {
     }
 
     /// For each phase of the order, how each variable moves in it.
-    pub(crate) fn courses(&self, order: &Order) -> Vec<Course> {
+    pub(crate) fn phase_drifts(&self, order: &Order) -> Vec<PhaseDrifts> {
         let (variable_facts, mut model) = (&self.facts.variable_facts, self.model());
         let of_phase = |&action: &usize| match &mut model {
             Some((model, _)) => drift::of_phase(model, variable_facts, action, order.heal),
-            None => Course { drifts: vec![Drift::Unknown; variable_facts.len()], may_end: true },
+            None => PhaseDrifts {
+                drifts: vec![Drift::Unknown; variable_facts.len()],
+                may_end: true,
+                ending_cost: Int::ZERO,
+            },
         };
         order.phases.iter().map(of_phase).collect()
+    }
+
+    pub(crate) fn saturations(&self) -> Vec<Saturation> {
+        self.model().map_or_else(Vec::new, |(mut model, _)| saturation::derive(&mut model, &self.facts.variable_facts))
+    }
+
+    /// For each action, what it may add to the variable if the fight goes on.
+    pub(crate) fn changes(&self, slot: Slot) -> Option<Vec<Interval>> {
+        let Symbolic { mut logic, steps, state, .. } = self.model()?.0;
+        let changes = steps.iter().take(self.rules.actions.len()).map(|step| {
+            let change = logic.extent(&Context::default(), &(&step.next[slot] - &state[slot]), step.continues);
+            change.unwrap_or(Interval::point(Int::ZERO))
+        });
+        Some(changes.collect())
+    }
+
+    pub(crate) fn score_never_improves(&self) -> bool {
+        self.model().is_some_and(|(model, _)| model.score_never_improves)
     }
 
     /// The actions that are proved never to be usable.
@@ -193,14 +218,14 @@ impl<'r> Analysis<'r> {
     }
 
     pub(crate) fn findings(&mut self) -> Findings {
-        if self.ground.is_none() {
+        if self.reachable.is_none() {
             return Findings::default();
         }
         Findings { order: if self.facts.is_hopeless { None } else { self.order() }, facts: self.facts.clone() }
     }
 
-    fn model(&self) -> Option<(Symbolic<'r>, &Ground)> {
-        let ground = self.ground.as_ref()?;
-        Some((Symbolic::new(self.rules, &ground.ranges, WORK, &self.budget)?, ground))
+    fn model(&self) -> Option<(Symbolic<'r>, &Reachable)> {
+        let reachable = self.reachable.as_ref()?;
+        Some((Symbolic::new(self.rules, &reachable.ranges, WORK, &self.budget)?, reachable))
     }
 }

@@ -21,7 +21,7 @@ fn order(name: &str, parameters: &str) -> Option<String> {
 fn least_score(name: &str, parameters: &str) -> i128 {
     let rules = rules(name, parameters);
     let mut analysis = Analysis::new(&rules, &Budget::ample());
-    analysis.bounds().least_score(|slot| analysis.ground.as_ref().unwrap().start[slot])
+    analysis.bounds().least_score(|slot| analysis.reachable.as_ref().unwrap().start[slot])
 }
 
 #[test]
@@ -58,4 +58,23 @@ fn bounds_come_near_the_best_values() {
     assert!((10_800..=11_415).contains(&least_score("wizard", "health=400 boss_health=464 bleed=1")));
     assert!((139_700..=139_815).contains(&least_score("spellbook", "health=9999 damage=[540,700] cost=[7550,9790]")));
     assert!((24_999..=25_066).contains(&least_score("mushmom", "A=10 B=4 X=1e5 Y=1")));
+}
+
+#[test]
+fn many_variables_leave_a_bound() {
+    let text = "var foe = 6000\nvar dust = fill(40, 0)\naction hit[i in 1..40] { foe -= 3; dust[i] += 1 }\n\
+                win foe <= 0\nminimize turns";
+    let rules = rules_of(text, &Setup::default()).unwrap();
+    let mut analysis = Analysis::new(&rules, &Budget::ample());
+    assert_eq!(analysis.bounds().least_score(|slot| analysis.reachable.as_ref().unwrap().start[slot]), 2000);
+}
+
+#[test]
+fn the_prover_keeps_to_the_memory_limit() {
+    let rules = rules("knight", "");
+    let is_directed = |memory_limit| {
+        let facts = Analysis::new(&rules, &Budget { memory_limit, ..Budget::ample() }).facts.variable_facts;
+        facts.iter().any(|it| it.better == Better::More)
+    };
+    assert!(is_directed(64 << 20) && !is_directed(64 << 10));
 }

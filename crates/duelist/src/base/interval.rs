@@ -119,10 +119,12 @@ impl Interval {
 }
 
 impl WordInterval {
-    pub(crate) const WIDEST: WordInterval = WordInterval { low: -FAR, high: FAR };
-
     pub(crate) fn contains(self, value: i128) -> bool {
         (self.low..=self.high).contains(&value)
+    }
+
+    pub(crate) fn meet(self, other: WordInterval) -> WordInterval {
+        WordInterval { low: self.low.max(other.low), high: self.high.min(other.high) }
     }
 
     pub(crate) fn negated(self) -> WordInterval {

@@ -7,4 +7,5 @@ pub(crate) mod input;
 pub(crate) mod integer;
 pub(crate) mod interval;
 pub(crate) mod number;
+pub(crate) mod paths;
 pub(crate) mod source;

@@ -1,13 +1,16 @@
 //! Why an engine says what it says, as data. `report` has the words.
 
+use std::sync::Arc;
+
 use dashu_ratio::RBig;
 
 use super::classic::{Classic, DragonDefeat};
+use super::outcome::Outcome;
 use super::solver::Luck;
-use crate::analysis::{Findings, Order, VariableFacts};
+use crate::analysis::{Findings, Order, Saturation, VariableFacts};
 use crate::base::number::Number;
-use crate::model::Ending;
 use crate::model::code::Slot;
+use crate::model::{Ending, Rules};
 use crate::plan::Plan;
 
 /// Where a claim, a plan or a bound comes from.
@@ -19,6 +22,8 @@ pub(crate) enum Method {
     Relaxation,
     Search,
     Leap,
+    /// The leap engine's stages, or the fights that it derives.
+    Derived,
     Habits,
     Loops,
     Chance,
@@ -46,6 +51,9 @@ pub(crate) enum Cause {
     EndlessInOrder(Order),
     RotationFallsShort(Slot),
     PastTurnLimit,
+    NoWayInStages,
+    /// One that is derived from this, and has all its plays, cannot be won.
+    EasierFight,
     /// How a strategy's play ends.
     Defeat {
         ending: Ending,
@@ -94,6 +102,20 @@ pub(crate) enum Argument {
     Classic(Classic),
     Phases(Vec<Phase>),
     Rotation(Rotation),
+    Stages(Stages),
+    Saturation(Saturation),
+    Derived(Arc<Derived>),
+    /// The peaks of a variable that stacks were bounded by this many fights.
+    Stack {
+        variable: Slot,
+        fights: u64,
+    },
+    /// A search of the first turns leaves some states to leap from.
+    Opening {
+        turns: i64,
+        states: usize,
+        left: usize,
+    },
     /// The best plan was found with no turn limit.
     KeepsToLimit,
     Swept {
@@ -136,6 +158,41 @@ pub(crate) struct Rotation {
     pub(crate) costs_turns: bool,
     /// Each speaks of the states that those before it leave.
     pub(crate) parts: Vec<RotationPart>,
+}
+
+/// Counters that thresholds cut into stages.
+#[derive(Clone, Debug)]
+pub(crate) struct Stages {
+    pub(crate) counters: Vec<Slot>,
+    pub(crate) states: usize,
+    pub(crate) stages: usize,
+    /// The actions of each cycle that wastes nothing.
+    pub(crate) cycles: Vec<Vec<usize>>,
+    /// From the prices alone, and with this many classes of remainders.
+    pub(crate) priced_bound: RBig,
+    pub(crate) classes: usize,
+    pub(crate) bound: RBig,
+}
+
+/// An easier fight, and what is known of it.
+#[derive(Debug)]
+pub(crate) struct Derived {
+    pub(crate) derivation: Derivation,
+    pub(crate) rules: Rules,
+    pub(crate) outcome: Outcome,
+    pub(crate) argument: Vec<Argument>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Derivation {
+    /// The fastest win stands for any.
+    Race,
+    /// It counts only the turns spent on these actions.
+    Offence(Vec<String>),
+    /// It is won by sparing so many turns for the offence.
+    Defence(i128),
+    /// These actions have no requirements, and with cuts the player decides the tests of `turns`.
+    Easier { unguarded: Vec<String>, has_cuts: bool },
 }
 
 /// A resource past this value is no help.
@@ -184,6 +241,7 @@ pub(crate) enum Objection {
     StartTooLarge,
     RotationMeetsMistake,
     TooManyWide,
+    TooLargeToDerive,
     TooManyStates,
     TooManyRemainders,
     Irregular(Slot),

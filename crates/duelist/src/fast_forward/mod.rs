@@ -4,6 +4,7 @@
 //! holds the same stretch is legal, does not end the fight, and has the same map. Guards may be narrower than they
 //! need be, which costs speed only. Summaries compose, and a repeated one is solved in closed form.
 
+mod diagonal;
 mod forward;
 mod guard;
 mod newton;
@@ -14,6 +15,7 @@ mod watch;
 use std::cell::RefCell;
 use std::rc::Rc;
 
+pub(crate) use diagonal::Diagonal;
 pub(crate) use forward::{Block, Forward, Halt, Journey, Leaf, Meter, Run, Source, Word, summary_of};
 
 use crate::base::integer::Int;

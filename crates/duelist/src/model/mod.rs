@@ -7,6 +7,7 @@ pub(crate) mod machine;
 mod objective;
 pub(crate) mod quantity;
 mod reads;
+pub(crate) mod rewrite;
 pub(crate) mod setup;
 pub(crate) mod turn;
 

@@ -20,13 +20,13 @@ impl Plan {
 }
 
 /// Counts some of the actions in a plan's steps.
-struct Lengths<F> {
+pub(super) struct Lengths<F> {
     counts: F,
     parts: Vec<u128>,
 }
 
 impl<F: Fn(usize) -> bool> Lengths<F> {
-    fn of(plan: &Plan, counts: F) -> Self {
+    pub(super) fn of(plan: &Plan, counts: F) -> Self {
         let mut lengths = Lengths { counts, parts: Vec::new() };
         for part in &plan.parts {
             lengths.parts.push(lengths.steps(&part.steps));
@@ -39,10 +39,14 @@ impl<F: Fn(usize) -> bool> Lengths<F> {
     }
 
     fn step(&self, step: &Step) -> u128 {
-        step.count.saturating_mul(match &step.item {
+        step.count.saturating_mul(self.item(&step.item))
+    }
+
+    pub(super) fn item(&self, item: &Item) -> u128 {
+        match item {
             Item::Action(action) => (self.counts)(*action).into(),
             Item::Part(part) => self.parts[*part],
             Item::Group(inner) => self.steps(inner),
-        })
+        }
     }
 }

@@ -7,6 +7,7 @@ mod parse;
 mod print;
 pub(crate) mod replay;
 mod spell;
+mod splice;
 
 pub(crate) use parse::read;
 
@@ -89,6 +90,15 @@ impl Plan {
     pub(crate) fn define(&mut self, name: String, steps: Vec<Step>) -> usize {
         self.parts.push(Part { name, steps });
         self.parts.len() - 1
+    }
+
+    /// The same, with the next name that no action has.
+    fn define_next(&mut self, steps: Vec<Step>) -> usize {
+        let mut name = format!("part{}", self.parts.len() + 1);
+        while self.actions.iter().any(|action| action.split('[').next() == Some(&name)) {
+            name.push('_');
+        }
+        self.define(name, steps)
     }
 
     /// The actions one by one, produced lazily.

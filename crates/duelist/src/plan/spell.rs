@@ -70,13 +70,7 @@ impl Speller<'_> {
         let (length, depth) = shape(&steps);
         if self.uses[&Rc::as_ptr(block)] > 1 && length > LONGEST_UNNAMED || depth > DEEPEST_UNNAMED {
             let plan = &mut *self.plan;
-            let part = self.named.entry(steps).or_insert_with_key(|steps| {
-                let mut name = format!("part{}", plan.parts.len() + 1);
-                while plan.actions.iter().any(|action| action.split('[').next() == Some(&name)) {
-                    name.push('_');
-                }
-                plan.define(name, steps.clone())
-            });
+            let part = self.named.entry(steps).or_insert_with_key(|steps| plan.define_next(steps.clone()));
             steps = vec![Step::part(*part, 1)];
         }
         self.spelt.insert(Rc::as_ptr(block), steps.clone());

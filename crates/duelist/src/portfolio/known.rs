@@ -12,6 +12,8 @@ pub(super) struct Known {
     /// With chance: some policy does at least this well.
     reached: Option<RBig>,
     bound: Option<(RBig, Method)>,
+    /// For a bound from derived fights.
+    argument: Vec<Argument>,
     breadth: Option<f64>,
 }
 
@@ -23,11 +25,17 @@ impl Known {
             best: strategy.map(|play| (play, Method::Strategy)),
             reached: None,
             bound: None,
+            argument: Vec::new(),
             breadth: None,
         }
     }
 
-    pub(super) fn absorb(&mut self, Partial { best, reached, bound, breadth }: Partial, method: Method) {
+    pub(super) fn absorb(
+        &mut self,
+        Partial { best, reached, bound, breadth }: Partial,
+        method: Method,
+        argument: &[Argument],
+    ) {
         let is_better = |value, other| self.objective.is_better(value, other);
         let is_best = best.as_ref().is_some_and(|new| self.value().is_none_or(|old| is_better(&new.value, old)));
         let is_tighter = bound.as_ref().is_some_and(|new| self.bound().is_none_or(|old| is_better(old, new)));
@@ -39,6 +47,7 @@ impl Known {
         }
         if is_tighter {
             self.bound = bound.map(|bound| (bound, method));
+            self.argument = if method == Method::Derived { argument.to_vec() } else { Vec::new() };
         }
         self.breadth = self.breadth.or(breadth);
     }
@@ -77,7 +86,8 @@ impl Known {
     }
 
     pub(super) fn sources(&self) -> Vec<Argument> {
-        vec![Argument::PlanFrom(self.best.as_ref().map(|best| best.1)), Argument::Bound(self.bound.clone())]
+        let plan = Argument::PlanFrom(self.best.as_ref().map(|best| best.1));
+        [plan].into_iter().chain(self.argument.iter().cloned()).chain([Argument::Bound(self.bound.clone())]).collect()
     }
 }
 
@@ -93,7 +103,7 @@ mod tests {
             for (value, bound, wanted) in [(9, 2, [9, 2]), (12, 5, [9, 5]), (7, 3, [7, 5]), (8, 7, [7, 7])] {
                 assert!(known.proof().is_none());
                 let play = Play { plan: Plan::default(), value: (sign * value).into() };
-                known.absorb(Partial::new(Some(play), Some((sign * bound).into())), Method::Search);
+                known.absorb(Partial::new(Some(play), Some((sign * bound).into())), Method::Search, &[]);
                 assert_eq!([known.value().cloned(), known.bound().cloned()], wanted.map(|it| Some((sign * it).into())));
             }
             assert!(known.proof().is_some());

@@ -7,7 +7,7 @@ use super::known::Known;
 use super::schedule::{self, Condition, LONG, Step};
 use super::solution::{Extras, Failure, Note, Resignation, Solution};
 use crate::base::budget::{Budget, Stop};
-use crate::engines::leap::Leap;
+use crate::engines::leap::{DerivedFights, Leap};
 use crate::engines::outcome::{Claim, Outcome, Play};
 use crate::engines::reasons::{Method, Objection};
 use crate::engines::search::{self, FullSearch};
@@ -43,7 +43,7 @@ pub(super) fn run(
     };
     let engine = settings.engine.unwrap_or(match method {
         Method::Classic => Engine::Classic,
-        Method::Leap => Engine::Leap,
+        Method::Leap | Method::Derived => Engine::Leap,
         Method::Chance => Engine::Chance,
         Method::Strategy | Method::Relaxation | Method::Search | Method::Habits | Method::Loops => Engine::Search,
     });
@@ -77,7 +77,7 @@ impl Run<'_> {
             Ok(mut claim) => {
                 note.argument.clone_from(&claim.argument);
                 if let Outcome::Stopped(stop, partial) = &mut claim.outcome {
-                    self.known.absorb(partial.clone(), claim.method);
+                    self.known.absorb(partial.clone(), claim.method, &claim.argument);
                     *partial = self.known.partial();
                     (note.result, note.best) = (Ok(Some(*stop)), self.known.value().cloned());
                     if *stop != Stop::Work || matches!(claim.method, Method::Search | Method::Leap) {
@@ -108,6 +108,17 @@ impl Run<'_> {
                     self.last_leap().map_or(Ok(Stop::Work), |note| note.result.clone().map(|it| it.unwrap_or(stop)));
                 (Method::Search, Stop::Work, Some(Resignation::TooFar { turns: self.least_turns(), leap }))
             }
+            // Only a share of the time has run out.
+            Ok(())
+                if stop == Stop::Time
+                    && self
+                        .log
+                        .iter()
+                        .rfind(|it| it.result == Ok(Some(stop)))
+                        .is_some_and(|it| it.step.is_shared()) =>
+            {
+                (method, stop, Some(Resignation::LittleTimeLeft))
+            }
             Ok(()) => (method, stop, None),
         };
         let outcome = Outcome::Stopped(stop, self.known.partial());
@@ -132,7 +143,10 @@ impl Run<'_> {
                 turns >= FAR_TURNS && turns as f64 * breadth > FAR_STATES.max(budget.memory_limit as f64)
             }
             Condition::Searched => self.log.iter().any(|note| note.step.solver.name() == FullSearch.name()),
-            Condition::LeapApplies => leap.is_some_and(Result::is_ok),
+            Condition::LeapApplies => {
+                let is_leap = |note: &&Note| [Leap.name(), DerivedFights.name()].contains(&note.step.solver.name());
+                self.log.iter().filter(is_leap).any(|note| note.result.is_ok())
+            }
             Condition::CanLeap => matches!(leap, Some(Ok(Some(Stop::Time | Stop::Work)))),
             Condition::LeapHadItsTime => {
                 self.last_leap().is_some_and(|note| note.step.work.is_none() && note.result == Ok(Some(Stop::Time)))

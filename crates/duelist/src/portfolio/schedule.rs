@@ -10,7 +10,7 @@ use Condition::*;
 use crate::base::budget::Budget;
 use crate::engines::chance::{DenseSweep, LuckGame, StateTable};
 use crate::engines::classic::ClassicSolver;
-use crate::engines::leap::Leap;
+use crate::engines::leap::{DerivedFights, Leap};
 use crate::engines::scout::Scout;
 use crate::engines::search::{FullSearch, Glance, Relaxation, SearchWithoutBounds};
 use crate::engines::solver::{Engine, Solver};
@@ -55,6 +55,7 @@ const ANY: &[Step] = &[
     step(&FullSearch).unless(&[GoalIsLong]).work(SMALL),
     // Work does not cap the search for a rotation, so the clock does.
     step(&Leap).work(20_000).share(0.2).longest(Duration::from_secs(2)),
+    step(&DerivedFights).unless(&[ShortPlan]).share(0.85),
     step(&Leap).when(&[CanLeap, LongPlan]).share(ALL_BUT_SCOUTING),
     // With a short plan in hand, the search is the likelier to finish, and its beams do the scout's job.
     step(&Scout).unless(&[ShortPlan]).share(0.5),
@@ -79,7 +80,9 @@ const SEARCH: &[Step] = &[
 
 const LEAP: &[Step] = &[
     step(&PlayOut).when(&[Strategy]).last(),
-    step(&Leap).share(ALL_BUT_SCOUTING),
+    step(&Leap).work(20_000).share(0.2).longest(Duration::from_secs(2)),
+    step(&DerivedFights).share(0.85),
+    step(&Leap).when(&[CanLeap]).share(ALL_BUT_SCOUTING),
     step(&Relaxation).when(&[LeapApplies]),
     step(&Scout).when(&[LeapApplies]),
 ];
@@ -153,6 +156,10 @@ impl Step {
 
     const fn last(self) -> Step {
         Step { is_last: true, ..self }
+    }
+
+    pub(super) fn is_shared(&self) -> bool {
+        self.share.is_some()
     }
 
     /// With no time limit, a try with no cap on its work has no deadline either.

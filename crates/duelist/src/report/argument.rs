@@ -1,7 +1,7 @@
 //! The argument behind an answer, in the fight's own names.
 
 use super::wording::{self, capitalized, counted};
-use super::{cause, classic, findings, rotation};
+use super::{cause, classic, derived, findings, rotation};
 use crate::base::number::Number;
 use crate::engines::outcome::Outcome;
 use crate::engines::reasons::{Argument, Method, Phase};
@@ -27,9 +27,17 @@ pub(crate) fn clauses(rules: &Rules, argument: &Argument, outcome: &Outcome) -> 
         Argument::Order(order) => return findings::of_order(rules, order),
         Argument::Phases(all) => return phases(rules, all),
         Argument::Rotation(steady) => return rotation::clauses(rules, steady),
+        Argument::Stages(stages) => return derived::of_stages(rules, stages),
+        Argument::Derived(fight) => return derived::of_fight(fight),
+        Argument::Saturation(saturation) => derived::of_saturation(rules, saturation),
+        Argument::Stack { variable, fights } => derived::of_stack(rules, *variable, *fights),
+        Argument::Opening { turns, states, left } => derived::of_opening(*turns, *states, *left),
         Argument::PlanFrom(None) => "no plan was found".into(),
         Argument::PlanFrom(Some(method)) => {
-            return [format!("the plan comes from {}", source(*method))].into_iter().chain(cycle()).collect();
+            return [format!("the plan comes from {}", source(*method).trim_end_matches(','))]
+                .into_iter()
+                .chain(cycle())
+                .collect();
         }
         Argument::Bound(_) if rules.goal.is_chance => "no chance is greater than 1".into(),
         Argument::Bound(None) => "no bound was proved".into(),
@@ -83,6 +91,7 @@ fn source(method: Method) -> &'static str {
         Method::Relaxation => "a relaxed fight, in which each action always does its best,",
         Method::Search => "the search",
         Method::Leap => "the leap engine's work so far",
+        Method::Derived => "the leap engine's work on simpler fights, derived from this one,",
         Method::Habits => "trying simple habits: one action again and again, and another where that fails",
         Method::Loops => "looking a few hundred moves ahead, and repeating the best loops seen there",
         Method::Chance => "the chance engine",

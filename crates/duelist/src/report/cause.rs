@@ -45,6 +45,8 @@ pub(crate) fn clause(rules: &Rules, cause: &Cause) -> String {
         Cause::RotationFallsShort(counter) => {
             format!("no way round the rotation takes {} to {}", name(counter), if_won("a win", "an end"))
         }
+        Cause::NoWayInStages => format!("no way through the fight's stages comes to {}", if_won("a win", "an end")),
+        Cause::EasierFight => "even an easier fight cannot be won".into(),
         Cause::PastTurnLimit => "every win comes after the turn limit".into(),
         Cause::Defeat { ending, turn, plan } => {
             let plan = plan.to_string();

@@ -6,6 +6,7 @@ pub(crate) mod cause;
 mod certain;
 mod chance;
 pub(crate) mod classic;
+mod derived;
 pub(crate) mod failure;
 mod figures;
 pub(crate) mod findings;

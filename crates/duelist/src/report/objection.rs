@@ -39,6 +39,7 @@ pub(crate) fn clause(rules: &Rules, objection: &Objection) -> String {
         StartTooLarge => "a variable is too large to hold from the start",
         RotationMeetsMistake => "a rotation may meet a mistake or too large a number",
         TooManyWide => "too many variables have no small range for a rotation",
+        TooLargeToDerive => "the rules are too large to derive other fights from",
         TooManyStates => "the rotation has too many states",
         TooManyRemainders => "the best rotation leaves too many remainders to try",
         GainsWithoutProgress => "a rotation seems to improve the goal without coming nearer the end",

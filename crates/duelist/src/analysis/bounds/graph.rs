@@ -69,7 +69,7 @@ impl Graph {
         start: &[i128],
     ) -> Option<Graph> {
         let state = model.state.clone();
-        let standing = model.tally(&state);
+        let standing = model.scoring(&state);
         standing.denominator.as_constant()?;
         let mut digits = small_variables(variable_facts);
         let skeleton = loop {
@@ -82,10 +82,16 @@ impl Graph {
         let priced = state.iter().enumerate().filter(|(slot, _)| !is_followed(*slot)).filter_map(|(slot, unknown)| {
             Some((slot, standing.score.factor_of(unknown.parts.first()?.0).cloned().unwrap_or_default()))
         });
-        let priced: Vec<_> = priced.collect();
-        if priced.len() > MOST_PRICED {
-            return None;
-        }
+        let mut priced: Vec<_> = priced.collect();
+        // A variable with no price is given away free, which only weakens the bound.
+        let lines = || model.rules.wins.iter().chain(&model.rules.losses);
+        let width =
+            |slot: Slot| variable_facts[slot].greatest.zip(variable_facts[slot].least).map(|(high, low)| low - high);
+        priced.sort_by_cached_key(|(slot, factor)| {
+            (factor.is_zero(), !lines().any(|it| it.reads_any(&(*slot..slot + 1))), width(*slot))
+        });
+        priced.truncate(MOST_PRICED.max(priced.iter().filter(|it| !it.1.is_zero()).count()));
+        priced.sort_by_key(|it| it.0);
         let mut graph = Graph { digits, node_of: skeleton.node_of, priced, edges: Vec::new() };
         for (from, (now, steps)) in skeleton.nodes.iter().enumerate() {
             let standing = graph.linear_score(now);

@@ -18,6 +18,9 @@ const DEEPEST: u32 = 120;
 const WIDEST: usize = 1024;
 const LONGEST: usize = 256;
 
+/// An atom or a claim, with its entries in the tables and their room to grow.
+const BYTES_PER_NODE: usize = 320;
+
 /// A condition on the unknowns. Its lowest bit negates it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Claim(u32);
@@ -56,6 +59,7 @@ pub(crate) struct Logic {
     claim_of: FxHashMap<Rc<Form>, Claim>,
     draws: FxHashMap<((Span, usize), Vec<Term>), Term>,
     work_left: usize,
+    bytes_left: usize,
     is_broken: bool,
     budget: Budget,
 }
@@ -97,9 +101,15 @@ impl Logic {
             claim_of: FxHashMap::default(),
             draws: FxHashMap::default(),
             work_left: work,
+            // Several provers may be alive at once, beside a search.
+            bytes_left: budget.memory_limit / 8,
             is_broken: false,
             budget: budget.clone(),
         }
+    }
+
+    pub(crate) fn budget(&self) -> &Budget {
+        &self.budget
     }
 
     pub(crate) fn is_spent(&self) -> bool {
@@ -110,6 +120,12 @@ impl Logic {
         let left = self.work_left.saturating_sub(work);
         let is_late = left >> 12 != self.work_left >> 12 && self.budget.check().is_err();
         self.work_left = if is_late { 0 } else { left };
+    }
+
+    /// Counts memory that the proofs may keep to their end.
+    pub(crate) fn hold(&mut self, bytes: usize) {
+        self.bytes_left = self.bytes_left.saturating_sub(bytes);
+        self.is_broken |= self.bytes_left == 0;
     }
 
     /// Marks what is being built as beyond this prover.
@@ -295,6 +311,7 @@ impl Logic {
             Shape::Product(a, b) => of(&[&Term::atom(*a), &Term::atom(*b)]),
         };
         self.spend(8 + size);
+        self.hold(BYTES_PER_NODE + size * size_of::<(Atom, Int)>());
         if depth >= DEEPEST || [&range.low, &range.high].into_iter().flatten().any(|end| end.bits() > WIDEST) {
             self.give_up();
             return Term::default();
@@ -318,6 +335,7 @@ impl Logic {
             Form::NotNegative(term) => 6 + term.parts.len(),
             Form::All(members) => 4 + members.len() / 4,
         });
+        self.hold(BYTES_PER_NODE);
         let (claim, content) = (Claim(self.forms.len() as u32 * 2), Rc::new(form));
         self.claim_of.insert(content.clone(), claim);
         self.forms.push(Node { content, has_gate, depth: depth + 1 });

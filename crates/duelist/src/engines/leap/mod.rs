@@ -1,23 +1,56 @@
 //! The leap engine: the best play of fights far too long to search, from their rules alone.
 //!
-//! It applies where one of two structures is proved: an order of the actions ([`phases`]), or a rotation with few
-//! states beside one big counter ([`steady`]). It declines otherwise. `docs/internals/leap.md` has the arguments.
+//! [`Leap`] applies where one of two structures is proved: an order of the actions ([`phases`]), or a rotation with few
+//! states beside one big counter ([`steady`]). [`DerivedFights`] takes up the rest, by [`stages`] and by fights that it
+//! derives. `docs/internals/leap.md` tells what each proves.
 
+pub(crate) mod derived;
 mod phases;
+mod probe;
+mod stages;
 mod steady;
 
-use super::outcome::{Attempt, Claim, Outcome, Partial};
+use super::outcome::{Attempt, Claim, Outcome, Partial, Play};
 use super::reasons::{Method, Objection};
 use super::solver::{Problem, Solver};
 use crate::analysis::Analysis;
-use crate::base::budget::Budget;
+use crate::base::budget::{Budget, Stop};
+use crate::base::interval::{FAR, WordInterval};
 use crate::model::Rules;
+use crate::model::code::TURNS;
 use crate::model::game::{Game, Plain};
+use crate::plan::Plan;
+use crate::plan::replay::replay;
 
 /// The work that phases get before a rotation is looked for: some hundredths of a second.
 const FIRST_ALLOWANCE: u64 = 20_000;
 
 pub(crate) struct Leap;
+
+pub(crate) struct DerivedFights;
+
+/// Why some work gave no result.
+#[derive(Debug)]
+enum NoProof {
+    Stopped(Stop),
+    Declined(Objection),
+}
+
+impl From<Stop> for NoProof {
+    fn from(stop: Stop) -> NoProof {
+        NoProof::Stopped(stop)
+    }
+}
+
+impl Solver for DerivedFights {
+    fn name(&self) -> &'static str {
+        "leap by derived fights"
+    }
+
+    fn work(&self, problem: &mut Problem, _: Partial, budget: &Budget, _: u64) -> Attempt {
+        derived::solve(problem.rules, budget)
+    }
+}
 
 impl Solver for Leap {
     fn name(&self) -> &'static str {
@@ -53,4 +86,18 @@ pub(crate) fn solve(rules: &Rules, analysis: &mut Analysis, budget: &Budget, all
         }
         (first, _) => first,
     }
+}
+
+/// For each variable, a range that holds at every choice from `start` on.
+fn ranges_of(rules: &Rules, analysis: &Analysis, start: &[i128]) -> Vec<WordInterval> {
+    let ranges = analysis.facts.variable_facts.iter();
+    let ranges = ranges.map(|it| WordInterval { low: it.least.unwrap_or(-FAR), high: it.greatest.unwrap_or(FAR) });
+    let mut ranges: Vec<_> = ranges.collect();
+    ranges[TURNS] = WordInterval { low: start[TURNS], high: rules.goal.turn_limit.map_or(FAR, |limit| limit.min(FAR)) };
+    ranges
+}
+
+/// The plan with its value, if it ends the fight and qualifies.
+fn played(rules: &Rules, plan: Plan, budget: &Budget) -> Option<Play> {
+    Some(Play { value: replay(rules, &plan, budget, 0).value?, plan })
 }

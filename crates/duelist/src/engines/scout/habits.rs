@@ -5,7 +5,7 @@
 
 use dashu_ratio::RBig;
 
-use super::Trail;
+use super::Prefix;
 use crate::base::budget::Budget;
 use crate::engines::outcome::Play;
 use crate::fast_forward::{Forward, Halt, Journey, Leaf, Meter, Point, Source};
@@ -39,7 +39,7 @@ struct Finish(usize, RBig);
 /// The search for the best opening before one main action.
 struct Tuner<'a> {
     rules: &'a Rules,
-    start: &'a Trail,
+    start: &'a Prefix,
     main: usize,
     fallback: usize,
     meter: Meter<'a>,
@@ -47,7 +47,7 @@ struct Tuner<'a> {
 }
 
 /// The best habit's play, and its opening alone.
-pub(super) fn best(rules: &Rules, start: &Trail, budget: &Budget) -> Option<(Play, Trail)> {
+pub(super) fn best(rules: &Rules, start: &Prefix, budget: &Budget) -> Option<(Play, Prefix)> {
     let actions = || 0..rules.actions.len();
     let pairs = actions().flat_map(|main| actions().map(move |fallback| (main, fallback)));
     let pairs = pairs.filter(|(main, fallback)| main != fallback || rules.actions.len() == 1);
@@ -138,29 +138,35 @@ impl Tuner<'_> {
         Some(value)
     }
 
-    fn open(&mut self, opening: &[(usize, u128)], is_written: bool) -> Option<Trail> {
-        let mut trail = Trail { plan: Default::default(), point: self.start.point.clone() };
+    fn open(&mut self, opening: &[(usize, u128)], is_written: bool) -> Option<Prefix> {
+        let mut prefix = Prefix { plan: Default::default(), point: self.start.point.clone() };
         if is_written {
-            trail.plan.clone_from(&self.start.plan);
+            prefix.plan.clone_from(&self.start.plan);
         }
-        let mut runs = opening.iter().map(|&(action, count)| self.run(&mut trail, action, Some(count), is_written));
-        runs.all(|halt| matches!(halt, Halt::Reached)).then_some(trail)
+        let mut runs = opening.iter().map(|&(action, count)| self.run(&mut prefix, action, Some(count), is_written));
+        runs.all(|halt| matches!(halt, Halt::Reached)).then_some(prefix)
     }
 
-    fn finish(&mut self, mut trail: Trail, is_written: bool) -> Option<Play> {
-        let Halt::Ended(Some(Finish(last, value))) = self.run(&mut trail, self.main, None, is_written) else {
+    fn finish(&mut self, mut prefix: Prefix, is_written: bool) -> Option<Play> {
+        let Halt::Ended(Some(Finish(last, value))) = self.run(&mut prefix, self.main, None, is_written) else {
             return None;
         };
-        trail.plan.push(Step::action(last, 1));
-        Some(Play { plan: trail.plan, value })
+        prefix.plan.push(Step::action(last, 1));
+        Some(Play { plan: prefix.plan, value })
     }
 
-    fn run(&mut self, trail: &mut Trail, action: usize, count: Option<u128>, is_written: bool) -> Halt<Option<Finish>> {
+    fn run(
+        &mut self,
+        prefix: &mut Prefix,
+        action: usize,
+        count: Option<u128>,
+        is_written: bool,
+    ) -> Halt<Option<Finish>> {
         self.meter.allowance = self.meter.work + RUN_ALLOWANCE;
         let mut habit = Habit { rules: self.rules, action, fallback: self.fallback };
-        let Journey { runs, halt, .. } = Forward::default().run(&mut habit, &mut trail.point, count, &mut self.meter);
+        let Journey { runs, halt, .. } = Forward::default().run(&mut habit, &mut prefix.point, count, &mut self.meter);
         if is_written {
-            trail.plan.append(&runs);
+            prefix.plan.append(&runs);
         }
         halt
     }

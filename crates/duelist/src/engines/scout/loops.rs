@@ -7,7 +7,7 @@ use dashu_ratio::RBig;
 
 use super::beam::{Beam, HORIZON};
 use super::heuristic::Heuristic;
-use super::{Trail, point_of, state_of};
+use super::{Prefix, point_of, state_of};
 use crate::analysis::Better;
 use crate::engines::outcome::Play;
 use crate::fast_forward::{Forward, Halt, Leaf, Meter, Point, Source};
@@ -50,16 +50,16 @@ struct Rounds<'a> {
     paces: Option<Vec<Option<i128>>>,
 }
 
-/// The best way that it finds to end the fight after the trail.
-pub(super) fn follow(beam: &mut Beam, mut trail: Trail) -> Option<Play> {
+/// The best way that it finds to end the fight after the prefix.
+pub(super) fn follow(beam: &mut Beam, mut prefix: Prefix) -> Option<Play> {
     let rules = beam.search.rules;
     let mut best: Option<Play> = None;
     for look in 0..MOST_LOOKS {
-        let start = state_of(&trail.point);
+        let start = state_of(&prefix.point);
         let mut outlook = beam.look(&start);
         if let Some((actions, value)) = outlook.ending {
             if best.as_ref().is_none_or(|best| rules.goal.objective.is_better(&value, &best.value)) {
-                let mut plan = trail.plan.clone();
+                let mut plan = prefix.plan.clone();
                 push(&mut plan, &actions, 1);
                 best = Some(Play { plan, value });
             }
@@ -79,8 +79,8 @@ pub(super) fn follow(beam: &mut Beam, mut trail: Trail) -> Option<Play> {
         });
         // Loops of one price are mostly shifts and multiples of one another.
         loops.dedup_by_key(|found| (found.strain.to_bits(), found.price.to_bits()));
-        let pumped = loops.iter().take(LOOPS_TRIED).find_map(|found| pump(beam, &trail, found, look < CHOOSY_LOOKS));
-        trail = pumped.unwrap_or_else(|| extended(beam, &trail, &path[..HORIZON / 2]));
+        let pumped = loops.iter().take(LOOPS_TRIED).find_map(|found| pump(beam, &prefix, found, look < CHOOSY_LOOKS));
+        prefix = pumped.unwrap_or_else(|| extended(beam, &prefix, &path[..HORIZON / 2]));
     }
     best
 }
@@ -103,10 +103,10 @@ fn push(plan: &mut Plan, actions: &[usize], count: u128) {
     plan.push(Step::group(Plan::folded(plan.actions.clone(), actions).steps, count));
 }
 
-fn extended(beam: &mut Beam, trail: &Trail, actions: &[usize]) -> Trail {
-    let (states, mut plan) = (beam.walk(&state_of(&trail.point), actions), trail.plan.clone());
+fn extended(beam: &mut Beam, prefix: &Prefix, actions: &[usize]) -> Prefix {
+    let (states, mut plan) = (beam.walk(&state_of(&prefix.point), actions), prefix.plan.clone());
     push(&mut plan, &actions[..states.len() - 1], 1);
-    Trail { plan, point: point_of(beam.search.rules, &states[states.len() - 1]) }
+    Prefix { plan, point: point_of(beam.search.rules, &states[states.len() - 1]) }
 }
 
 fn loops_in<'p>(beam: &mut Beam, start: &[i128], path: &'p [usize]) -> Vec<Loop<'p>> {
@@ -150,14 +150,14 @@ fn is_counter(values: Vec<i128>) -> bool {
         || least.unsigned_abs().min(most.unsigned_abs()) / 8 > most.abs_diff(least)
 }
 
-/// The trail after the loop, if that lasts beyond the horizon and not for ever.
-fn pump(beam: &mut Beam, trail: &Trail, found: &Loop, is_choosy: bool) -> Option<Trail> {
+/// The prefix after the loop, if that lasts beyond the horizon and not for ever.
+fn pump(beam: &mut Beam, prefix: &Prefix, found: &Loop, is_choosy: bool) -> Option<Prefix> {
     let actions = &found.path[found.start..found.end];
-    let mut trail = extended(beam, trail, &found.path[..found.start]);
+    let mut prefix = extended(beam, prefix, &found.path[..found.start]);
     let mut rounds = Rounds { rules: beam.search.rules, heuristic: &beam.heuristic, actions, is_choosy, paces: None };
     let moves = (actions.len() * if is_choosy { 1 + rounds.rules.actions.len() } else { 1 }) as u64;
     let mut meter = Meter::new(beam.budget, ALLOWANCE / moves + 8);
-    let whole = Forward::default().run(&mut rounds, &mut trail.point.clone(), None, &mut meter);
+    let whole = Forward::default().run(&mut rounds, &mut prefix.point.clone(), None, &mut meter);
     // A loop that cannot last to the win leaves half of what it spends, for another that may.
     let margin = if found.strain > 1.0 { whole.weight / 2 } else { 0 };
     let count = whole.weight.saturating_sub(margin.max(MARGIN.div_ceil(actions.len()) as u128));
@@ -165,13 +165,13 @@ fn pump(beam: &mut Beam, trail: &Trail, found: &Loop, is_choosy: bool) -> Option
         && count.saturating_mul(actions.len() as u128) >= HORIZON as u128;
     if is_of_use {
         meter.allowance *= 3;
-        let played = Forward::default().run(&mut rounds, &mut trail.point, Some(count), &mut meter).weight;
-        push(&mut trail.plan, actions, played);
+        let played = Forward::default().run(&mut rounds, &mut prefix.point, Some(count), &mut meter).weight;
+        push(&mut prefix.plan, actions, played);
     }
     // A watched move costs about this many of a beam's steps.
     let work = meter.work * moves * 1000;
     beam.spend(work);
-    is_of_use.then_some(trail)
+    is_of_use.then_some(prefix)
 }
 
 impl Source for Rounds<'_> {

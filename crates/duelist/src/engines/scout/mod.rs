@@ -29,7 +29,7 @@ use beam::Beam;
 const WIDTHS: [usize; 2] = [12, 160];
 
 /// A plan, and how it was found.
-struct Sighting {
+struct Found {
     play: Play,
     method: Method,
 }
@@ -43,36 +43,36 @@ impl Solver for Scout {
 
     fn work(&self, problem: &mut Problem, known: Partial, budget: &Budget, _: u64) -> Attempt {
         let search = Search::new(problem.rules, problem.analysis()).map_err(|_| Objection::NeedsNoSearch)?;
-        let sighting = scout(&search, budget, |value| known.bound.as_ref() == Some(value));
-        let method = sighting.as_ref().map_or(Method::Habits, |it| it.method);
-        Ok(Claim::stopped(method, Stop::Work, Partial::new(sighting.map(|it| it.play), None)))
+        let found = scout(&search, budget, |value| known.bound.as_ref() == Some(value));
+        let method = found.as_ref().map_or(Method::Habits, |it| it.method);
+        Ok(Claim::stopped(method, Stop::Work, Partial::new(found.map(|it| it.play), None)))
     }
 }
 
 /// A plan that has not ended the fight, and the choice where it leads.
 #[derive(Clone)]
-struct Trail {
+struct Prefix {
     plan: Plan,
     point: Point,
 }
 
 /// The best plan that it finds. It looks no further once a value `is_enough`.
-fn scout(search: &Search, budget: &Budget, is_enough: impl Fn(&RBig) -> bool) -> Option<Sighting> {
+fn scout(search: &Search, budget: &Budget, is_enough: impl Fn(&RBig) -> bool) -> Option<Found> {
     let rules = search.rules;
     if rules.variables.len() > MOST_VARIABLES {
         return None;
     }
-    let start = Trail {
+    let start = Prefix {
         plan: Plan::over(rules.actions.iter().map(|action| &action.name)),
         point: point_of(rules, &search.first_choice),
     };
-    let mut best: Option<Sighting> = None;
+    let mut best: Option<Found> = None;
     let mut offer = |play: Option<Play>, method| {
         let beats = |play: &Play| {
             best.as_ref().is_none_or(|best| rules.goal.objective.is_better(&play.value, &best.play.value))
         };
         if let Some(play) = play.filter(|play| beats(play) && is_replayed(rules, play, budget)) {
-            best = Some(Sighting { play, method });
+            best = Some(Found { play, method });
         }
         best.as_ref().is_some_and(|best| is_enough(&best.play.value))
     };
@@ -81,9 +81,9 @@ fn scout(search: &Search, budget: &Budget, is_enough: impl Fn(&RBig) -> bool) ->
     let opening = opening.filter(|opening| !opening.plan.steps.is_empty());
     let program = Program::new(rules);
     for width in WIDTHS {
-        for trail in [&start].into_iter().chain(&opening) {
+        for prefix in [&start].into_iter().chain(&opening) {
             if let Some(mut beam) = (!is_done).then(|| Beam::new(search, &program, budget, width)).flatten() {
-                let play = loops::follow(&mut beam, trail.clone());
+                let play = loops::follow(&mut beam, prefix.clone());
                 is_done = offer(play, Method::Loops);
             }
         }

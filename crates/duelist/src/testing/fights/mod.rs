@@ -9,6 +9,7 @@ mod long;
 pub(super) mod mutant;
 mod rotation;
 pub(super) mod structured;
+mod variant;
 mod wild;
 
 use std::cell::RefCell;
@@ -19,6 +20,7 @@ use crate::model::lower::rules_of;
 use crate::{Error, Setup};
 pub(crate) use duel::duel;
 pub(crate) use long::{long, long_with_strategy};
+pub(crate) use variant::variant;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Flavour {

@@ -1,6 +1,7 @@
 //! What must hold on every random fight.
 
 mod dataflow;
+mod derived;
 mod facts;
 mod generator;
 mod leap;

@@ -7,16 +7,19 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::policy::{Close, Policy, score};
-use crate::analysis::{Better, Course, Drift, Order, VariableFacts};
+use crate::analysis::{Better, Drift, Order, PhaseDrifts, VariableFacts};
 use crate::base::budget::Stop;
 use crate::base::integer::Int;
-use crate::fast_forward::{Forward, Halt, Journey, Meter, Point};
+use crate::fast_forward::{Diagonal, Forward, Halt, Journey, Meter, Point, Source};
 use crate::model::Rules;
 use crate::model::game::{Game, Plain};
 use crate::model::quantity::{Quantity, Side};
 
 /// A phase that lasts longer than this without settling anything is given up.
 const LONGEST_PHASE: u128 = 1 << 124;
+
+/// So few counts are sooner tried than ruled out together.
+const FEW_COUNTS: u128 = 8;
 
 /// A qualifying play.
 #[derive(Clone, Debug)]
@@ -35,12 +38,12 @@ pub(super) enum Abort {
     Endless,
 }
 
-pub(super) struct Counter<'a> {
+pub(super) struct PhaseSolver<'a> {
     pub(super) rules: &'a Rules,
     pub(super) order: &'a Order,
     pub(super) variable_facts: &'a [VariableFacts],
     /// For each phase.
-    pub(super) courses: Vec<Course>,
+    pub(super) phase_drifts: Vec<PhaseDrifts>,
     pub(super) forwards: Vec<Forward>,
     pub(super) meter: Meter<'a>,
     /// For each phase: the counts that were played out, and the intervals that were bounded.
@@ -56,7 +59,7 @@ struct Span {
 
 /// The search of one phase's count from one state.
 #[derive(Default)]
-pub(super) struct Quest {
+pub(super) struct CountSearch {
     phase: usize,
     /// Only a score below this is of interest.
     cutoff: Option<Int>,
@@ -68,7 +71,7 @@ pub(super) struct Quest {
     pub(super) bound: Option<Int>,
 }
 
-impl Quest {
+impl CountSearch {
     fn may_beat(&self, score: &Int) -> bool {
         self.cutoff.as_ref().is_none_or(|cutoff| score < cutoff)
     }
@@ -86,28 +89,31 @@ impl Quest {
     }
 }
 
-impl Counter<'_> {
-    /// Leaves the best play from the point in the quest.
-    pub(super) fn pursue(&mut self, quest: &mut Quest, point: &Point) -> Result<(), Abort> {
-        if quest.phase + 1 == self.order.phases.len() {
-            return self.advance(quest, &mut point.clone(), 0, None).map(drop);
+impl PhaseSolver<'_> {
+    /// Leaves the best play from the point in the search.
+    pub(super) fn solve(&mut self, search: &mut CountSearch, point: &Point) -> Result<(), Abort> {
+        if search.phase + 1 == self.order.phases.len() {
+            return self.advance(search, &mut point.clone(), 0, None).map(drop);
         }
-        quest.keep(self.standing(point)?, Span { from: 0, first: point.clone(), end: None });
-        while let Some(((bound, _), Span { from, first, end })) = quest.open.pop_first() {
-            if !quest.may_beat(&bound) {
+        search.keep(self.standing(point)?, Span { from: 0, first: point.clone(), end: None });
+        while let Some(((bound, _), Span { from, first, end })) = search.open.pop_first() {
+            if !search.may_beat(&bound) {
                 break;
             }
-            quest.bound = Some(bound);
+            search.bound = Some(bound);
             let Some((to, last)) = end else {
-                self.explore(quest, from, first)?;
+                self.explore(search, from, first)?;
                 continue;
             };
+            if self.rules_out(search, from, &first, to)? {
+                continue;
+            }
             let (half, mut middle) = ((to - from) / 2, first.clone());
-            if self.advance(quest, &mut middle, from, Some(half))? < half {
+            if self.advance(search, &mut middle, from, Some(half))? < half {
                 return Err(Abort::Beyond);
             }
-            self.bound(quest, (from + half, middle.clone()), Some((to, last)))?;
-            self.bound(quest, (from, first), Some((from + half, middle)))?;
+            self.bound(search, (from + half, middle.clone()), Some((to, last)))?;
+            self.bound(search, (from, first), Some((from + half, middle)))?;
         }
         Ok(())
     }
@@ -117,40 +123,71 @@ impl Counter<'_> {
         self.forwards[phase].run(&mut policy, point, limit, &mut self.meter)
     }
 
+    /// Whether no count from `from` up to `to` beats the cutoff, in closed form. Where one more phase follows and
+    /// each action adds 1 to the score, the plays that just fail to beat it lie on one diagonal of the two counts.
+    fn rules_out(&mut self, search: &mut CountSearch, from: u128, first: &Point, to: u128) -> Result<bool, Abort> {
+        let (&[action, finisher], None) = (&self.order.phases[search.phase..], self.order.heal) else {
+            return Ok(false);
+        };
+        let Some(clock) = self.rules.minimized_variable().filter(|_| to - from > FEW_COUNTS) else { return Ok(false) };
+        let steps = [action, finisher]
+            .map(|action| Policy { rules: self.rules, action, heal: None }.step(first, &mut self.meter).ok()?.summary);
+        let [Some(step), Some(finishing)] = steps else { return Ok(false) };
+        while let Some(cutoff) = search.cutoff.clone() {
+            let (last, until) =
+                (Int::from((to - from - 1) as i128), &cutoff - &self.phase_drifts[search.phase + 1].ending_cost);
+            let count = match step.diagonal(&finishing, first, &last, (clock, &until)) {
+                Diagonal::GoesOn => {
+                    self.tried[search.phase][1] += 1;
+                    return Ok(true);
+                }
+                Diagonal::Breaks(count) => count.to_i128().ok_or(Abort::Beyond)?.unsigned_abs(),
+                Diagonal::Unknown => break,
+            };
+            let mut point = first.clone();
+            self.advance(search, &mut point, from, Some(count))?;
+            self.try_count(search, from + count, &point)?;
+            if search.cutoff == Some(cutoff) {
+                break;
+            }
+        }
+        Ok(false)
+    }
+
     /// Doubles the counts that have been reached.
-    fn explore(&mut self, quest: &mut Quest, from: u128, first: Point) -> Result<(), Abort> {
+    fn explore(&mut self, search: &mut CountSearch, from: u128, first: Point) -> Result<(), Abort> {
         if from > LONGEST_PHASE {
             return Err(Abort::Beyond);
         }
         let (width, mut last) = (from.max(1), first.clone());
-        let reached = self.advance(quest, &mut last, from, Some(width))?;
+        let reached = self.advance(search, &mut last, from, Some(width))?;
         if reached < width {
             // The point has gone on through heals that lead nowhere.
             last = first.clone();
-            self.advance(quest, &mut last, from, Some(reached))?;
-            self.try_count(quest, from + reached, &last)?;
+            self.advance(search, &mut last, from, Some(reached))?;
+            self.try_count(search, from + reached, &last)?;
         } else if !self.dominates(&first, &last) {
-            self.bound(quest, (from + width, last.clone()), None)?;
+            self.bound(search, (from + width, last.clone()), None)?;
         }
         if reached > 1 {
             // An early plan prunes the rest.
-            self.try_count(quest, from, &first)?;
+            self.try_count(search, from, &first)?;
         }
-        if reached > 0 { self.bound(quest, (from, first), Some((from + reached, last))) } else { Ok(()) }
+        if reached > 0 { self.bound(search, (from, first), Some((from + reached, last))) } else { Ok(()) }
     }
 
-    /// Plays the phase on from count `from`, and returns how many more were played. An ending is offered to the quest.
+    /// Plays the phase on from count `from`, and returns how many more were played. An ending is offered to the search.
     fn advance(
         &mut self,
-        quest: &mut Quest,
+        search: &mut CountSearch,
         point: &mut Point,
         from: u128,
         limit: Option<u128>,
     ) -> Result<u128, Abort> {
-        let Journey { weight, halt, .. } = self.journey(quest.phase, point, limit);
+        let Journey { weight, halt, .. } = self.journey(search.phase, point, limit);
         match halt {
             Halt::Ended(Close::Scores(score, denominator)) => {
-                quest.offer(Found { score, denominator, counts: vec![from + weight + 1] });
+                search.offer(Found { score, denominator, counts: vec![from + weight + 1] });
             }
             Halt::Endless { turns_pass: true } if self.rules.rewards_endless_play() => return Err(Abort::Endless),
             Halt::Reached | Halt::Ended(Close::DeadEnd) | Halt::Endless { .. } => {}
@@ -162,39 +199,41 @@ impl Counter<'_> {
 
     fn bound(
         &mut self,
-        quest: &mut Quest,
+        search: &mut CountSearch,
         (from, first): (u128, Point),
         end: Option<(u128, Point)>,
     ) -> Result<(), Abort> {
         if end.as_ref().is_some_and(|end| end.0 - from == 1) {
-            return self.try_count(quest, from, &first);
+            return self.try_count(search, from, &first);
         }
-        self.tried[quest.phase][1] += 1;
-        let bound =
-            match self.hull(quest.phase, &first, end.as_ref().map(|end| &end.1)).map(|hull| self.rest(quest, &hull)) {
-                Some(Ok(None)) => return Ok(()),
-                Some(Ok(Some(found))) => found.score,
-                // No play reaches the hull, so a mistake there is not the fight's.
-                None | Some(Err(Abort::Beyond)) => self.standing(&first)?,
-                Some(Err(abort)) => return Err(abort),
-            };
-        quest.keep(bound, Span { from, first, end });
+        self.tried[search.phase][1] += 1;
+        let bound = match self
+            .hull(search.phase, &first, end.as_ref().map(|end| &end.1))
+            .map(|hull| self.rest(search, &hull))
+        {
+            Some(Ok(None)) => return Ok(()),
+            Some(Ok(Some(found))) => found.score,
+            // No play reaches the hull, so a mistake there is not the fight's.
+            None | Some(Err(Abort::Beyond)) => self.standing(&first)?,
+            Some(Err(abort)) => return Err(abort),
+        };
+        search.keep(bound, Span { from, first, end });
         Ok(())
     }
 
-    fn try_count(&mut self, quest: &mut Quest, count: u128, point: &Point) -> Result<(), Abort> {
-        self.tried[quest.phase][0] += 1;
-        if let Some(mut found) = self.rest(quest, point)? {
+    fn try_count(&mut self, search: &mut CountSearch, count: u128, point: &Point) -> Result<(), Abort> {
+        self.tried[search.phase][0] += 1;
+        if let Some(mut found) = self.rest(search, point)? {
             found.counts.push(count);
-            quest.offer(found);
+            search.offer(found);
         }
         Ok(())
     }
 
     /// The best that the later phases do from the point, if it is of interest.
-    fn rest(&mut self, quest: &Quest, point: &Point) -> Result<Option<Found>, Abort> {
-        let mut rest = Quest { phase: quest.phase + 1, cutoff: quest.cutoff.clone(), ..Quest::default() };
-        self.pursue(&mut rest, point)?;
+    fn rest(&mut self, search: &CountSearch, point: &Point) -> Result<Option<Found>, Abort> {
+        let mut rest = CountSearch { phase: search.phase + 1, cutoff: search.cutoff.clone(), ..CountSearch::default() };
+        self.solve(&mut rest, point)?;
         Ok(rest.best)
     }
 
@@ -208,10 +247,10 @@ impl Counter<'_> {
     /// Without a last state, what only gets better is taken at the best end of its range.
     fn hull(&self, phase: usize, first: &Point, last: Option<&Point>) -> Option<Point> {
         // A hull speaks for the later phases only, and an ending in this one is known only as far as it was played.
-        if last.is_none() && self.courses[phase].may_end {
+        if last.is_none() && self.phase_drifts[phase].may_end {
             return None;
         }
-        let best = self.courses[phase].drifts.iter().enumerate().map(|(slot, drift)| match drift {
+        let best = self.phase_drifts[phase].drifts.iter().enumerate().map(|(slot, drift)| match drift {
             Drift::First => Some(first.get(slot)),
             Drift::Last => last.map(|last| last.get(slot)).or_else(|| {
                 let found = &self.variable_facts[slot];

@@ -2,11 +2,11 @@
 
 use dashu_ratio::RBig;
 
-use super::affine::COUNTER;
 use super::explore::Rotation;
 use super::optimum::{Finding, Optimum};
 use super::remainders::Measure;
 use crate::base::interval::FAR;
+use crate::engines::leap::probe::COUNTER;
 use crate::engines::reasons::{self, Cap, RotationPart};
 use crate::model::Rules;
 

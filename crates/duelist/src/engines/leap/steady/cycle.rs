@@ -1,13 +1,14 @@
 //! The cycle with the least cost for its progress.
 //!
-//! Given a rate, a cycle that beats it is a negative cycle, and gives the next rate (Dinkelbach's method). Bellman and
-//! Ford's search drops a node's subtree whenever the node improves (Tarjan), so it meets a cycle as soon as one forms.
+//! Given a rate, a cycle that beats it is a negative cycle, and gives the next rate (Dinkelbach's method).
 
 use std::collections::VecDeque;
 
-use super::graph::{Edge, Graph, NoProof, Node, START};
+use super::graph::{Edge, Graph, Node};
 use crate::base::budget::{Budget, Stop};
 use crate::base::integer::Int;
+use crate::base::paths::{Paths, shortest};
+use crate::engines::leap::NoProof;
 use crate::engines::reasons::Objection;
 
 /// The cost and the progress of one round.
@@ -120,43 +121,11 @@ pub(super) fn best(graph: &Graph, budget: &Budget) -> Result<Pace, NoProof> {
 }
 
 fn distances(graph: &Graph, rate: Rate, budget: &Budget) -> Result<Distances, Stop> {
-    let mut least = vec![None; graph.nodes];
-    let mut arrivals: Vec<Option<&Edge>> = vec![None; graph.nodes];
-    // The tree of best ways, as a ring in preorder. A node outside it has depth 0.
-    let (mut next, mut previous, mut depths) =
-        (vec![START; graph.nodes], vec![START; graph.nodes], vec![0usize; graph.nodes]);
-    let (mut open, mut is_open) = (VecDeque::from([START]), vec![false; graph.nodes]);
-    (least[START], depths[START]) = (Some(Int::ZERO), 1);
-    let mut visits = 0u64;
-    while let Some(from) = open.pop_front() {
-        if visits.is_multiple_of(1024) {
-            budget.check()?;
+    let follow = |edge: usize| (graph.edges[edge].to, rate.weight_of(&graph.edges[edge]));
+    Ok(match shortest(graph.nodes, |node| graph.leaving(node), follow, budget)? {
+        Paths::Shortest(tree) => Distances::Least(tree.distances.into_iter().map(Option::unwrap_or_default).collect()),
+        Paths::NegativeCycle(edges) => {
+            Distances::NegativeCycle(edges.iter().map(|&it| graph.edges[it].clone()).collect())
         }
-        visits += 1;
-        is_open[from] = false;
-        let Some(here) = least[from].clone().filter(|_| depths[from] > 0) else { continue };
-        for edge in &graph.edges[graph.leaving(from)] {
-            let (to, distance) = (edge.to, &here + rate.weight_of(edge));
-            if least[to].as_ref().is_some_and(|least| *least <= distance) {
-                continue;
-            }
-            if depths[to] > 0 {
-                let (depth, mut node) = (depths[to], to);
-                while node == to || depths[node] > depth {
-                    if node == from {
-                        return Ok(Distances::NegativeCycle(way_back(from, edge, |node| arrivals[node])));
-                    }
-                    (depths[node], node) = (0, next[node]);
-                }
-                (next[previous[to]], previous[node]) = (node, previous[to]);
-            }
-            (least[to], arrivals[to], depths[to]) = (Some(distance), Some(edge), depths[from] + 1);
-            let after = next[from];
-            (next[from], previous[to], next[to], previous[after]) = (to, from, after, to);
-            if !std::mem::replace(&mut is_open[to], true) {
-                open.push_back(to);
-            }
-        }
-    }
-    Ok(Distances::Least(least.into_iter().map(Option::unwrap_or_default).collect()))
+    })
 }

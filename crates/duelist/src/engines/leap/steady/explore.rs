@@ -5,12 +5,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::affine::{COUNTER, MOST_SYMBOLS, RESOURCE, Trouble};
-use super::graph::{Edge, Exit, Graph, NoProof, Node, START};
-use super::probe::{Cells, Effect, Piece, Probe, Symbol};
-use super::resource;
+use super::graph::{Edge, Exit, Graph, Node, START};
+use super::resource::{self, RESOURCE};
 use crate::base::budget::Budget;
 use crate::base::interval::WordInterval;
+use crate::engines::leap::NoProof;
+use crate::engines::leap::probe::{COUNTER, Cells, Effect, MOST_SYMBOLS, Piece, Probe, Symbol, Trouble};
 use crate::engines::reasons::Objection;
 use crate::model::code::{Slot, TURNS};
 use crate::model::quantity::Side;
@@ -89,7 +89,11 @@ impl Explorer<'_> {
                     }
                     continue;
                 }
-                Err(Setback::Trouble(Trouble::Misused(_))) => Objection::Irregular(self.counter),
+                Err(Setback::Trouble(Trouble::Reset(symbol))) if symbol != COUNTER => {
+                    symbols.remove(symbol);
+                    continue;
+                }
+                Err(Setback::Trouble(Trouble::Misused(_) | Trouble::Reset(_))) => Objection::Irregular(self.counter),
                 Err(Setback::Trouble(Trouble::Fault)) => Objection::RotationMeetsMistake,
                 Err(Setback::Grows(slot)) => {
                     cap = if cap.is_none() { self.cap(open, slot) } else { None };
@@ -131,12 +135,6 @@ impl Explorer<'_> {
         // Depth first, which soon shows a variable that keeps growing.
         let mut open = vec![START];
         while let Some(from) = open.pop() {
-            let moves = edges.len() + exits.len();
-            let bytes = moves * BYTES_PER_MOVE + 2 * states.units() * size_of::<i64>();
-            if states.len() > most_nodes || moves > MOST_MOVES || bytes > self.budget.memory_limit / 2 {
-                return Err(Setback::NoProof(NoProof::Declined(Objection::TooManyStates)));
-            }
-            self.budget.check().map_err(|stop| Setback::NoProof(stop.into()))?;
             let cells = Cells::from_slice(states.get(from as u32));
             for (slot, values) in &mut values {
                 if values.insert(cells[*slot]) && values.len() > MOST_VALUES {
@@ -144,12 +142,18 @@ impl Explorer<'_> {
                 }
             }
             for action in (0..rules.actions.len()).map(Some).chain(rules.wins.is_empty().then_some(None)) {
+                let moves = edges.len() + exits.len();
+                let bytes = moves * BYTES_PER_MOVE + 3 * states.units() * size_of::<i64>();
+                if states.len() > most_nodes || moves > MOST_MOVES || bytes > self.budget.memory_limit / 2 {
+                    return Err(Setback::NoProof(NoProof::Declined(Objection::TooManyStates)));
+                }
+                self.budget.check().map_err(|stop| Setback::NoProof(stop.into()))?;
                 let edges_before = edges.len();
                 for Piece { stretches, effect } in probe.pieces(&cells, action).map_err(Setback::Trouble)? {
                     let stretch = stretches[COUNTER].measured_from(origin);
                     match (effect, action) {
                         (Effect::Ends { cost }, _) => exits.push(Exit { from, action, cost, stretch }),
-                        (Effect::Goes { mut next, changes, cost }, Some(action)) => {
+                        (Effect::Goes { mut next, updates, cost }, Some(action)) => {
                             if let Some((slot, kept)) = cap {
                                 let stock = i128::from(next[slot]).clamp(kept.low, kept.high);
                                 next[slot] = i64::try_from(stock).unwrap_or(next[slot]);
@@ -157,7 +161,7 @@ impl Explorer<'_> {
                             let (to, is_new) = states.intern(&next);
                             let to = to as Node;
                             open.extend(is_new.then_some(to));
-                            edges.push(Edge { from, to, action, progress: changes[COUNTER], cost, stretch });
+                            edges.push(Edge { from, to, action, progress: updates[COUNTER].shift(), cost, stretch });
                         }
                         (Effect::Goes { .. }, None) => unreachable!("only an action goes on"),
                     }

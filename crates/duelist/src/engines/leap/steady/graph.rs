@@ -7,19 +7,12 @@ use std::ops::Range;
 use crate::base::budget::{Budget, Stop};
 use crate::base::graph::representatives;
 use crate::base::interval::WordInterval;
-use crate::engines::reasons::Objection;
+use crate::base::paths::firsts;
 
 pub(super) type Node = usize;
 
 /// The node of the first choice.
 pub(super) const START: Node = 0;
-
-/// Why some work gave no result.
-#[derive(Debug)]
-pub(super) enum NoProof {
-    Stopped(Stop),
-    Declined(Objection),
-}
 
 /// A move that goes on with the fight, if the progress before it is within `stretch`.
 #[derive(Clone, Debug)]
@@ -48,20 +41,6 @@ pub(super) struct Graph {
     pub(super) exits: Vec<Exit>,
     first_edges: Vec<usize>,
     first_exits: Vec<usize>,
-}
-
-impl From<Stop> for NoProof {
-    fn from(stop: Stop) -> NoProof {
-        NoProof::Stopped(stop)
-    }
-}
-
-/// Where each node's items begin, once they are sorted by node.
-fn firsts(nodes: usize, owners: impl Iterator<Item = Node>) -> Vec<usize> {
-    let mut firsts = vec![0; nodes + 1];
-    owners.for_each(|node| firsts[node + 1] += 1);
-    (0..nodes).for_each(|node| firsts[node + 1] += firsts[node]);
-    firsts
 }
 
 impl Graph {

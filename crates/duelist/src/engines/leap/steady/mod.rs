@@ -4,13 +4,11 @@
 //! with the counter. An answer is given only where a lower bound meets a replayed plan. `docs/internals/rotations.md` has the
 //! argument and its cost.
 
-mod affine;
 mod argument;
 mod cycle;
 mod explore;
 mod graph;
 mod optimum;
-mod probe;
 mod remainders;
 mod resource;
 mod route;
@@ -23,9 +21,10 @@ use std::cmp::Reverse;
 
 use dashu_ratio::RBig;
 
+use super::{NoProof, ranges_of};
 use crate::analysis::Analysis;
 use crate::base::budget::Budget;
-use crate::base::interval::{FAR, WordInterval};
+use crate::base::interval::WordInterval;
 use crate::engines::outcome::{Attempt, Claim, Outcome, Partial, Play};
 use crate::engines::reasons::{Argument, Cause, Method, Objection};
 use crate::model::Objective;
@@ -33,7 +32,6 @@ use crate::model::code::{Expr, Slot, TURNS};
 use crate::model::{Rules, VariableKind};
 use crate::plan::replay::{End, replay};
 use explore::{Explorer, MOST_NODES, Rotation};
-use graph::NoProof;
 use optimum::Optimum;
 use route::Route;
 
@@ -45,10 +43,7 @@ pub(super) fn solve(rules: &Rules, analysis: &mut Analysis, start: &[i128], budg
     if rules.rewards_endless_play() {
         return Err(Objection::MayLastForEver);
     }
-    let ranges = analysis.facts.variable_facts.iter();
-    let ranges = ranges.map(|it| WordInterval { low: it.least.unwrap_or(-FAR), high: it.greatest.unwrap_or(FAR) });
-    let mut ranges: Vec<_> = ranges.collect();
-    ranges[TURNS] = WordInterval { low: start[TURNS], high: rules.goal.turn_limit.map_or(FAR, |limit| limit.min(FAR)) };
+    let ranges = ranges_of(rules, analysis, start);
     let mut is_wide: Vec<_> = ranges.iter().map(|range| range.high - range.low > MOST_NODES as i128).collect();
     let mut objection = None;
     for counter in counters(rules, &ranges, &is_wide) {

@@ -1,12 +1,13 @@
 //! The best play of a graph: a route and a lower bound that meet, or else a table of every case.
 
 use super::cycle::{self, Cycles, Pace, Rate};
-use super::graph::{Edge, Graph, NoProof};
+use super::graph::{Edge, Graph};
 use super::remainders::{Measure, Search, lower};
 use super::route::Route;
 use super::table::{self, Table};
 use crate::base::budget::Budget;
 use crate::base::integer::Int;
+use crate::engines::leap::NoProof;
 
 /// How often the best cycles may be set aside, to bound the plays that avoid them.
 const MOST_CYCLES: usize = 64;

@@ -11,11 +11,12 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashMap;
 
 use super::cycle::{Cycles, Rate};
-use super::graph::{Exit, Graph, NoProof, Node, START};
+use super::graph::{Exit, Graph, Node, START};
 use super::route::Route;
 use crate::base::budget::Budget;
 use crate::base::integer::Int;
 use crate::base::interval::{FAR, WordInterval};
+use crate::engines::leap::NoProof;
 use crate::engines::reasons::Objection;
 
 const MOST_WAYS: usize = 1 << 22;

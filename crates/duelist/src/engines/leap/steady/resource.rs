@@ -4,10 +4,12 @@
 //! Each spender needs just that the stock stays above one floor, so once the gains run out the rest is affordable. The
 //! stock stays within the cap until only gains remain, and then the cap still covers the last move's guard.
 
-use super::affine::{COUNTER, RESOURCE};
-use super::probe::{Effect, Piece, Probe};
 use crate::base::interval::{FAR, WordInterval};
+use crate::engines::leap::probe::{COUNTER, Effect, Piece, Probe};
 use crate::model::Rules;
+
+/// The resource is the second symbol, while its cap is derived.
+pub(super) const RESOURCE: usize = 1;
 
 /// One action, with the resource measured so that more is better.
 struct Use {
@@ -49,8 +51,8 @@ fn use_of(pieces: &[Piece], start: &[i64], ranges: [WordInterval; 2], sign: i128
         match effect {
             Effect::Ends { cost } => found.ends.push((stretches[COUNTER], *cost)),
             Effect::Goes { next, .. } if next[..] != *start || found.goes.is_some() => return None,
-            Effect::Goes { changes, cost, .. } => {
-                found.goes = Some((sign * i128::from(changes[RESOURCE]), changes[COUNTER], *cost));
+            Effect::Goes { updates, cost, .. } => {
+                found.goes = Some((sign * i128::from(updates[RESOURCE].shift()), updates[COUNTER].shift(), *cost));
             }
         }
     }

@@ -2,7 +2,7 @@ use super::cycle::{self, Pace};
 use super::graph::{Edge, Exit, Graph, START};
 use super::*;
 use crate::Setup;
-use crate::base::interval::WordInterval;
+use crate::base::interval::{FAR, WordInterval};
 use crate::model::game::{Game, Plain};
 use crate::model::lower::rules_of;
 use crate::report::{argument, objection};
@@ -28,7 +28,8 @@ fn the_best_cycle_is_that_of_brute_force() {
     let mut kinds = [0; 3];
     for seed in 0..3000 {
         let dice = Dice::new(seed);
-        let (nodes, cheapest, stretch) = (1 + dice.below(7), dice.pick(&[0, 0, -3]), WordInterval::WIDEST);
+        let (nodes, cheapest, stretch) =
+            (1 + dice.below(7), dice.pick(&[0, 0, -3]), WordInterval { low: -FAR, high: FAR });
         let edge = |action| {
             let (progress, cost) = (dice.roll(-2..=6), dice.roll(cheapest..=5));
             Edge { from: dice.below(nodes), to: dice.below(nodes), action, progress, cost, stretch }

@@ -1,31 +1,44 @@
-//! Plays one move from one state of the rotation, for every value of the symbols at once.
+//! Plays one move from one state, for every value of a few *symbols* at once: the variables that are left open.
+
+mod affine;
 
 use smallvec::SmallVec;
 
-use super::affine::{Affine, COUNTER, Factors, MOST_SYMBOLS, Symbolic, Trouble, symbols_where};
 use crate::base::interval::WordInterval;
 use crate::model::Rules;
 use crate::model::code::{Fault, Slot};
 use crate::model::game::Game;
+use affine::{Affine, Factors, Stretches, Symbolic, symbols_where};
+pub(super) use affine::{MOST_SYMBOLS, Trouble};
+
+/// The symbol that a rotation runs beside, and the last to be blamed for trouble.
+pub(super) const COUNTER: usize = 0;
 
 /// A move that takes more runs than this depends on the counter too much.
 const MOST_RUNS: usize = 256;
 
-/// A state of the rotation: a cell for each variable, which for a symbol is its remainder.
+/// A state: a cell for each variable, which for a symbol is its remainder.
 pub(super) type Cells = SmallVec<[i64; 12]>;
 
 /// A variable whose value is left open.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Symbol {
     pub(super) slot: Slot,
-    /// Its remainder by this is part of the rotation.
+    /// Its remainder by this is part of the state.
     pub(super) modulus: i128,
+}
+
+/// What a move does to a symbol.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Update {
+    Shift(i64),
+    Reset(i64),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Effect {
-    /// `changes` are those of the symbols that may be tested.
-    Goes { next: Cells, changes: [i64; 2], cost: i64 },
+    /// `updates` are those of the symbols that may be tested.
+    Goes { next: Cells, updates: SmallVec<[Update; 2]>, cost: i64 },
     /// A qualifying end. The cost includes the score of the symbols' first values.
     Ends { cost: i128 },
 }
@@ -33,7 +46,7 @@ pub(super) enum Effect {
 /// What a move does while the tested symbols are within these stretches.
 #[derive(Clone, Debug)]
 pub(super) struct Piece {
-    pub(super) stretches: [WordInterval; 2],
+    pub(super) stretches: Stretches,
     pub(super) effect: Effect,
 }
 
@@ -42,7 +55,8 @@ pub(super) struct Probe<'r> {
     symbols: Vec<Symbol>,
     /// For each variable, the symbol that it is.
     symbol_of: Vec<Option<usize>>,
-    ranges: [WordInterval; 2],
+    ranges: Stretches,
+    pub(super) may_reset: [bool; MOST_SYMBOLS],
     /// The score of one more of each symbol.
     pub(super) prices: Factors,
     first_score: i128,
@@ -55,6 +69,20 @@ fn small(value: i128) -> Result<i64, Trouble> {
     i64::try_from(value).map_err(|_| Trouble::Fault)
 }
 
+impl Update {
+    pub(super) fn of(self, value: i128) -> i128 {
+        match self {
+            Update::Shift(change) => value + i128::from(change),
+            Update::Reset(value) => value.into(),
+        }
+    }
+
+    /// 0 for a reset.
+    pub(super) fn shift(self) -> i64 {
+        if let Update::Shift(change) = self { change } else { 0 }
+    }
+}
+
 impl<'r> Probe<'r> {
     /// The first symbols may be tested, one for each of `ranges`, which hold at every choice.
     pub(super) fn new(
@@ -64,8 +92,7 @@ impl<'r> Probe<'r> {
         ranges: &[WordInterval],
     ) -> Result<Self, Trouble> {
         let arithmetic = Symbolic {
-            tested: ranges.len(),
-            stretches: [WordInterval::WIDEST; 2],
+            stretches: Stretches::new(),
             pending: Vec::new(),
             moduli: std::array::from_fn(|index| symbols.get(index).map_or(1, |symbol| symbol.modulus)),
             remainders: [0; MOST_SYMBOLS],
@@ -80,14 +107,15 @@ impl<'r> Probe<'r> {
             game: Game::new(rules, arithmetic),
             symbols: symbols.to_vec(),
             symbol_of,
-            ranges: std::array::from_fn(|index| ranges.get(index).copied().unwrap_or(WordInterval::WIDEST)),
+            ranges: ranges.into(),
+            may_reset: [false; MOST_SYMBOLS],
             prices: [0; MOST_SYMBOLS],
             first_score: 0,
             denominator: 1,
             start: cells.clone(),
         };
         // The goal's form here is only a guess, which every ending must bear out.
-        probe.load(&cells, probe.ranges);
+        probe.load(&cells, ranges.into());
         let score;
         (score, probe.denominator) = probe.score()?;
         probe.prices = score.factors;
@@ -100,7 +128,7 @@ impl<'r> Probe<'r> {
     pub(super) fn pieces(&mut self, cells: &[i64], action: Option<usize>) -> Result<Vec<Piece>, Trouble> {
         let (mut pieces, mut runs) = (Vec::new(), 0);
         self.game.arithmetic.pending.clear();
-        self.game.arithmetic.pending.push(self.ranges);
+        self.game.arithmetic.pending.push(self.ranges.clone());
         while let Some(stretches) = self.game.arithmetic.pending.pop() {
             runs += 1;
             if runs > MOST_RUNS {
@@ -108,22 +136,16 @@ impl<'r> Probe<'r> {
             }
             self.load(cells, stretches);
             if let Some(effect) = self.run(cells, action)? {
-                pieces.push(Piece { stretches: self.game.arithmetic.stretches, effect });
+                pieces.push(Piece { stretches: self.game.arithmetic.stretches.clone(), effect });
             }
         }
-        pieces.sort_by_key(|piece| [piece.stretches[1], piece.stretches[0]].map(|it| (it.low, it.high)));
-        pieces.dedup_by(|next, piece| {
-            let ([counter, other], [next_counter, next_other]) = (&mut piece.stretches, next.stretches);
-            let joins = counter.high + 1 == next_counter.low && *other == next_other && piece.effect == next.effect;
-            if joins {
-                counter.high = next_counter.high;
-            }
-            joins
-        });
+        for symbol in (0..self.ranges.len()).rev() {
+            join_along(&mut pieces, symbol);
+        }
         Ok(pieces)
     }
 
-    fn load(&mut self, cells: &[i64], stretches: [WordInterval; 2]) {
+    fn load(&mut self, cells: &[i64], stretches: Stretches) {
         for ((value, &cell), symbol) in self.game.memory.iter_mut().zip(cells).zip(&self.symbol_of) {
             *value = Some(symbol.map_or_else(|| Affine::of(cell.into()), Affine::symbol));
         }
@@ -152,15 +174,23 @@ impl<'r> Probe<'r> {
     }
 
     fn arrival(&self, cells: &[i64]) -> Result<Effect, Trouble> {
-        let (mut next, mut changes) = (Cells::from_slice(cells), [0; MOST_SYMBOLS]);
+        let (mut next, mut updates) = (Cells::from_slice(cells), [Update::Shift(0); MOST_SYMBOLS]);
         for ((cell, value), &symbol) in next.iter_mut().zip(&self.game.memory).zip(&self.symbol_of) {
             let value = value.as_ref().ok_or(Trouble::Fault)?;
             match symbol {
                 None if value.is_constant() => *cell = small(value.constant)?,
                 None => return Err(Trouble::Misused(value.symbols())),
                 Some(symbol) if value.factors == Affine::symbol(symbol).factors => {
-                    changes[symbol] = value.constant;
+                    // Leaves room to negate it.
+                    updates[symbol] = Update::Shift(small(-value.constant).and(small(value.constant))?);
                     *cell = small((i128::from(*cell) + value.constant).rem_euclid(self.symbols[symbol].modulus))?;
+                }
+                Some(symbol) if value.is_constant() && self.prices[symbol] == 0 => {
+                    if !self.may_reset[symbol] {
+                        return Err(Trouble::Reset(symbol));
+                    }
+                    updates[symbol] = Update::Reset(small(value.constant)?);
+                    *cell = small(value.constant.rem_euclid(self.symbols[symbol].modulus))?;
                 }
                 Some(symbol) => {
                     let others = value.symbols() & !(1 << symbol | 1 << COUNTER);
@@ -168,11 +198,8 @@ impl<'r> Probe<'r> {
                 }
             }
         }
-        let cost = small(self.price_of(|symbol| changes[symbol])?)?;
-        let tested = self.game.arithmetic.tested;
-        // Leaves room to negate it.
-        let change = |symbol: usize| small(-changes[symbol]).and(small(changes[symbol]));
-        Ok(Effect::Goes { next, changes: [change(0)?, if tested > 1 { change(1)? } else { 0 }], cost })
+        let cost = small(self.price_of(|symbol| updates[symbol].shift().into())?)?;
+        Ok(Effect::Goes { next, updates: updates[..self.ranges.len()].into(), cost })
     }
 
     fn ending(&mut self) -> Result<Effect, Trouble> {
@@ -200,4 +227,22 @@ impl<'r> Probe<'r> {
         let add = |sum: i128, symbol| amount(symbol).checked_mul(self.prices[symbol].into())?.checked_add(sum);
         (0..self.symbols.len()).try_fold(0, add).ok_or(Trouble::Fault)
     }
+}
+
+/// Merges the pieces that have one effect, and are neighbours in this symbol alone.
+fn join_along(pieces: &mut Vec<Piece>, symbol: usize) {
+    fn ends(piece: &Piece, symbol: usize) -> impl Iterator<Item = (i128, i128)> {
+        let others = piece.stretches.iter().enumerate().filter(move |it| it.0 != symbol);
+        others.map(|(_, stretch)| (stretch.low, stretch.high))
+    }
+    let low = |piece: &Piece| piece.stretches[symbol].low;
+    pieces.sort_by(|a, b| ends(a, symbol).cmp(ends(b, symbol)).then(low(a).cmp(&low(b))));
+    pieces.dedup_by(|next, piece| {
+        let is_beside = piece.stretches[symbol].high + 1 == low(next) && ends(piece, symbol).eq(ends(next, symbol));
+        let joins = is_beside && piece.effect == next.effect;
+        if joins {
+            piece.stretches[symbol].high = next.stretches[symbol].high;
+        }
+        joins
+    });
 }

@@ -3,24 +3,25 @@
 //! A run holds for a stretch of each tested symbol. A test that the stretch does not settle narrows it, and leaves the
 //! rest for another run.
 
+use smallvec::SmallVec;
+
 use crate::base::integer::Int;
 use crate::base::interval::WordInterval;
 use crate::model::code::{Mistake, Operator};
 use crate::model::game::Arithmetic;
 use crate::model::quantity::LARGEST;
 
-pub(super) const MOST_SYMBOLS: usize = 8;
-
-/// The counter is the first symbol. A resource, while its cap is derived, is the second.
-pub(super) const COUNTER: usize = 0;
-pub(super) const RESOURCE: usize = 1;
+pub(crate) const MOST_SYMBOLS: usize = 8;
 
 const LARGEST_MODULUS: i128 = 1 << 20;
 
-pub(super) type Factors = [i64; MOST_SYMBOLS];
+pub(crate) type Factors = [i64; MOST_SYMBOLS];
+
+/// One for each symbol that may be tested.
+pub(crate) type Stretches = SmallVec<[WordInterval; 2]>;
 
 /// A set of symbols, a bit for each.
-pub(super) type Symbols = u8;
+pub(crate) type Symbols = u8;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Affine {
@@ -30,22 +31,22 @@ pub(super) struct Affine {
 
 /// Why a run could not go on.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) enum Trouble {
+pub(crate) enum Trouble {
     /// A mistake in the rules, or a number too large for this arithmetic.
     #[default]
     Fault,
     /// These symbols do more than add up.
     Misused(Symbols),
+    /// The symbol is set to a constant, and may not be.
+    Reset(usize),
     /// The rules read the symbol's remainder by this.
     Modulus { symbol: usize, modulus: i128 },
 }
 
 pub(super) struct Symbolic {
-    /// The symbols below this may be tested.
-    pub(super) tested: usize,
-    pub(super) stretches: [WordInterval; 2],
+    pub(super) stretches: Stretches,
     /// The stretches that are still to be run.
-    pub(super) pending: Vec<[WordInterval; 2]>,
+    pub(super) pending: Vec<Stretches>,
     pub(super) moduli: [i128; MOST_SYMBOLS],
     pub(super) remainders: [i128; MOST_SYMBOLS],
     pub(super) trouble: Trouble,
@@ -104,14 +105,16 @@ impl Symbolic {
             return Ok(excess.constant <= 0);
         }
         let symbols = excess.symbols();
-        let Some(symbol) = (0..self.tested).find(|symbol| symbols == 1 << symbol) else { return self.misused(symbols) };
+        let Some(symbol) = (0..self.stretches.len()).find(|symbol| symbols == 1 << symbol) else {
+            return self.misused(symbols);
+        };
         // The test has one result up to `last`, and the other above it.
         let (factor, constant) = (i128::from(excess.factors[symbol]), excess.constant);
         fitting((constant.unsigned_abs() < LARGEST.unsigned_abs()).then_some(()))?;
         let last = if factor > 0 { (-constant).div_euclid(factor) } else { (constant - 1).div_euclid(-factor) };
         let WordInterval { low, high } = self.stretches[symbol];
         if low <= last && last < high {
-            let mut rest = self.stretches;
+            let mut rest = self.stretches.clone();
             (self.stretches[symbol].high, rest[symbol].low) = (last, last + 1);
             self.pending.push(rest);
         }
