@@ -87,7 +87,7 @@ test("running out of memory gives a message and the best so far", async ({ page 
   await page.getByLabel("Memory, MiB").fill("32");
   await page.getByLabel("Seconds").fill("100");
   await choose(page, "wizard", HUGE_WIZARD);
-  await expect(headline(page)).toContainText(/Wins in .* the memory limit was reached/, { timeout: 110_000 });
+  await expect(headline(page)).toContainText(/Wins in .* going on would pass the memory limit/, { timeout: 110_000 });
 });
 
 test("a heat map fills in with the sweep's answers, and a cell opens its fight", async ({ page }) => {

@@ -68,7 +68,7 @@ struct Growth {
 impl Growth {
     /// A new end for the range, if a step can cross the present one.
     fn widened(&mut self, steps: &[Transition], slot: usize, is_upward: bool) -> Option<Option<Int>> {
-        let present = end(&mut self.ranges[slot], is_upward).clone()?;
+        let present = end(&mut self.ranges[slot], is_upward).clone().filter(|_| !self.logic.is_spent())?;
         let mut reached = self.reach(steps, slot, is_upward);
         if *end(&mut reached, is_upward) == Some(present.clone()) {
             return None;
@@ -85,11 +85,8 @@ impl Growth {
 
     /// Covers the variable's values after the steps that move it this way, and its range's present end if it has one.
     fn reach(&mut self, steps: &[Transition], slot: usize, is_upward: bool) -> Interval {
-        let mut context = Context::default();
         self.logic.spend(self.state.len() * self.state.len() / 16 + steps.len());
-        for (unknown, range) in self.state.iter().zip(&self.ranges) {
-            context.confine(unknown.parts[0].0, range.clone());
-        }
+        let context = Context::of_unknowns(self.state.iter().zip(&self.ranges));
         let mut hull = end(&mut self.ranges[slot], is_upward).clone().map(Interval::point);
         for step in steps.iter().filter(|step| step.next[slot] != self.state[slot]) {
             let (now, next) = (&self.state[slot], &step.next[slot]);

@@ -103,7 +103,7 @@ pub(crate) fn defeat(rules: &Rules, ending: Ending) -> &'static str {
 pub(crate) fn stop(stop: Stop) -> &'static str {
     match stop {
         Stop::Time => "the time limit was reached",
-        Stop::Memory => "the memory limit was reached",
+        Stop::Memory => "going on would pass the memory limit",
         Stop::Cancelled => "it was interrupted",
         Stop::Work => "it had done all the work that it may",
     }

@@ -70,7 +70,10 @@ impl Meter {
     fn grow<T>(&self, items: &mut Vec<T>, more: usize) -> Result<(), Stop> {
         let old = items.capacity();
         let step = if bytes_of::<T>(old) < 1 << 16 { old.max(4) } else { old / 2 };
-        let capacity = (items.len() + more).max(old + step);
+        let grown = |step: usize| (items.len() + more).max(old + step);
+        // Near the limit a smaller step may still fit.
+        let fits = |&capacity: &usize| self.used().saturating_add(bytes_of::<T>(capacity)) <= self.limit;
+        let capacity = [step, step / 4].map(grown).into_iter().find(fits).unwrap_or(grown(step / 16));
         // Items are found by 32-bit positions.
         u32::try_from(capacity).map_err(|_| Stop::Memory)?;
         self.take(bytes_of::<T>(capacity))?;

@@ -96,7 +96,7 @@ impl Fight {
     /// If the setup or the rules are wrong, or dice are thrown before the choice and the options have no seed.
     pub fn advise(&self, setup: &Setup, after: &Plan, options: &Options) -> Result<Advice, Error> {
         let budget = options.budget();
-        let Bound { rules, warnings, .. } = self.bind_within(setup, &budget)?;
+        let Bound { mut rules, warnings, .. } = self.bind_within(setup, &budget)?;
         let needs_no_dice = after.steps.is_empty() && rules.start.is_empty() && !lower::draws(&rules.before);
         let seeded = if needs_no_dice { options.clone().seed(0) } else { options.clone() };
         let position = self.replay(after, &Setup { strategy: None, ..setup.clone() }, &seeded)?;
@@ -104,26 +104,41 @@ impl Fight {
             return Ok(Advice { position, moves: Vec::new(), warnings, log: Vec::new() });
         }
         let outgrown = || Error::new("a variable has outgrown every integer here, so the fight cannot be resumed");
-        let here = resumed(&rules, &position.cells).ok_or_else(outgrown)?;
-        let (marked, marker) = self.marked(setup, &position.cells, &Budget { deadline: None, ..budget.clone() })?;
-        let (mut game, mut usable) = (Game::new(&here, Plain), Vec::new());
-        for action in 0..here.actions.len() {
+        let is_exact = |cells: &[i128]| cells.iter().all(|&cell| Side::of_cell(cell) == Side::Exactly);
+        if !is_exact(&position.cells) {
+            return Err(outgrown());
+        }
+        let (mut game, mut usable) = (Game::new(&rules, Plain), Vec::new());
+        game.load(&position.cells);
+        for action in 0..rules.actions.len() {
             if game.is_usable(action).map_err(|fault| failure::fault(&rules, &fault, after))? {
                 usable.push(action);
             }
         }
         let (options, mut moves, mut log) = (options.clone().brief(true).table_rows(0), Vec::new(), Vec::new());
         for (done, &action) in usable.iter().enumerate() {
-            let share = budget.share_of_limit(2.0 / (usable.len() - done + 1) as f64);
-            let (name, next) = (&here.actions[action].name, played(&here, action));
-            let is_played = next.is_some();
-            let rules = next.unwrap_or_else(|| forced(marked.clone(), marker, action));
-            let answer = solve(&rules, &options.settings(), &share)
-                .map_err(|error| error.with_case(&format!("`{name}` as the next action")))?;
-            log.extend(answer.log.iter().map(|line| format!("{name}: {line}")));
-            let worth = Worth::from(&answer);
-            let plan = answer.plan.map(|plan| if is_played { led_by(name, plan) } else { plan });
-            moves.push(Move { action: name.clone(), worth, is_best: false, gives_up: None, plan });
+            let name = rules.actions[action].name.clone();
+            let mut advised =
+                Move { action: name.clone(), worth: Worth::UNKNOWN, is_best: false, gives_up: None, plan: None };
+            if budget.check().is_ok() {
+                let share = budget.share_of_limit(2.0 / (usable.len() - done + 1) as f64);
+                let next = played(&rules, &position.cells, action).filter(|next| is_exact(next));
+                let answer = match &next {
+                    Some(next) => {
+                        rules.resume_at(next);
+                        solve(&rules, &options.settings(), &share)
+                    }
+                    None => {
+                        let (marked, marker) = self.marked(setup, &position.cells, &Budget { deadline: None, ..budget.clone() })?;
+                        solve(&forced(marked, marker, action), &options.settings(), &share)
+                    }
+                };
+                let answer = answer.map_err(|error| error.with_case(&format!("`{name}` as the next action")))?;
+                log.extend(answer.log.iter().map(|line| format!("{name}: {line}")));
+                advised.worth = Worth::from(&answer);
+                advised.plan = answer.plan.map(|plan| if next.is_some() { led_by(&name, plan) } else { plan });
+            }
+            moves.push(advised);
         }
         rank(&mut moves, &rules);
         Ok(Advice { position, moves, warnings, log })
@@ -142,18 +157,11 @@ impl Fight {
     }
 }
 
-/// `None` if a variable is known only by a bound.
-fn resumed(rules: &Rules, cells: &[i128]) -> Option<Rules> {
-    let mut rules = Rules { is_resumed: true, ..rules.clone() };
-    rules.variables.iter_mut().zip(cells).for_each(|(variable, &cell)| variable.start = cell);
-    cells.iter().all(|&cell| Side::of_cell(cell) == Side::Exactly).then_some(rules)
-}
-
-/// The fight at the next choice, if there surely is one.
-fn played(rules: &Rules, action: usize) -> Option<Rules> {
+/// The state at the next choice, if there surely is one.
+fn played(rules: &Rules, cells: &[i128], action: usize) -> Option<Vec<i128>> {
     let mut game = Game::new(rules, Plain);
-    let goes_on = !rules.has_chance && matches!(game.play(action), Ok(None));
-    goes_on.then(|| resumed(rules, &game.state())).flatten()
+    game.load(cells);
+    (!rules.has_chance && matches!(game.play(action), Ok(None))).then(|| game.state())
 }
 
 fn forced(mut rules: Rules, marker: Slot, first: usize) -> Rules {

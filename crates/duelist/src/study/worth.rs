@@ -25,6 +25,10 @@ pub struct Worth {
 }
 
 impl Worth {
+    /// Of a fight that there was no time to begin.
+    pub(super) const UNKNOWN: Worth =
+        Worth { status: Status::Stopped, value: None, lower: None, upper: None, is_decimal: false };
+
     /// One of its numbers as text, as in [`Answer::format`].
     pub fn format(&self, number: &Number) -> String {
         number.written(self.is_decimal)

@@ -14,9 +14,9 @@ pub(crate) struct Context {
 }
 
 impl Context {
-    /// Narrows one unknown.
-    pub(crate) fn confine(&mut self, atom: Atom, range: Interval) {
-        self.narrow(&Term::atom(atom).parts, &range);
+    /// A range for each of some unknowns, which are all different.
+    pub(crate) fn of_unknowns<'a>(ranges: impl Iterator<Item = (&'a Term, &'a Interval)>) -> Context {
+        Context { known: ranges.map(|(unknown, range)| (unknown.parts.clone(), range.clone())).collect() }
     }
 
     /// False if that leaves no value.

@@ -19,6 +19,10 @@ impl Logic {
 
     /// A range for the term wherever the claim holds, or `None` if it never does.
     pub(crate) fn extent(&mut self, context: &Context, term: &Term, given: Claim) -> Option<Interval> {
+        if self.is_spent() {
+            return Some(Interval::ALL);
+        }
+        self.spend(context.known.len() / 8);
         let mut hull = None;
         self.extend(context.clone(), term, given, &mut hull, &mut { MOST_RANGE_CASES });
         if self.is_spent() { Some(Interval::ALL) } else { hull }

@@ -3,7 +3,7 @@
 use super::{any_fight, options, quick};
 use crate::testing::fights::Dice;
 use crate::testing::trial::{for_fights_from, require};
-use crate::{Fight, Finish, Plan, Setup, Status};
+use crate::{Fight, Finish, Options, Plan, Setup, Status};
 
 /// Without chance the best move is worth what the move before it was, and each move's plan replays to its value.
 #[test]
@@ -89,4 +89,12 @@ fn a_huge_fight_is_advised_far_into_its_plan() {
             .starts_with("attack 1000000000 -0, cure 1000000001 -1, buff 1000000002 -2")
     );
     assert_eq!(fight.advise(&setup, &Plan::default(), &options()).unwrap().moves.len(), 4);
+}
+
+#[test]
+fn nothing_is_solved_once_the_time_is_up() {
+    let options = Options::default().time_limit(Some(std::time::Duration::ZERO));
+    let advice = Fight::bundled("knight").unwrap().advise(&Setup::default(), &Plan::default(), &options);
+    let Ok(advice) = advice else { panic!("{advice:?}") };
+    assert!(advice.log.is_empty() && advice.moves.iter().all(|it| it.worth.status == Status::Stopped));
 }
