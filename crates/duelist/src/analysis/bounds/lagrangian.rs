@@ -3,11 +3,18 @@
 use microlp::{ComparisonOp, OptimizationDirection, Problem};
 
 use super::graph::{Edge, Graph};
+use crate::base::budget::Budget;
 use crate::base::integer::Int;
+use crate::base::paths::{Paths, firsts, shortest};
 use crate::model::code::Slot;
 
 /// A price may be this many times the greatest cost for the greatest change. That keeps the program bounded.
 const DEAREST: f64 = 1e4;
+
+const MOST_CUTS: usize = 400;
+
+/// While prices are sought, lengths are whole multiples of this, and a few of them too long.
+const GRAIN: f64 = 1.0 / (1u64 << 44) as f64;
 
 /// Rounding can make a loop that breaks even look like a gain. Prices a little lower or higher cure that.
 const NUDGES: [f64; 7] = [0.0, -1e-13, 1e-13, -1e-9, 1e-9, -1e-5, 1e-5];
@@ -25,8 +32,8 @@ pub(super) struct Potential {
 
 impl Potential {
     /// The one with the best bound at the start, among those that put no price on `free`.
-    pub(super) fn best(graph: &Graph, start: &[i128], free: Option<Slot>) -> Option<Potential> {
-        let prices = best_prices(graph, start, free).unwrap_or_else(|| vec![0.0; graph.priced.len()]);
+    pub(super) fn best(graph: &Graph, start: &[i128], free: Option<Slot>, budget: &Budget) -> Option<Potential> {
+        let prices = best_prices(graph, start, free, budget).unwrap_or_else(|| vec![0.0; graph.priced.len()]);
         let factors = graph.priced.iter().map(|(_, factor)| factor.to_f64());
         let largest = factors.chain(prices.iter().copied()).fold(1.0, |largest: f64, it| largest.max(it.abs()));
         let shift = 56u32.saturating_sub(largest.log2() as u32);
@@ -90,9 +97,21 @@ struct Column {
     ends: Vec<f64>,
 }
 
-fn best_prices(graph: &Graph, start: &[i128], free: Option<Slot>) -> Option<Vec<f64>> {
-    let edges = ending_edges(graph);
+/// Kelley's cutting planes: the program has the prices alone, and gains a row for each path or loop that they miss.
+fn best_prices(graph: &Graph, start: &[i128], free: Option<Slot>, budget: &Budget) -> Option<Vec<f64>> {
+    // Paths run back from the ending, which is node 0 here.
+    let (mut edges, target) = (ending_edges(graph), |edge: &Edge| edge.to.map_or(0, |to| to + 1));
     edges.iter().find(|edge| edge.from == 0)?;
+    edges.sort_by_key(|edge| target(edge));
+    let nodes = graph.node_of.len() + 1;
+    let first = firsts(nodes, edges.iter().map(|edge| target(edge)));
+    let worst_way = |lengths: &[Int]| {
+        let follow = |edge: usize| (edges[edge].from + 1, lengths[edge].clone());
+        Some(match shortest(nodes, |node| first[node]..first[node + 1], follow, budget).ok()? {
+            Paths::Shortest(tree) => (tree.way_back(1, 0), true),
+            Paths::NegativeCycle(cycle) => (cycle, false),
+        })
+    };
     let size = |end: &Int| end.to_f64().abs();
     let cost_unit = edges.iter().map(|edge| size(&edge.cost)).fold(1.0, f64::max);
     let mut parts = Vec::new();
@@ -108,27 +127,34 @@ fn best_prices(graph: &Graph, start: &[i128], free: Option<Slot>) -> Option<Vec<
     }
     let scale = parts.iter().map(|part| part.at_start.abs() / 1e6).fold(1.0, f64::max);
     let mut problem = Problem::new(OptimizationDirection::Maximize);
-    let anywhere = (f64::NEG_INFINITY, f64::INFINITY);
-    let distances: Vec<_> = (0..graph.node_of.len())
-        .map(|node| problem.add_var(if node == 0 { 1.0 / scale } else { 0.0 }, anywhere))
-        .collect();
+    let distance = problem.add_var(1.0 / scale, (f64::NEG_INFINITY, f64::INFINITY));
     // A slight charge keeps a price at zero where it makes no difference.
     let variables: Vec<_> =
         parts.iter().map(|part| problem.add_var(part.at_start / scale - 1e-6, (0.0, DEAREST))).collect();
-    for (position, edge) in edges.iter().enumerate() {
-        let mut row = Vec::new();
-        if edge.to != Some(edge.from) {
-            row.push((distances[edge.from], 1.0));
-            row.extend(edge.to.map(|to| (distances[to], -1.0)));
+    let costs: Vec<_> = edges.iter().map(|edge| edge.cost.to_f64() / cost_unit).collect();
+    let (mut way, mut rows) = (worst_way(&vec![Int::ONE; edges.len()])?, Vec::new());
+    let values: Vec<f64> = loop {
+        let sum = |each: &[f64]| way.0.iter().map(|&edge| each[edge]).sum::<f64>();
+        let prices = variables.iter().zip(&parts).map(|(&variable, part)| (variable, -sum(&part.ends)));
+        let row: Vec<_> = way.1.then_some((distance, 1.0)).into_iter().chain(prices.filter(|it| it.1 != 0.0)).collect();
+        problem.add_constraint(&row, ComparisonOp::Le, sum(&costs));
+        way.0.sort_unstable();
+        rows.push(way);
+        let solution = problem.solve().ok()?.into_solution().ok()?;
+        let values: Vec<_> = variables.iter().map(|&variable| solution.var_value(variable)).collect();
+        let length =
+            |edge: usize| costs[edge] + parts.iter().zip(&values).map(|(part, it)| part.ends[edge] * it).sum::<f64>();
+        let lengths: Vec<_> = (0..edges.len()).map(|edge| Int::from((length(edge) / GRAIN) as i128) + 16).collect();
+        way = worst_way(&lengths)?;
+        way.0.sort_unstable();
+        let is_met =
+            way.1 && way.0.iter().map(|&edge| length(edge)).sum::<f64>() >= solution.var_value(distance) - 1e-9;
+        if is_met || rows.contains(&way) || rows.len() == MOST_CUTS {
+            break values;
         }
-        let prices = variables.iter().zip(&parts).filter(|(_, part)| part.ends[position] != 0.0);
-        row.extend(prices.map(|(&variable, part)| (variable, -part.ends[position])));
-        problem.add_constraint(&row, ComparisonOp::Le, edge.cost.to_f64() / cost_unit);
-    }
-    let solution = problem.solve().ok()?.into_solution().ok()?;
+    };
     let mut prices = vec![0.0; graph.priced.len()];
-    for (&variable, part) in variables.iter().zip(&parts) {
-        let value = solution.var_value(variable);
+    for (value, part) in values.into_iter().zip(&parts) {
         prices[part.position] += if value > 1e-12 { value * part.scale * cost_unit } else { 0.0 };
     }
     Some(prices)

@@ -36,14 +36,16 @@ impl Bounds {
         start: &[i128],
     ) -> Bounds {
         let Some(graph) = Graph::build(model, ranges, variable_facts, start) else { return Bounds::default() };
-        let mut potentials: Vec<_> = Potential::best(&graph, start, None).into_iter().collect();
+        let budget = model.logic.budget();
+        let mut potentials: Vec<_> = Potential::best(&graph, start, None, budget).into_iter().collect();
         // The best prices at the start undervalue a state that is rich in something. Another set gives that away free.
         let priced = potentials.first().map(Potential::priced).unwrap_or_default();
         for &free in priced.iter().filter(|_| priced.len() > 1) {
-            let potential = Potential::best(&graph, start, Some(free)).filter(|it| !it.priced().is_empty());
-            if let Some(potential) =
-                potential.filter(|it| potentials.len() < MOST_POTENTIALS && !potentials.contains(it))
-            {
+            if potentials.len() == MOST_POTENTIALS {
+                break;
+            }
+            let potential = Potential::best(&graph, start, Some(free), budget).filter(|it| !it.priced().is_empty());
+            if let Some(potential) = potential.filter(|it| !potentials.contains(it)) {
                 potentials.push(potential);
             }
         }
