@@ -45,7 +45,7 @@ fn a_forced_search_runs_nothing_else() {
 #[test]
 fn a_fight_that_nothing_proves_stops_early_with_a_plan_and_a_bound() {
     // A test of two large variables at once leaves no stages.
-    let folder = Folder::with(&(Folder::with("").run("show wizard").out + "lose hp + mana <= 0\n"));
+    let folder = Folder::with(&(Folder::with("").run("show wizard").out + "lose hp + boss_hp <= -100\n"));
     let fight = "boss_health=1e9 health=1e10 start_mana=1e12";
     let answer = folder.json(&format!("solve f.fight {fight} --explain"));
     assert_eq!(answer["status"], "stopped");

@@ -129,7 +129,8 @@ impl Fight {
                         solve(&rules, &options.settings(), &share)
                     }
                     None => {
-                        let (marked, marker) = self.marked(setup, &position.cells, &Budget { deadline: None, ..budget.clone() })?;
+                        let (marked, marker) =
+                            self.marked(setup, &position.cells, &Budget { deadline: None, ..budget.clone() })?;
                         solve(&forced(marked, marker, action), &options.settings(), &share)
                     }
                 };

@@ -90,6 +90,15 @@ impl Statement {
                     Draw::Chance { numerator: a, denominator: b }
                     | Draw::Roll { low: a, high: b }
                     | Draw::Dice { count: a, sides: b } => [a, b].into_iter().for_each(|it| it.renumber(new)),
+                    Draw::Pool { count, sides, keep, .. } => {
+                        [count, sides]
+                            .into_iter()
+                            .chain(keep.iter_mut().map(|it| &mut it.1))
+                            .for_each(|it| it.renumber(new));
+                    }
+                    Draw::Binomial { count, numerator, denominator } => {
+                        [count, numerator, denominator].into_iter().for_each(|it| it.renumber(new));
+                    }
                     Draw::Weighted(weights) => weights.iter_mut().for_each(|it| it.renumber(new)),
                 }
             }
@@ -130,7 +139,7 @@ impl Rules {
         let mut formulas = vec![&mut self.goal.numerator];
         formulas.extend(self.losses.iter_mut().chain(&mut self.wins).map(|line| &mut line.holds));
         formulas.extend(self.strategy.iter_mut().flat_map(|it| &mut it.lines).map(|line| &mut line.1));
-        let mut blocks = vec![&mut self.before, &mut self.after];
+        let mut blocks = vec![&mut self.start, &mut self.before, &mut self.after];
         for action in &mut self.actions {
             formulas.extend(action.requirements.iter_mut().map(|it| &mut it.holds));
             blocks.push(&mut action.body);
@@ -141,7 +150,7 @@ impl Rules {
         }
         blocks.into_iter().flatten().for_each(|statement| statement.renumber(new));
         self.goal.denominator.renumber(new);
-        self.variables.push(Variable { name: name.into(), kind: VariableKind::Number, list: None, start });
+        self.variables.push(Variable::new(name.into(), VariableKind::Number, start));
         self.slot_count += 1;
         added
     }
