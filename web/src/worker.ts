@@ -23,14 +23,14 @@ function isRevoked(address: string): boolean {
 
 onmessage = ({ data }: MessageEvent<ToWorker>): void => {
   let [polled, isStopped] = [performance.now(), false];
-  const duelistNews = (text: string): boolean => {
-    send({ news: JSON.parse(text) as News });
+  const duelistNews = (text: string): void => send({ news: JSON.parse(text) as News });
+  const duelistIsStopped = (): boolean => {
     if (!isStopped && performance.now() - polled > POLL_MS) {
       [polled, isStopped] = [performance.now(), isRevoked(data.lifeline)];
     }
     return isStopped;
   };
-  Object.assign(globalThis, { duelistNews });
+  Object.assign(globalThis, { duelistNews, duelistIsStopped });
   try {
     initSync({ module: data.module });
     const reply = data.question === "gallery" ? gallery() : ask(data.question, JSON.stringify(data.call));

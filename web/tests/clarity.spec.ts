@@ -117,11 +117,12 @@ test("a simple chance is a fraction, and a goal or a strategy is chosen", async 
   await expect(page.locator("#results")).not.toContainText(/`|--goal/);
 });
 
-test("Stop keeps the focus, and the fight can be solved again", async ({ page }) => {
+test("Stop keeps the plan and the focus, and the fight can be solved again", async ({ page }) => {
   await choose(page, "knight", { boss_health: "1e9", boss_attack: "5" });
   await expect(page.locator("#answer .activity")).toContainText(/best [\d,]+/);
   await page.getByRole("button", { name: "Stop" }).click();
-  await expect(headline(page)).toContainText(/it was interrupted|Stopped before a proof/);
+  await expect(headline(page)).toContainText(/Wins in .* it was interrupted/);
+  await expect(page.locator(".plan")).toContainText("slash");
   await expect(headline(page)).toBeFocused();
   await page.getByRole("button", { name: "Solve again" }).click();
   await expect(page.getByRole("button", { name: "Stop" })).toBeVisible();

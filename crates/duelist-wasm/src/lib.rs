@@ -15,9 +15,13 @@ const MOST_CELLS: u64 = 2_500;
 
 #[wasm_bindgen]
 extern "C" {
-    /// Hands the page news of a long call. Returns whether the page wants it stopped.
+    /// Hands the page news of a long call.
     #[wasm_bindgen(js_name = duelistNews)]
-    fn hand_over(news: &str) -> bool;
+    fn hand_over(news: &str);
+
+    /// Whether the page wants the call stopped.
+    #[wasm_bindgen(js_name = duelistIsStopped)]
+    fn is_stopped() -> bool;
 }
 
 /// The text of a file, unless it is not Unicode.
@@ -55,8 +59,7 @@ fn failure(message: &str) -> Value {
     json!({ "errors": [{ "message": message }] })
 }
 
-/// Whether the page wants the call stopped.
-fn tell(news: News) -> bool {
+fn tell(news: News) {
     hand_over(&written(news).to_string())
 }
 
@@ -75,12 +78,9 @@ fn fight(call: &Call) -> Result<Fight, Error> {
 }
 
 fn options(call: &Call) -> Options {
-    let cancel = Cancel::default();
-    call.request.options().threads(1).cancel(cancel.clone()).progress(move |progress| {
+    call.request.options().threads(1).cancel(Cancel::when(is_stopped)).progress(|progress| {
         let [best, bound] = [&progress.best, &progress.bound].map(|it| it.as_ref().map(readable));
-        if tell(News::Progress(Progress { states: progress.states, best, bound })) {
-            cancel.cancel();
-        }
+        tell(News::Progress(Progress { states: progress.states, best, bound }));
     })
 }
 
@@ -182,7 +182,8 @@ fn sweep(fight: &Fight, call: &Call) -> Result<Value, Error> {
     let axes = call.request.ranges()?.iter().map(labels).collect();
     tell(News::Axes { axes, measure: fight.measure(&setup).unwrap_or("value".into()) });
     for row in (0..sweep.rows()).filter_map(|index| sweep.row(index)) {
-        if tell(News::Cell { index: row.index, cell: row.worths[0].as_ref().map_or(Worth::ERROR, Worth::of) }) {
+        tell(News::Cell { index: row.index, cell: row.worths[0].as_ref().map_or(Worth::ERROR, Worth::of) });
+        if is_stopped() {
             break;
         }
     }

@@ -19,9 +19,16 @@ pub(crate) const STACK: usize = 8 << 20;
 pub struct Cancel {
     is_thrown: Arc<AtomicBool>,
     parent: Option<Arc<Cancel>>,
+    poll: Option<fn() -> bool>,
 }
 
 impl Cancel {
+    /// A switch that also counts as thrown while `poll` says so, for a host with no second thread to throw it from.
+    /// `poll` is called often, so it must be quick.
+    pub fn when(poll: fn() -> bool) -> Cancel {
+        Cancel { poll: Some(poll), ..Cancel::default() }
+    }
+
     /// Makes every solve that holds this switch end soon, as stopped.
     pub fn cancel(&self) {
         self.is_thrown.store(true, Ordering::Relaxed);
@@ -29,12 +36,14 @@ impl Cancel {
 
     /// Whether [`cancel`](Self::cancel) was called.
     pub fn is_cancelled(&self) -> bool {
-        self.is_thrown.load(Ordering::Relaxed) || self.parent.as_ref().is_some_and(|parent| parent.is_cancelled())
+        self.is_thrown.load(Ordering::Relaxed)
+            || self.poll.is_some_and(|poll| poll())
+            || self.parent.as_ref().is_some_and(|parent| parent.is_cancelled())
     }
 
     /// A switch that this one throws too, and not the other way.
     pub(crate) fn child(&self) -> Cancel {
-        Cancel { is_thrown: Arc::default(), parent: Some(Arc::new(self.clone())) }
+        Cancel { parent: Some(Arc::new(self.clone())), ..Cancel::default() }
     }
 }
 
