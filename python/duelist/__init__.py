@@ -8,8 +8,9 @@
 
 from ._core import VERSION, Error
 from ._fight import Fight, bundled, load, parse
+from ._outlook import Estimate, Outlook, Report, Simulation
 from ._plan import Plan
-from ._results import Advice, Answer, FightWarning, Found, Move, Outlook, Replay
+from ._results import Advice, Answer, FightWarning, Found, Mixes, Move, Replay
 
 __version__ = VERSION
 
@@ -17,13 +18,17 @@ __all__ = [
     "Advice",
     "Answer",
     "Error",
+    "Estimate",
     "Fight",
     "FightWarning",
     "Found",
+    "Mixes",
     "Move",
     "Outlook",
     "Plan",
     "Replay",
+    "Report",
+    "Simulation",
     "bundled",
     "load",
     "parse",

@@ -11,6 +11,7 @@ from typing import Any, Literal
 from . import _chunks, _results, _sweep
 from ._case import Case
 from ._core import Error, Rules
+from ._outlook import Simulation, simulation_of
 from ._plan import Plan
 from ._results import Advice, Answer, Found, Replay
 from ._values import Json, Value, read, with_parts, written
@@ -77,7 +78,12 @@ class Fight:
         goal: str | None = None,
         strategy: str | None = None,
         state: Mapping[str, object] | None = None,
+        at_choice: bool | None = None,
+        enemy: str | None = None,
+        reports: Mapping[str, str] | None = None,
         beside: Sequence[str] | None = None,
+        estimate: bool | None = None,
+        fights: int | None = None,
         exact: bool | None = None,
         precision: float | None = None,
         brief: bool | None = None,
@@ -94,12 +100,17 @@ class Fight:
             goal: Replaces the goal, as in "maximize hp within 10 turns".
             strategy: Plays by one of the fight's strategies.
             state: Starts these variables elsewhere.
+            at_choice: Starts at the player's choice, without running `before`.
+            enemy: "best", "random", or one of the fight's enemy strategies.
+            reports: Numbers or conditions to read when the fight ends, as in {"close": "hp < 5"}.
             beside: Strategies that a sweep sets beside its answers.
+            estimate: Gives a sweep or a brief answer an estimate where no proof comes in time.
+            fights: How many a simulation plays; 100,000 by default.
             exact: Gives a `Fraction` where a float would do.
             precision: Takes a float as solved once its bounds differ by at most this part of it; 1e-9 by default.
             brief: Gives the value alone, with no policy, outlook or comparison.
             luck: Lets every draw go for, or against, the player.
-            seed: Throws the dice of `replay` and `advise`.
+            seed: Throws the dice of `replay`, `advise` and simulations.
             engine: Uses this engine and no other.
             threads: At most this many; by default one for each core.
             time_limit: In seconds, and for each fight of a sweep. It is 60 by default, and 0 is none.
@@ -113,6 +124,11 @@ class Fight:
             "goal": goal,
             "strategy": strategy,
             "state": None if state is None else _written(state),
+            "at_choice": None if at_choice is None else bool(at_choice),
+            "enemy": enemy,
+            "reports": None if reports is None else _written(reports),
+            "estimate": None if estimate is None else bool(estimate),
+            "fights": _whole("fights", fights, 1, 10**15),
             "beside": [beside] if isinstance(beside, str) else None if beside is None else list(beside),
             "exact": None if exact is None else bool(exact),
             "precision": None if precision is None else float(precision),
@@ -143,6 +159,16 @@ class Fight:
         case = self._case.asking(parameters=_written(parameters))
         return _results.advice_of(_results.opened(case.rules().advise(case.text(), _plan_text(after))), case)
 
+    def simulate(self, /, **parameters: object) -> Simulation:
+        """Plays seeded fights by the strategy, or else by the best play that is found."""
+        return self.compare((), **parameters)[0]
+
+    def compare(self, strategies: Sequence[str], /, **parameters: object) -> tuple[Simulation, ...]:
+        """Simulates each of these strategies, all on the same dice."""
+        names = [strategies] if isinstance(strategies, str) else list(strategies)
+        case = self._case.asking(parameters=_written(parameters), beside=names)
+        return tuple(map(simulation_of, _results.opened(case.rules().simulate(case.text()))["ways"]))
+
     def find(self, end: Literal["least", "greatest"], such_that: str, /, **parameters: object) -> Found:
         """Finds the least or greatest value for which a condition on `value`, `wins` and the parameters holds.
 
@@ -159,7 +185,8 @@ class Fight:
         A roster has a mapping for each fight, or is a `DataFrame`. Its keys that name parameters set them, unless the
         value is None or NaN, and the others pass through.
 
-        A row has those inputs, `status` and `value`. A fight that fails has the status `error`, and a `reason`.
+        A row has those inputs, `status`, `value`, the mean of each report, and any `estimate` with its
+        `standard_error`. A fight that fails has the status `error`, and a `reason`.
 
         `executor=` takes a Dask client or an executor of `concurrent.futures`, whose workers then solve the fights.
         The rows and their order are the same.

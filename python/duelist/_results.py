@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeAlias
 
 from ._case import Case
 from ._core import Error, Solved
+from ._outlook import Estimate, Outlook, Report, estimate_of, outlook_of, reports_of
 from ._plan import Plan
 from ._values import Json, Number, exact, figure, read, written
 
@@ -20,15 +21,11 @@ class FightWarning(UserWarning):
 
 
 @dataclass(frozen=True)
-class Outlook:
-    """How play goes under the policy of a fight with chance. These figures have no proved bounds."""
+class Mixes:
+    """How often each side makes each pick, where both pick at once."""
 
-    win: float
-    loss: float
-    mean_turns: float | None
-    """The expected length, if the fight is sure to end."""
-    lengths: dict[int, tuple[float, float]] = field(repr=False, hash=False)
-    """For each turn, the chances that the fight is won and that it is lost there."""
+    player: dict[str, float] = field(hash=False)
+    enemy: dict[str, float] = field(hash=False)
 
 
 @dataclass(frozen=True)
@@ -57,6 +54,16 @@ class Answer:
     """Under a strategy, the answer without it."""
     _sentence: str = field(repr=False)
     _case: Case = field(repr=False, compare=False)
+    values: tuple[Number, ...] = field(default=(), repr=False)
+    """With ranked goals, the value of each, the first too."""
+    reports: dict[str, Report] = field(default_factory=dict, repr=False, hash=False)
+    estimate: Estimate | None = field(default=None, repr=False)
+    """When a fight with chance is stopped, what its rules of thumb reach on fresh dice."""
+    enemy_rules_of_thumb: tuple[str, ...] = field(default=(), repr=False)
+    mixes: Mixes | None = field(default=None, repr=False)
+    """In a simultaneous fight, the first picks."""
+    hint: str | None = field(default=None, repr=False)
+    """When stopped, what makes the fight large and what to try."""
 
     def svg(self) -> str:
         """A chart of the plan or the policy. An answer that was pickled solves its fight again for this.
@@ -93,7 +100,7 @@ class Answer:
 class Replay:
     """What a plan reaches. `str` gives a sentence."""
 
-    ending: Literal["won", "lost", "unfinished", "illegal", "stopped"]
+    ending: Literal["won", "drawn", "lost", "unfinished", "illegal", "stopped"]
     value: Number | None
     turns: int
     state: dict[str, Any] = field(hash=False)
@@ -121,6 +128,9 @@ class Move:
     upper: Number | None = field(repr=False)
     plan: Plan | None = field(repr=False)
     """Without chance, a plan from this choice that begins with the action."""
+    values: tuple[Number, ...] = field(default=(), repr=False)
+    estimate: Estimate | None = field(default=None, repr=False)
+    """When stopped, what the action and a good strategy after it reach on fresh dice."""
 
 
 @dataclass(frozen=True)
@@ -129,10 +139,15 @@ class Advice:
 
     moves: tuple[Move, ...]
     """The best first. There are none unless the ending is `unfinished`."""
-    ending: Literal["won", "lost", "unfinished", "illegal", "stopped"]
+    ending: Literal["won", "drawn", "lost", "unfinished", "illegal", "stopped"]
     turns: int
     state: dict[str, Any] = field(hash=False)
     _sentence: str = field(repr=False)
+    is_enemy: bool = field(default=False, repr=False)
+    """Whether it is the enemy who chooses here."""
+    payoffs: dict[tuple[str, str], Number | None] = field(default_factory=dict, repr=False, hash=False)
+    """Where both sides pick at once, the value after each pair of picks."""
+    mixes: Mixes | None = field(default=None, repr=False)
 
     def __str__(self) -> str:
         return self._sentence
@@ -177,10 +192,17 @@ def state_of(report: Json) -> dict[str, Any]:
     return {name: read(value) for name, value in report["state"].items()}
 
 
-def outlook_of(report: Json) -> Outlook:
-    lengths = {int(it["turns"]): (float(it["win"]), float(it["loss"])) for it in report["lengths"]}
-    mean = float(report["mean_turns"]) if "mean_turns" in report else None
-    return Outlook(float(report["win"]), float(report["loss"]), mean, lengths)
+def mixes_of(report: Json) -> Mixes | None:
+    if "mixes" not in report:
+        return None
+    player, enemy = ({pick: float(it) for pick, it in report["mixes"][side].items()} for side in ("player", "enemy"))
+    return Mixes(player, enemy)
+
+
+def values_of(report: Json) -> tuple[Number, ...]:
+    texts = report.get("values", ())
+    is_rounded = any("." in text or "e" in text for text in texts)
+    return tuple(float(exact(text)) if is_rounded else exact(text) for text in texts)
 
 
 def answer_of(report: Json, case: Case, solved: Solved | None = None) -> Answer:
@@ -198,6 +220,12 @@ def answer_of(report: Json, case: Case, solved: Solved | None = None) -> Answer:
         best=answer_of(report["best"], case.asking(strategy=None)) if report["best"] else None,
         _sentence=report["sentence"],
         _case=case,
+        values=values_of(report),
+        reports=reports_of(report),
+        estimate=estimate_of(report),
+        enemy_rules_of_thumb=tuple(report.get("enemy_rules_of_thumb", {}).get("lines", ())),
+        mixes=mixes_of(report),
+        hint=report.get("hint"),
     )
     # The native answer does not pickle, so it is no field: Dask walks those.
     vars(answer)["_solved"] = solved
@@ -213,10 +241,18 @@ def replay_of(report: Json, case: Case) -> Replay:
 def advice_of(report: Json, case: Case) -> Advice:
     def move(it: Json) -> Move:
         value, gap, lower, upper = (figure(it, name) for name in ("value", "gives_up", "lower", "upper"))
-        return Move(it["action"], it["status"], value, gap, it["best"], lower, upper, plan_of(it, case))
+        rest = plan_of(it, case), values_of(it), estimate_of(it)
+        return Move(it["action"], it["status"], value, gap, it["best"], lower, upper, *rest)
 
     moves = tuple(map(move, report["moves"]))
-    return Advice(moves, report["ending"], int(report["turns"]), state_of(report), report["sentence"])
+    table = report.get("payoffs", {"rows": [], "values": []})
+    payoffs = {
+        (row, column): figure(worth, "value")
+        for row, worths in zip(table["rows"], table["values"], strict=True)
+        for column, worth in zip(table["columns"], worths, strict=True)
+    }
+    sides = report.get("side") == "enemy", payoffs, mixes_of(report)
+    return Advice(moves, report["ending"], int(report["turns"]), state_of(report), report["sentence"], *sides)
 
 
 def found_of(report: Json, case: Case) -> Found:

@@ -90,6 +90,10 @@ def rows(solved: Iterable[list[Any]], axes: list[Json], roster: list[Json] | Non
         row = {f"{name} (input)" if name in taken else name: value for name, value in inputs.items()}
         for prefix, worth in zip(prefixes, worths, strict=True):
             row[f"{prefix}status"], row[f"{prefix}value"] = worth["status"], figure(worth, "value")
+            more = {name: it for name, it in worth.get("estimate", {}).items() if name != "fights"}
+            row |= {prefix + name.replace("value", "estimate"): float(it) for name, it in more.items()}
+            for name, mean in worth.get("reports", {}).items():
+                row[f"{prefix}{name} (report)" if prefix + name in row else prefix + name] = float(mean)
             if "reason" in worth:
                 row[f"{prefix}reason"] = worth["reason"].removeprefix("error: ")
         yield row

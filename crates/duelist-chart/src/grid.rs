@@ -35,6 +35,8 @@ pub struct Series {
 pub enum Cell {
     /// It is solved.
     Value(f64),
+    /// It is not proved, and sampled fights give this.
+    Estimate(f64),
     /// No play wins.
     Unwinnable,
     /// There is no best value.
@@ -70,11 +72,21 @@ impl Axis {
     }
 }
 
+impl Grid {
+    pub(super) fn has_estimates(&self) -> bool {
+        self.series.iter().any(|series| (0..series.cells.len()).any(|index| series.is_estimate(index)))
+    }
+}
+
 impl Series {
+    pub(super) fn is_estimate(&self, index: usize) -> bool {
+        matches!(self.cells.get(index), Some(Cell::Estimate(_)))
+    }
+
     pub(super) fn at(&self, index: usize) -> Result<f64, Gap> {
         match self.cells.get(index) {
-            Some(&Cell::Value(value)) if is_drawable(value) => Ok(value),
-            Some(Cell::Value(_)) => Err(Gap::TooLarge),
+            Some(&(Cell::Value(value) | Cell::Estimate(value))) if is_drawable(value) => Ok(value),
+            Some(Cell::Value(_) | Cell::Estimate(_)) => Err(Gap::TooLarge),
             Some(Cell::Unwinnable) => Err(Gap::Unwinnable),
             Some(Cell::Unbounded) => Err(Gap::Unbounded),
             Some(Cell::Stopped) => Err(Gap::Stopped),

@@ -5,7 +5,7 @@ use super::font;
 use super::grid::{Axis, Gap, Grid, Series};
 use super::page::{Anchor, Area, Key, MARGIN, NORMAL, Page, SMALL, WIDTH};
 use super::scale::{self, Scale};
-use super::style::{self, FRAME, Fill, INK, MUTED};
+use super::style::{self, FRAME, Fill, Hatch, INK, MUTED};
 
 const MOST_PANELS: usize = 12;
 const MOST_BLOCKS: usize = 250;
@@ -38,12 +38,20 @@ pub(super) fn draw(grid: &Grid, across: &Axis, up: &Axis) -> Page {
             columns.size, rows.size
         ));
     }
+    if grid.has_estimates() {
+        page.note("A dotted cell is an estimate from simulated fights, and is not proved.");
+    }
     let gaps = Gap::ALL.into_iter().filter(|&gap| maps.iter().any(|map| map.contains(&Err(gap))));
     page.legend(gaps.map(|gap| (Key::Fill(gap.fill()), gap.name().into())));
     let fill = |block: &Result<f64, Gap>| {
         block.map_or_else(Gap::fill, |value| Fill::plain(style::viridis(scale.share(value))))
     };
-    let fills: Vec<Vec<_>> = maps.iter().map(|map| map.iter().map(fill).collect()).collect();
+    let mut fills: Vec<Vec<_>> = maps.iter().map(|map| map.iter().map(fill).collect()).collect();
+    for ((series, map), fills) in series.iter().zip(&maps).zip(&mut fills) {
+        let blocks = (0..series.cells.len()).filter(|&cell| series.is_estimate(cell));
+        let blocks = blocks.map(|cell| cell / rows.cells / columns.size * rows.count + cell % rows.cells / rows.size);
+        blocks.filter(|&block| map[block].is_ok()).for_each(|block| fills[block].hatch = Hatch::Dots);
+    }
     let headings: Vec<_> =
         series.iter().map(|it| if series.len() > 1 { it.name.clone() } else { String::new() }).collect();
     let bar = Ruler { name: scale.title(&grid.value_label), ticks: scale.ticks(7) };

@@ -12,6 +12,8 @@ mod page;
 mod png;
 mod policy;
 mod policy_map;
+mod policy_axes;
+mod reports;
 mod scale;
 mod style;
 mod svg;
@@ -20,7 +22,7 @@ mod tests;
 
 use std::io;
 
-use duelist::{Answer, Cancel, Fight, Options, Setup, Table, Value};
+use duelist::{Answer, Cancel, Fight, Options, Outlook, Policy, Setup, Table, Value};
 
 pub use grid::{Axis, Cell, Grid, Series};
 use page::Page;
@@ -47,13 +49,24 @@ impl Picture {
         }
     }
 
-    /// The answer's plan, or else its policy. The options are those that it was solved with.
+    /// The answer's plan, or else its reports, or else its policy. The options are those that it was solved with.
     pub fn of_answer(solved: (&Fight, &Setup, &Options), answer: &Answer, cancel: &Cancel) -> Result<Picture, String> {
         let title = format!("{}\n{answer}", title(solved.0, solved.1));
-        match &answer.policy {
-            Some(policy) if answer.plan.is_none() => Ok(Picture(policy::draw(&title, &PolicyMap::of(policy, cancel)?))),
+        match (&answer.plan, &answer.outlook, &answer.policy) {
+            (None, Some(outlook), _) if !outlook.reports.is_empty() => Picture::of_reports(&title, outlook),
+            (None, _, Some(policy)) => Picture::of_policy(&title, policy, &[], cancel),
             _ => Ok(Picture(fight::draw(&title, &course(solved, answer)?))),
         }
+    }
+
+    /// A histogram for each report.
+    pub fn of_reports(title: &str, outlook: &Outlook) -> Result<Picture, String> {
+        if outlook.reports.is_empty() { Err("there is no report to draw".into()) } else { Ok(Picture(reports::draw(title, outlook))) }
+    }
+
+    /// Maps of the player's choices. `axes` names the columns to draw across, up and as panels, or none of them.
+    pub fn of_policy(title: &str, policy: &Policy, axes: &[String], cancel: &Cancel) -> Result<Picture, String> {
+        Ok(Picture(policy::draw(title, &PolicyMap::along(policy, axes, cancel)?)))
     }
 
     /// The text of an SVG file.

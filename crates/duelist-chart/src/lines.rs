@@ -22,6 +22,9 @@ pub(super) fn draw(grid: &Grid, axis: &Axis) -> Page {
             page.note(&format!("Only the first {shown} of {} {what} are shown.", grouped(all)));
         }
     }
+    if grid.has_estimates() {
+        page.note("A hollow mark is an estimate from simulated fights, and is not proved.");
+    }
     let pens = series.iter().enumerate().filter(|(_, series)| !series.name.is_empty());
     let gaps = Gap::ALL.into_iter().filter(|&gap| series.iter().any(|series| has(series, count, gap)));
     let gaps = gaps.map(|gap| (Key::Fill(gap.fill()), gap.name().into()));
@@ -57,6 +60,7 @@ fn lines(page: &mut Page, series: &[Series], (name, numbers): (&str, &[f64]), sc
     for (pen, series) in series.iter().enumerate() {
         let point = |&(share, at): &(f64, usize)| Some((area.x(share), area.y(scale.share(series.at(at).ok()?))));
         trace(page, &places.iter().map(point).collect::<Vec<_>>(), pen);
+        places.iter().filter(|place| series.is_estimate(place.1)).filter_map(point).for_each(|it| hollow(page, it, pen));
     }
     let mut lowest = area;
     for series in gapped {
@@ -67,6 +71,11 @@ fn lines(page: &mut Page, series: &[Series], (name, numbers): (&str, &[f64]), sc
         page.label_left(lowest, lowest.y(0.5), &series.name);
     }
     page.axis_below(lowest, &across);
+}
+
+fn hollow(page: &mut Page, (x, y): Point, pen: usize) {
+    page.marker((x, y), pen, 5.5);
+    page.block(Area { left: x - 2.2, top: y - 2.2, width: 4.4, height: 4.4 }, PAPER);
 }
 
 fn trace(page: &mut Page, points: &[Option<Point>], pen: usize) {
@@ -129,6 +138,7 @@ fn dots(page: &mut Page, series: &[Series], (name, labels): (&str, &[String]), s
         for (pen, series) in series.iter().enumerate() {
             let top = top + row * pen as f64;
             match series.at(index) {
+                Ok(value) if series.is_estimate(index) => hollow(page, (area.x(scale.share(value)), top + row / 2.0), pen),
                 Ok(value) => page.marker((area.x(scale.share(value)), top + row / 2.0), pen, 4.0),
                 Err(gap) => page.paint(Area { top: top + 2.0, height: row - 4.0, ..area }, |_, _| gap.fill()),
             }

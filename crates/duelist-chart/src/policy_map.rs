@@ -1,18 +1,18 @@
-//! Cuts a policy into maps over its two widest columns, one for each of the first values of the others.
+//! Cuts a policy into maps over two of its columns.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use duelist::{Cancel, Policy};
 
+use crate::policy_axes::{self, View};
 use crate::scale::grouped;
 use crate::style::FILLS;
 
-const MOST_PANELS: usize = 6;
 const MOST_BINS: u128 = 200;
 
 /// How many states of a bin choose each action.
-type Votes = [u32; FILLS.len()];
+type Votes = [f32; FILLS.len()];
 
 /// A policy in a size that can be drawn.
 pub struct PolicyMap {
@@ -65,40 +65,45 @@ struct Span {
 impl PolicyMap {
     /// The error is why there is no map.
     pub fn of(policy: &Policy, cancel: &Cancel) -> Result<PolicyMap, String> {
-        let (spans, mut actions) = survey(policy, cancel)?;
-        let mut order: Vec<_> = (0..spans.len()).collect();
-        order.sort_by_key(|&column| Reverse(spans[column].count()));
-        let varying = order.iter().filter(|&&column| spans[column].count() > 1).count();
-        let (shown, others) = order.split_at(varying.clamp(1, 2).min(order.len()));
-        let axes: Vec<_> = shown.iter().map(|&column| Bins::new(policy, column, spans[column])).collect();
-        let mut others = others.to_vec();
-        others.retain(|&column| spans[column].count() > 1);
-        others.sort_unstable();
+        PolicyMap::along(policy, &[], cancel)
+    }
 
-        let mut panels: BTreeMap<Vec<i128>, Vec<Votes>> = BTreeMap::new();
-        let (mut key, mut has_more) = (Vec::new(), false);
-        visit(policy, cancel, |values, action| {
+    pub(crate) fn along(policy: &Policy, names: &[String], cancel: &Cancel) -> Result<PolicyMap, String> {
+        let bare = |name: &str| name.replace(' ', "");
+        let column = |name: &String| {
+            let known = || policy.columns().iter().take(30).map(String::as_str).collect::<Vec<_>>().join(", ");
+            let found = policy.columns().iter().position(|column| bare(column) == bare(name));
+            found.ok_or_else(|| format!("the policy does not look at `{name}`; it looks at {}", known()))
+        };
+        let asked: Vec<_> = names.iter().map(column).collect::<Result<_, _>>()?;
+        if asked.len() > 3 || (1..asked.len()).any(|at| asked[..at].contains(&asked[at])) {
+            return Err("a policy is drawn over up to three different variables".into());
+        }
+        let ((mut spans, mut actions), visits) = (survey(policy, cancel)?, policy_axes::visits(policy));
+        visits.iter().for_each(|(values, _)| spans.iter_mut().zip(values).for_each(|(span, &value)| span.include(value)));
+        let view = View::choose(&spans.iter().map(|span| span.count()).collect::<Vec<_>>(), &visits, &asked);
+        let axes: Vec<_> = view.axes.iter().map(|&column| Bins::new(policy, column, spans[column])).collect();
+        let empty = vec![Votes::default(); axes.iter().map(|axis| axis.count).product()];
+        let mut panels: BTreeMap<_, _> = view.panels.iter().map(|key| (key.clone(), empty.clone())).collect();
+        let (others, mut key) = (&view.keys, Vec::new());
+        let mut vote = |values: &[i128], action: &str, weight: f32| {
             key.clear();
             key.extend(others.iter().map(|&column| values[column]));
-            if !panels.contains_key(&key) {
-                if panels.len() == MOST_PANELS {
-                    has_more = true;
-                    let Some(last) = panels.last_entry().filter(|last| *last.key() > key) else { return };
-                    last.remove();
-                }
-                panels.insert(key.clone(), vec![Votes::default(); axes.iter().map(|axis| axis.count).product()]);
-            }
-            let bin = axes.iter().fold(0, |bin, axis| bin * axis.count + axis.bin(values));
             let fill = actions.iter().take(FILLS.len()).position(|known| known == action).unwrap_or(FILLS.len() - 1);
             if let Some(bins) = panels.get_mut(&key) {
-                bins[bin][fill] = bins[bin][fill].saturating_add(1);
+                bins[axes.iter().fold(0, |bin, axis| bin * axis.count + axis.bin(values))][fill] += weight;
             }
-        })?;
+        };
+        visit(policy, cancel, &mut vote)?;
+        // Where states are merged, those that play meets speak for the rest.
+        visits.iter().filter(|_| !view.merged.is_empty()).for_each(|(values, action)| vote(values, action, 1e4));
+        if panels.is_empty() {
+            return Err("the fight ends before any choice".into());
+        }
 
         if actions.len() > FILLS.len() {
             actions.splice(FILLS.len() - 1.., ["any other action".into()]);
         }
-        let names: Vec<_> = others.iter().map(|&column| policy.columns()[column].as_str()).collect();
         let setting = |(&column, value): (&usize, i128)| {
             let value = policy.name_of(column, value).map_or_else(|| value.to_string(), str::to_owned);
             format!("{} = {value}", policy.columns()[column])
@@ -107,17 +112,23 @@ impl PolicyMap {
             heading: others.iter().zip(key).map(setting).collect::<Vec<_>>().join(", "),
             cells: bins.iter().map(winner).collect(),
         };
-        let notes = notes(policy, &axes, has_more.then_some(&names));
+        let notes = notes(policy, &axes, &view);
         Ok(PolicyMap { axes, actions, panels: panels.into_iter().map(panel).collect(), notes })
     }
 }
 
-fn notes(policy: &Policy, axes: &[Bins], cut_short: Option<&Vec<&str>>) -> Vec<String> {
+fn notes(policy: &Policy, axes: &[Bins], view: &View) -> Vec<String> {
     let (states, plural) = (grouped(policy.states()), if policy.states() == 1 { "" } else { "s" });
     let mut notes = vec![format!("The action to choose in each state. The policy covers {states} state{plural}.")];
-    notes.extend(
-        cut_short.map(|names| format!("Only the {MOST_PANELS} lowest settings of {} are shown.", names.join(", "))),
-    );
+    let names = |columns: &[usize]| columns.iter().take(8).map(|&it| policy.columns()[it].as_str()).collect::<Vec<_>>().join(", ");
+    if view.share < 1.0 {
+        let (keys, percent) = (names(&view.keys), (view.share * 100.0).floor());
+        notes.push(format!("The panels are the settings of {keys} that play meets first and most: {percent}% of its choices."));
+    }
+    if !view.merged.is_empty() {
+        let more = if view.merged.len() > 8 { ", ..." } else { "" };
+        notes.push(format!("Each cell shows the action that is played most there, whatever {}{more}.", names(&view.merged)));
+    }
     if axes.iter().any(|axis| axis.size > 1) {
         let sizes: Vec<_> = axes.iter().map(|axis| grouped(axis.size)).collect();
         notes.push(format!("Binned: each block of {} values shows its commonest action.", sizes.join(" by ")));
@@ -126,13 +137,13 @@ fn notes(policy: &Policy, axes: &[Bins], cut_short: Option<&Vec<&str>>) -> Vec<S
 }
 
 fn winner(votes: &Votes) -> Option<usize> {
-    (0..votes.len()).filter(|&action| votes[action] > 0).max_by_key(|&action| votes[action])
+    (0..votes.len()).filter(|&action| votes[action] > 0.0).max_by(|&a, &b| votes[a].total_cmp(&votes[b]))
 }
 
 /// The span of each column, and the actions with the commonest first.
 fn survey(policy: &Policy, cancel: &Cancel) -> Result<(Vec<Span>, Vec<String>), &'static str> {
     let (mut spans, mut uses) = (Vec::new(), BTreeMap::<String, u64>::new());
-    visit(policy, cancel, |values, action| {
+    visit(policy, cancel, |values, action, _| {
         if uses.is_empty() {
             spans.extend(values.iter().map(|&value| Span { low: value, high: value, step: 0 }));
         }
@@ -147,9 +158,11 @@ fn survey(policy: &Policy, cancel: &Cancel) -> Result<(Vec<Span>, Vec<String>), 
     if actions.is_empty() { Err("the fight ends before any choice") } else { Ok((spans, actions)) }
 }
 
-fn visit(policy: &Policy, cancel: &Cancel, mut each: impl FnMut(&[i128], &str)) -> Result<(), &'static str> {
-    policy.try_for_each(|values, action| {
-        each(values, action);
+fn visit(policy: &Policy, cancel: &Cancel, mut each: impl FnMut(&[i128], &str, f32)) -> Result<(), &'static str> {
+    policy.try_for_each_pick(|values, pick| {
+        if !pick.is_enemy {
+            each(values, pick.action, pick.chance as f32);
+        }
         if cancel.is_cancelled() { Err("drawing was interrupted") } else { Ok(()) }
     })
 }

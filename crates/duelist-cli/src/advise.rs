@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::io::{self, Write};
 
-use duelist::{Advice, Fight, Options, Plan, Status};
+use duelist::{Advice, Fight, Options, Payoffs, Plan, Status};
 
 use crate::exit::{Exit, Failure};
 use crate::flags::{Changes, FightName, Parameters, Solver};
@@ -80,6 +80,9 @@ fn write_for_people(out: &mut impl Write, advice: &Advice, measure: String) -> i
     let shown: Vec<_> = state.iter().take(VARIABLES_SHOWN).map(|(name, value)| format!("{name} = {value}")).collect();
     let more = if state.len() > VARIABLES_SHOWN { ", ..." } else { "" };
     writeln!(out, "Turn {}: {}{more}\n", advice.position.turns.grouped(), shown.join(", "))?;
+    if let Some(payoffs) = &advice.payoffs {
+        return write_payoffs(out, payoffs, &measure);
+    }
     let has_plans = advice.moves.iter().any(|it| it.plan.is_some());
     let mut rows = vec![["action".into(), measure, "gives up".into(), if has_plans { "plan" } else { "" }.into()]];
     rows.extend(advice.moves.iter().map(|it| {
@@ -93,5 +96,13 @@ fn write_for_people(out: &mut impl Write, advice: &Advice, measure: String) -> i
             plan.unwrap_or_default(),
         ]
     }));
+    output::columns(out, &rows)
+}
+
+fn write_payoffs(out: &mut impl Write, payoffs: &Payoffs, measure: &str) -> io::Result<()> {
+    let mut rows = vec![[measure.to_owned()].into_iter().chain(payoffs.columns.iter().cloned()).collect::<Vec<_>>()];
+    for (pick, worths) in payoffs.rows.iter().zip(&payoffs.worths) {
+        rows.push([pick.clone()].into_iter().chain(worths.iter().map(ToString::to_string)).collect());
+    }
     output::columns(out, &rows)
 }

@@ -52,7 +52,9 @@ fn write_for_people(out: &mut impl Write, check: &Check) -> io::Result<()> {
         1 => output::headline(out, "No errors, and 1 warning.")?,
         count => output::headline(out, format!("No errors, and {count} warnings."))?,
     }
-    if check.has_chance {
+    if check.has_enemy {
+        writeln!(out, "The enemy chooses too, so the fight is solved state by state, with no proofs about its rules.")?;
+    } else if check.has_chance {
         writeln!(out, "The fight draws by chance, so it is solved state by state, with no proofs about its rules.")?;
     } else if !check.findings.is_empty() {
         writeln!(out, "Proved from the rules:")?;

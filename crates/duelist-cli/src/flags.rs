@@ -46,6 +46,15 @@ pub(crate) struct GoalAndState {
     /// Start a variable elsewhere; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     state: Vec<(String, String)>,
+    /// Start at the player's choice, without running `before`
+    #[arg(long)]
+    at_choice: bool,
+    /// How the enemy plays: best, random, or one of the fight's enemy strategies [default: best]
+    #[arg(long, value_name = "NAME")]
+    enemy: Option<String>,
+    /// Tell how a number or condition stands when the fight ends: 'close=hp < 5'; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    report: Vec<(String, String)>,
 }
 
 /// What a command may use.
@@ -90,7 +99,11 @@ fn precision(text: &str) -> Result<Precision, String> {
 
 impl Parameters {
     pub(crate) fn setup(&self, changes: &Changes) -> Setup {
-        self.parameters.iter().fold(changes.setup(), |setup, (name, value)| setup.parameter(name, value))
+        self.added_to(changes.setup())
+    }
+
+    pub(crate) fn added_to(&self, setup: Setup) -> Setup {
+        self.parameters.iter().fold(setup, |setup, (name, value)| setup.parameter(name, value))
     }
 }
 
@@ -103,6 +116,8 @@ impl Changes {
 impl GoalAndState {
     pub(crate) fn setup(&self) -> Setup {
         let setup = self.state.iter().fold(Setup::default(), |setup, (name, value)| setup.state(name, value));
+        let setup = self.report.iter().fold(setup.at_choice(self.at_choice), |setup, (name, value)| setup.report(name, value));
+        let setup = self.enemy.iter().fold(setup, |setup, name| setup.enemy(name));
         self.goal.iter().fold(setup, |setup, goal| setup.goal(goal))
     }
 }

@@ -9,10 +9,12 @@ mod find;
 mod flags;
 mod generate;
 mod judge;
+mod outlook;
 mod output;
 mod plot;
 mod replay;
 mod roster;
+mod simulate;
 mod solve;
 mod stress;
 mod sweep;
@@ -40,6 +42,7 @@ enum Command {
     Replay(replay::Arguments),
     Check(check::Arguments),
     Advise(advise::Arguments),
+    Simulate(simulate::Arguments),
     Sweep(sweep::Arguments),
     Find(find::Arguments),
     Judge(judge::Arguments),
@@ -83,6 +86,7 @@ fn run(command: Command) -> Result<Exit, Failure> {
         Command::Replay(arguments) => replay::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Advise(arguments) => advise::run(&arguments),
+        Command::Simulate(arguments) => simulate::run(&arguments),
         Command::Sweep(arguments) => sweep::run(&arguments),
         Command::Find(arguments) => find::run(&arguments),
         Command::Judge(arguments) => judge::run(&arguments),

@@ -78,11 +78,12 @@ pub(crate) fn push_cell(line: &mut String, text: &str, width: usize) {
 }
 
 /// Rows of text in columns.
-pub(crate) fn columns<const N: usize>(out: &mut impl Write, rows: &[[String; N]]) -> io::Result<()> {
-    let widths: [usize; N] = std::array::from_fn(|at| rows.iter().map(|row| row[at].width()).max().unwrap_or(0));
+pub(crate) fn columns(out: &mut impl Write, rows: &[impl AsRef<[String]>]) -> io::Result<()> {
+    let width = |at: usize| rows.iter().map(|row| row.as_ref()[at].width()).max().unwrap_or(0);
+    let widths: Vec<_> = (0..rows.first().map_or(0, |row| row.as_ref().len())).map(width).collect();
     rows.iter().try_for_each(|row| {
         let mut line = String::new();
-        row.iter().zip(widths).for_each(|(text, width)| push_cell(&mut line, text, width));
+        row.as_ref().iter().zip(&widths).for_each(|(text, &width)| push_cell(&mut line, text, width));
         writeln!(out, "{}", line.trim_end())
     })
 }

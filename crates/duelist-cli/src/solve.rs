@@ -3,13 +3,13 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use duelist::{Answer, Fight, Plan, Status};
+use duelist::{Answer, Engine, Fight, Plan, Status};
 use duelist_chart::Picture;
 
 use crate::exit::{Exit, Failure};
 use crate::flags::{Changes, FightName, Parameters, Solver};
 use crate::terminal::{self, ProgressLine};
-use crate::{chance, output, plot};
+use crate::{chance, outlook, output, plot};
 
 /// How many steps people see at each end of a long plan.
 const STEPS_SHOWN: usize = 16;
@@ -43,9 +43,15 @@ pub(crate) struct Arguments {
     /// In a fight with chance, write the action for every state to this file
     #[arg(long, value_name = "FILE.csv", conflicts_with_all = ["brief", "luck"])]
     policy: Option<PathBuf>,
-    /// Draw the variables over the fight, or a map of the policy
+    /// Draw the variables over the fight, the reports, or a map of the policy
     #[arg(long, value_name = "FILE.svg|.png", conflicts_with = "brief")]
     plot: Option<PathBuf>,
+    /// Map the policy over these variables: across, up, and one for the panels
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',', requires = "plot")]
+    axes: Vec<String>,
+    /// Print a long plan whole
+    #[arg(long)]
+    whole: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -80,7 +86,14 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
     let printed = print(&answer, arguments);
     if let Some(path) = &arguments.plot {
         let options = arguments.solver.options(cancel.clone());
-        plot::save(path, Picture::of_answer((&fight, &setup, &options), &answer, &cancel))?;
+        let picture = match &answer.policy {
+            Some(policy) if !arguments.axes.is_empty() => {
+                let title = format!("{}\n{answer}", duelist_chart::title(&fight, &setup));
+                Ok(Picture::of_policy(&title, policy, &arguments.axes, &cancel).map_err(|why| plot::refusal(path, &why))?)
+            }
+            _ => Picture::of_answer((&fight, &setup, &options), &answer, &cancel),
+        };
+        plot::save(path, picture)?;
     }
     printed?;
     Ok(if answer.status == Status::Stopped { Exit::Stopped } else { Exit::Answer })
@@ -91,25 +104,29 @@ fn print(answer: &Answer, arguments: &Arguments) -> Result<(), Failure> {
     if arguments.json {
         output::json(&mut out, &duelist_json::answer(answer, arguments.explain))?;
     } else {
-        write_for_people(&mut out, answer, arguments.explain)?;
+        write_for_people(&mut out, answer, arguments)?;
     }
     Ok(out.flush()?)
 }
 
-fn write_for_people(out: &mut impl Write, answer: &Answer, explains: bool) -> io::Result<()> {
+fn write_for_people(out: &mut impl Write, answer: &Answer, arguments: &Arguments) -> io::Result<()> {
     output::headline(out, answer)?;
     if let Some(plan) = &answer.plan {
-        write_plan(out, "Plan", plan)?;
+        write_plan_of(out, "Plan", plan, arguments.whole)?;
     }
     if let Some(comparison) = &answer.comparison {
         writeln!(out, "{comparison}")?;
         if let Some(plan) = comparison.best.plan.as_ref().filter(|_| comparison.best.value != answer.value) {
-            write_plan(out, "Its plan", plan)?;
+            write_plan_of(out, "Its plan", plan, arguments.whole)?;
         }
     }
-    answer.rules_of_thumb.iter().try_for_each(|rules| chance::write_rules(out, rules))?;
-    answer.outlook.iter().try_for_each(|outlook| chance::write_outlook(out, outlook))?;
-    if explains {
+    answer.mixes.iter().try_for_each(|mixes| writeln!(out, "At first: {mixes}"))?;
+    answer.hint.iter().try_for_each(|hint| writeln!(out, "{hint}"))?;
+    answer.rules_of_thumb.iter().try_for_each(|rules| chance::write_rules(out, "Rules", rules))?;
+    answer.enemy_rules_of_thumb.iter().try_for_each(|rules| chance::write_rules(out, "The enemy's rules", rules))?;
+    let write_outlook = if answer.engine == Engine::Chance { outlook::write } else { outlook::write_reports };
+    answer.outlook.iter().try_for_each(|outlook| write_outlook(out, outlook))?;
+    if arguments.explain {
         writeln!(out, "\nWhy:")?;
         answer.explanation.iter().try_for_each(|sentence| writeln!(out, "- {sentence}"))?;
     }
@@ -120,14 +137,18 @@ fn write_for_people(out: &mut impl Write, answer: &Answer, explains: bool) -> io
 }
 
 pub(crate) fn write_plan(out: &mut impl Write, label: &str, plan: &Plan) -> io::Result<()> {
-    let abridged = plan.abridged(STEPS_SHOWN);
+    write_plan_of(out, label, plan, false)
+}
+
+fn write_plan_of(out: &mut impl Write, label: &str, plan: &Plan, is_whole: bool) -> io::Result<()> {
+    let abridged = plan.abridged(STEPS_SHOWN).filter(|_| !is_whole);
     match abridged.clone().unwrap_or_else(|| plan.to_string()) {
         text if text.is_empty() => writeln!(out, "{label}: the fight ends before any action.")?,
         text if text.contains('\n') => writeln!(out, "{label}:\n  {}", text.replace('\n', "\n  "))?,
         text => writeln!(out, "{label}: {text}")?,
     }
     if abridged.is_some() {
-        writeln!(out, "Add --json for the whole plan.")?;
+        writeln!(out, "`solve --whole` prints the whole plan.")?;
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! The JSON forms that the command line, the Python package and the playground share. It is not meant for other
 //! programs. Numbers are strings, because they pass 2^53, and a field with nothing to hold is absent.
 
+mod outlook;
 pub mod page;
 mod request;
 mod results;
@@ -8,8 +9,9 @@ mod results;
 mod typescript;
 
 use duelist::{Advice, Diagnostic, Found, Number, Reading, Replay, Side};
+pub use outlook::{Estimate, Outlook, Report, Reports, Simulation, figure};
 pub use request::Request;
-pub use results::{Answer, Message, Move, Worth};
+pub use results::{Answer, Message, Mixes, Move, Worth};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -38,9 +40,16 @@ pub fn joined(mut first: Value, second: Value) -> Value {
     first
 }
 
-/// `status`, `value`, `lower` and `upper`.
+/// `status`, `value`, `lower` and `upper`, and any `estimate` and means of `reports`.
 pub fn worth(worth: &duelist::Worth) -> Value {
-    written(Worth::of(worth))
+    let reports = worth.reports().next().map(|_| worth.reports().map(|(name, mean)| (name, figure(mean))).collect::<Value>());
+    joined(written(Worth::of(worth)), written(json!({ "reports": reports })))
+}
+
+/// What `simulate --json` prints: the first way to play, and with several, all of them as `strategies`.
+pub fn simulations(ways: &[duelist::Simulation]) -> Value {
+    let all: Vec<_> = ways.iter().map(Simulation::of).collect();
+    joined(written(all.first()), written(json!({ "strategies": (all.len() > 1).then_some(&all) })))
 }
 
 /// What `solve --json` prints.
@@ -72,7 +81,13 @@ pub fn reading(value: &Reading) -> Value {
 /// What `advise --json` prints.
 pub fn advice(advice: &Advice) -> Value {
     let moves: Vec<_> = advice.moves.iter().map(Move::of).collect();
-    joined(replay(&advice.position), json!({ "moves": written(moves) }))
+    let payoffs = advice.payoffs.as_ref().map(|it| {
+        let values: Vec<Vec<_>> = it.worths.iter().map(|row| row.iter().map(Worth::of).collect()).collect();
+        json!({ "rows": it.rows, "columns": it.columns, "values": values })
+    });
+    let mixes = advice.payoffs.as_ref().and_then(|it| it.mixes.as_ref()).map(Mixes::of);
+    let side = advice.is_enemy.then_some("enemy");
+    joined(replay(&advice.position), written(json!({ "moves": moves, "side": side, "payoffs": payoffs, "mixes": mixes })))
 }
 
 /// What `find --json` prints.

@@ -17,6 +17,11 @@ pub struct Request {
     state: Pairs,
     goal: Option<String>,
     strategy: Option<String>,
+    enemy: Option<String>,
+    reports: Pairs,
+    at_choice: bool,
+    estimate: bool,
+    fights: Option<u64>,
     engine: Option<String>,
     luck: Option<String>,
     exact: bool,
@@ -29,7 +34,8 @@ pub struct Request {
     memory_limit: Option<u64>,
     varied: Vec<(String, Values)>,
     cases: Vec<Pairs>,
-    beside: Vec<String>,
+    /// The strategies of a sweep or a simulation.
+    pub beside: Vec<String>,
 }
 
 #[derive(Clone, Deserialize)]
@@ -46,12 +52,15 @@ impl Request {
         let setup = self.parameters.iter().fold(Setup::default(), |setup, (name, value)| setup.parameter(name, value));
         let setup = self.state.iter().fold(setup, |setup, (name, value)| setup.state(name, value));
         let setup = self.goal.iter().fold(setup, |setup, goal| setup.goal(goal));
+        let setup = self.reports.iter().fold(setup.at_choice(self.at_choice), |setup, (name, text)| setup.report(name, text));
+        let setup = self.enemy.iter().fold(setup, |setup, name| setup.enemy(name));
         self.strategy.iter().fold(setup, |setup, name| setup.strategy(name))
     }
 
     /// How to solve it.
     pub fn options(&self) -> Options {
-        let options = Options::default().exact(self.exact).brief(self.brief);
+        let options = Options::default().exact(self.exact).brief(self.brief).estimate(self.estimate);
+        let options = self.fights.into_iter().fold(options, Options::fights);
         let options =
             self.precision.and_then(|part| Precision::new(part).ok()).into_iter().fold(options, Options::precision);
         let engine = Engine::ALL.iter().copied().filter(|engine| Some(engine.name()) == self.engine.as_deref());

@@ -5,6 +5,8 @@
 use duelist::{Diagnostic, Plan};
 use serde::Serialize;
 
+use crate::outlook::{Estimate, Outlook, Reports, figure};
+
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct Worth {
@@ -13,16 +15,19 @@ pub struct Worth {
     pub value: Option<String>,
     pub lower: Option<String>,
     pub upper: Option<String>,
+    pub values: Option<Vec<String>>,
+    pub estimate: Option<Estimate>,
 }
 
 impl Worth {
     /// Of a fight that could not be set up.
-    pub const ERROR: Worth = Worth { status: "error", value: None, lower: None, upper: None };
+    pub const ERROR: Worth = Worth { status: "error", value: None, lower: None, upper: None, values: None, estimate: None };
 
     pub fn of(worth: &duelist::Worth) -> Worth {
         let [value, lower, upper] =
             [&worth.value, &worth.lower, &worth.upper].map(|number| number.as_ref().map(|it| worth.format(it)));
-        Worth { status: worth.status.name(), value, lower, upper }
+        let values = (!worth.values.is_empty()).then(|| worth.values.iter().map(|it| worth.format(it)).collect());
+        Worth { status: worth.status.name(), value, lower, upper, values, estimate: worth.estimate.map(Estimate::of) }
     }
 }
 
@@ -38,7 +43,29 @@ pub struct Answer {
     explanation: Option<Vec<String>>,
     best: Option<Box<Answer>>,
     rules_of_thumb: Option<RulesOfThumb>,
+    enemy_rules_of_thumb: Option<RulesOfThumb>,
+    mixes: Option<Mixes>,
+    hint: Option<String>,
     outlook: Option<Outlook>,
+    #[cfg_attr(test, ts(type = "Record<string, Report>", optional))]
+    reports: Option<Reports>,
+}
+
+/// For each side, the chance of each pick.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct Mixes {
+    #[cfg_attr(test, ts(type = "Record<string, string>"))]
+    player: serde_json::Value,
+    #[cfg_attr(test, ts(type = "Record<string, string>"))]
+    enemy: serde_json::Value,
+}
+
+impl Mixes {
+    pub fn of(mixes: &duelist::Mixes) -> Mixes {
+        let [player, enemy] = [&mixes.player, &mixes.enemy].map(|mix| mix.iter().map(|it| (it.0.as_str(), figure(it.1))).collect());
+        Mixes { player, enemy }
+    }
 }
 
 #[derive(Serialize)]
@@ -47,25 +74,6 @@ struct RulesOfThumb {
     lines: Vec<String>,
     exact: bool,
     given_up: String,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-struct Outlook {
-    win: String,
-    loss: String,
-    endless: String,
-    mean_turns: Option<String>,
-    samples: Option<String>,
-    lengths: Vec<Length>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-struct Length {
-    turns: String,
-    win: String,
-    loss: String,
 }
 
 impl Answer {
@@ -83,30 +91,13 @@ impl Answer {
             explanation: explains.then(|| answer.explanation.clone()),
             best: answer.comparison.as_ref().map(|it| Box::new(Answer::of(&it.best, explains))),
             rules_of_thumb: answer.rules_of_thumb.as_ref().map(rules_of_thumb),
+            enemy_rules_of_thumb: answer.enemy_rules_of_thumb.as_ref().map(rules_of_thumb),
+            mixes: answer.mixes.as_ref().map(Mixes::of),
+            hint: answer.hint.clone(),
             outlook: answer.outlook.as_ref().map(Outlook::of),
+            reports: answer.outlook.as_ref().and_then(Reports::of),
         }
     }
-}
-
-impl Outlook {
-    fn of(outlook: &duelist::Outlook) -> Outlook {
-        let length =
-            |it: &duelist::Length| Length { turns: it.turns.to_string(), win: figure(it.win), loss: figure(it.loss) };
-        Outlook {
-            win: figure(outlook.win),
-            loss: figure(outlook.loss),
-            endless: figure(outlook.endless),
-            mean_turns: outlook.mean_turns.map(figure),
-            samples: outlook.samples.map(|fights| fights.to_string()),
-            lengths: outlook.lengths.iter().map(length).collect(),
-        }
-    }
-}
-
-/// To ten digits, past which these figures are noise.
-fn figure(figure: f64) -> String {
-    let rounded: f64 = format!("{figure:.9e}").parse().unwrap_or(figure);
-    if rounded != 0.0 && rounded < 1e-6 { format!("{rounded:e}") } else { rounded.to_string() }
 }
 
 /// One of the moves that `advise --json` prints.

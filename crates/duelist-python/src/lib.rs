@@ -158,6 +158,15 @@ impl Rules {
         })
     }
 
+    fn simulate(&self, py: Python<'_>, request: &str) -> PyResult<String> {
+        let strategies = read(request)?.beside;
+        self.ask(py, request, |fight, setup, options| {
+            let ways = fight.simulate(setup, &strategies.iter().map(String::as_str).collect::<Vec<_>>(), options)?;
+            let described = |it| joined(duelist_json::written(duelist_json::Simulation::of(it)), json!({ "sentence": it.to_string() }));
+            Ok(told(json!({ "ways": ways.iter().map(described).collect::<Value>() }), "", &ways[0].warnings))
+        })
+    }
+
     fn find(&self, py: Python<'_>, request: &str, is_least: bool, condition: &str) -> PyResult<String> {
         let (whole, end) = (read(request)?, if is_least { End::Least } else { End::Greatest });
         let [(name, range)] = <[_; 1]>::try_from(whole.ranges().map_err(refusal)?).map_err(|ranges| {

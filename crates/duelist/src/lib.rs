@@ -26,6 +26,7 @@
 //! | What does this plan reach? | [`Fight::replay`] |
 //! | Are the rules sound, and what do they imply? | [`Fight::check`] |
 //! | Which move is best from here? | [`Fight::advise`] |
+//! | How do sampled fights go? | [`Fight::simulate`] |
 //! | How does the answer vary? | [`Fight::sweep`] |
 //! | Where does it cross a line? | [`Fight::find`] |
 //!
@@ -58,8 +59,10 @@ pub use language::Imports;
 pub use model::setup::{Parameter, Setup, Value};
 pub use plan::Plan;
 pub use plan::replay::{Event, Reading, Row, Table};
-pub use portfolio::outlook::{Length, Outlook};
+pub use portfolio::estimate::Estimate;
+pub use portfolio::outlook::{Bar, Length, Outlook, Report};
 pub use report::answer::{Answer, Comparison, RulesOfThumb, Status};
-pub use report::policy::Policy;
+pub use report::mixes::Mixes;
+pub use report::policy::{Pick, Policy};
 pub use report::replay::{Finish, Replay};
-pub use study::{Advice, End, Found, Grid, Move, Question, Range, Side, Sweep, SweepRow, Worth};
+pub use study::{Advice, End, Found, Grid, Move, Payoffs, Question, Range, Side, Simulation, Sweep, SweepRow, Worth};

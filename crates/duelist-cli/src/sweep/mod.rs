@@ -15,7 +15,7 @@ use crate::roster::{self, Roster};
 use crate::terminal;
 use destination::Destination;
 use picture::Canvas;
-use sheet::{Format, Lines, Sheet};
+use sheet::{Extras, Format, Lines, Sheet};
 
 /// How many failing fights have their errors shown.
 const MOST_ERRORS: usize = 3;
@@ -52,6 +52,9 @@ pub(crate) struct Arguments {
     /// Print only the rows where the answer changes
     #[arg(long, conflicts_with = "plot")]
     breakpoints: bool,
+    /// Where a fight with chance is not proved in time, estimate its value from simulated fights
+    #[arg(long, conflicts_with = "breakpoints")]
+    estimate: bool,
     /// Draw a line chart for one range, or a heat map for two
     #[arg(long, value_name = "FILE.svg|.png")]
     plot: Option<PathBuf>,
@@ -101,12 +104,12 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
     let grid = ranges.iter().fold(grid, |grid, (name, range)| grid.vary(name, range.clone()));
     let grid = arguments.strategy.iter().fold(grid, |grid, name| grid.strategy(name));
     let cancel = terminal::cancel_on_interrupt();
-    let sweep = fight.sweep(&setup, &grid, &arguments.solver.options(cancel.clone()))?;
+    let sweep = fight.sweep(&setup, &grid, &arguments.solver.options(cancel.clone()).estimate(arguments.estimate))?;
     let format = arguments.format();
     if format == Format::Xlsx && !arguments.breakpoints && sweep.rows() > workbook::MOST_ROWS {
         return Err(Failure::bad_input("a workbook holds at most 1,048,575 fights; use --format csv"));
     }
-    let sheet = Sheet::new(format, roster.as_ref(), &ranges, &arguments.strategy);
+    let sheet = Sheet::new(format, roster.as_ref(), &ranges, &arguments.strategy, Extras { has_estimates: arguments.estimate, reports: fight.reports(&setup) });
     let canvas = arguments.plot.as_deref().map(|path| Canvas::new(path, roster.as_ref(), &ranges, &arguments.strategy));
     let mut canvas = canvas.transpose()?;
     terminal::warn(sweep.warnings());

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use duelist::{Fight, Range, Setup, Status, SweepRow};
+use duelist::{Fight, Range, Setup, Status, SweepRow, Worth};
 use duelist_chart::{Axis, Cell, Grid, Picture, Series};
 
 use crate::exit::Failure;
@@ -21,10 +21,13 @@ pub(super) struct Canvas<'a> {
 }
 
 pub(super) fn cells(row: &SweepRow) -> (u64, Vec<Cell>) {
-    let cells = row.worths.iter().map(|worth| match worth.as_ref().map(|worth| (worth.status, &worth.value)) {
-        Ok((Status::Solved, Some(value))) => Cell::Value(value.to_f64()),
-        Ok((Status::Unwinnable, _)) => Cell::Unwinnable,
-        Ok((Status::Unbounded, _)) => Cell::Unbounded,
+    let cells = row.worths.iter().map(|worth| match worth.as_ref().map(|it| (it.status, &it.value, it)) {
+        Ok((Status::Solved, Some(value), _)) => Cell::Value(value.to_f64()),
+        // With no goal, the first report is drawn.
+        Ok((Status::Solved, None, worth)) => worth.reports().next().map_or(Cell::Stopped, |it| Cell::Value(it.1)),
+        Ok((Status::Unwinnable, ..)) => Cell::Unwinnable,
+        Ok((Status::Unbounded, ..)) => Cell::Unbounded,
+        Ok((.., Worth { estimate: Some(estimate), .. })) => Cell::Estimate(estimate.value),
         Ok(_) => Cell::Stopped,
         Err(_) => Cell::Failed,
     });

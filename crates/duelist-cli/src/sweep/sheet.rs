@@ -31,6 +31,29 @@ pub(super) struct Sheet<'a> {
     pub(super) widths: Vec<usize>,
     /// What begins the names for each way to play.
     prefixes: Vec<String>,
+    extras: Extras,
+}
+
+/// The columns that follow each value.
+pub(super) struct Extras {
+    pub(super) has_estimates: bool,
+    pub(super) reports: Vec<String>,
+}
+
+impl Extras {
+    /// A report's column has its name, unless a field has that.
+    fn names(&self) -> Vec<String> {
+        let estimates = ["estimate", "standard_error"].map(String::from).into_iter().filter(|_| self.has_estimates);
+        let is_field = |name: &str| ["status", "value", "lower", "upper", "reason", "estimate", "standard_error"].contains(&name);
+        estimates.chain(self.reports.iter().map(|it| if is_field(it) { format!("{it} (report)") } else { it.clone() })).collect()
+    }
+
+    fn cells(&self, worth: Option<&Worth>) -> impl Iterator<Item = Option<String>> {
+        let estimate = worth.and_then(|it| it.estimate);
+        let estimates = [estimate.map(|it| it.value), estimate.map(|it| it.standard_error)].into_iter().filter(|_| self.has_estimates);
+        let reports = self.reports.iter().map(move |name| Some(worth?.reports().find(|it| it.0 == name)?.1));
+        estimates.chain(reports).map(|figure| figure.map(duelist_json::figure))
+    }
 }
 
 /// Whole lines of output.
@@ -54,11 +77,14 @@ impl<'a> Sheet<'a> {
         roster: Option<&'a Roster>,
         ranges: &[(String, Range)],
         strategies: &[String],
+        extras: Extras,
     ) -> Sheet<'a> {
         let prefixes: Vec<_> =
             [String::new()].into_iter().chain(strategies.iter().map(|name| format!("{name}_"))).collect();
+        let more = &extras.names();
         let results = |fields: &'static [&str]| {
-            prefixes.iter().flat_map(move |it| fields.iter().map(move |field| format!("{it}{field}")))
+            let fields = move || fields.iter().copied().chain(more.iter().map(String::as_str));
+            prefixes.iter().flat_map(move |it| fields().map(move |field| format!("{it}{field}")))
         };
         let mut taken: Vec<_> = results(if let Format::Json = format {
             &["status", "value", "lower", "upper", "reason"]
@@ -84,11 +110,11 @@ impl<'a> Sheet<'a> {
             let measured = (0..range.count().min(VALUES_MEASURED)).flat_map(|at| [at, range.count() - 1 - at]);
             add(name.clone(), measured.map(|at| range.value(at).width()).max().unwrap_or(0));
         }
-        for (name, width) in results(&["status", "value"]).zip([STATUS_WIDTH, VALUE_WIDTH].into_iter().cycle()) {
+        for (name, width) in results(&["status", "value"]).zip([STATUS_WIDTH].into_iter().chain(std::iter::repeat_n(VALUE_WIDTH, 1 + more.len())).cycle()) {
             widths.push(width.max(name.width()));
             names.push(name);
         }
-        Sheet { format, roster, names, widths, prefixes }
+        Sheet { format, roster, names, widths, prefixes, extras }
     }
 
     pub(super) fn header(&self) -> Lines {
@@ -104,12 +130,17 @@ impl<'a> Sheet<'a> {
         }
         let value = |worth: &Worth| match self.format {
             Format::Table if worth.status == Status::Stopped => {
-                worth.to_string().trim_start_matches("stopped").trim_start_matches(": ").into()
+                let mut bounds = worth.clone();
+                bounds.estimate = None;
+                bounds.to_string().trim_start_matches("stopped").trim_start_matches(": ").into()
             }
             _ => worth.value.as_ref().map(|value| worth.format(value)).unwrap_or_default(),
         };
         let results =
-            row.worths.iter().flat_map(|it| [status(it).into(), it.as_ref().map(value).unwrap_or_default().into()]);
+            row.worths.iter().flat_map(|it| {
+                let more = self.extras.cells(it.as_ref().ok()).map(|cell| cell.unwrap_or_default().into());
+                [status(it).into(), it.as_ref().map(value).unwrap_or_default().into()].into_iter().chain(more)
+            });
         self.write(lines, self.inputs(row).map(|text| self.as_text(text)).chain(results));
     }
 
@@ -141,6 +172,8 @@ impl<'a> Sheet<'a> {
                 [("lower", text(|it| &it.lower)), ("upper", text(|it| &it.upper)), ("reason", json!(reason))];
             let fields = always.into_iter().chain(at_times.into_iter().filter(|(_, value)| !value.is_null()));
             object.extend(fields.map(|(field, value)| (format!("{prefix}{field}"), value)));
+            let more = self.extras.names().into_iter().zip(self.extras.cells(worth));
+            object.extend(more.filter_map(|(field, cell)| Some((format!("{prefix}{field}"), cell?.into()))));
         }
         object
     }

@@ -8,7 +8,7 @@ use crate::base::integer::Int;
 use crate::base::interval::Interval;
 use crate::base::source::Span;
 use crate::model::code::{Draw, Element, Expr, Formula, Operator, Slot, Statement, TURNS};
-use crate::model::turn::{Next, Owner, Stage, Step, TurnGraph};
+use crate::model::turn::{Next, Stage, Step, TurnGraph};
 
 /// What comes of an action, or of several in a row. It fails where it neither continues nor qualifies.
 #[derive(Clone, Debug)]
@@ -43,7 +43,7 @@ impl Scoring {
 
 pub(super) fn play(logic: &mut Logic, graph: &TurnGraph, state: &[Term], action: usize) -> Transition {
     let mut run = Run::new(logic, graph, state);
-    let alternative = &graph.choice(Owner::Player)[action];
+    let alternative = &graph.choice()[action];
     for requirement in alternative.requirements {
         let holds = run.holds(&requirement.holds);
         run.stop_if(!holds);
@@ -134,7 +134,7 @@ impl<'a> Run<'a> {
         }
         match self.graph.next(stage) {
             Next::Stage(next) => self.play_from(next),
-            Next::Choice(Owner::Player) => {}
+            Next::Choice => {}
         }
     }
 

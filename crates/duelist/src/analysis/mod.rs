@@ -126,7 +126,7 @@ impl Facts {
 
 impl Reachable {
     fn new(rules: &Rules, budget: &Budget) -> Option<Reachable> {
-        if rules.has_chance || rules.variables.len() > MOST_VARIABLES {
+        if rules.has_chance || rules.is_game || rules.variables.len() > MOST_VARIABLES {
             return None;
         }
         let mut game = Game::new(rules, Plain);

@@ -18,6 +18,7 @@ use crate::engines::chance::dice::Dice;
 use crate::engines::classic::{Classic, Contest};
 use crate::engines::reasons::Objection;
 use crate::engines::solver::{Engine, Settings};
+use crate::language::syntax::Declaration;
 use crate::language::{self, Imports, Parsed};
 use crate::model::Rules;
 use crate::model::lower::{self, Bound};
@@ -29,6 +30,9 @@ use crate::report::answer::Answer;
 use crate::report::replay::Replay;
 use crate::report::review::{self, PATIENCE};
 use crate::report::{self, failure, findings, wording};
+
+/// A solve starts from at most this many of the fight's own strategies.
+const MOST_STRATEGIES: usize = 32;
 
 /// The rules of one fight. Clones share them.
 #[derive(Clone, Debug)]
@@ -49,6 +53,8 @@ pub struct Check {
     pub findings: Vec<String>,
     /// Whether the fight draws by chance. Nothing is proved about such a fight.
     pub has_chance: bool,
+    /// Whether the enemy has choices to make. Nothing is proved about such a fight either.
+    pub has_enemy: bool,
 }
 
 impl Fight {
@@ -135,9 +141,12 @@ impl Fight {
         lower::parameters(&self.source, &self.parsed.file, setup)
     }
 
-    /// What the goal measures in this setup, as it is written: `turns`, `chance`, `gold - spent`.
+    /// What the goal measures in this setup, as it is written: `turns`, `chance`, `gold - spent`. With no goal, it is
+    /// the name of the first report.
     pub fn measure(&self, setup: &Setup) -> Result<String, Error> {
-        Ok(wording::goal_text(&self.bind(setup)?.rules))
+        let rules = self.bind(setup)?.rules;
+        let report = rules.questions.reports.first().filter(|_| rules.questions.has_no_goal);
+        Ok(report.map_or_else(|| wording::goal_text(&rules), |report| report.name.clone()))
     }
 
     /// Finds the best way to play, or with a strategy in the setup, what that strategy reaches.
@@ -150,10 +159,33 @@ impl Fight {
         self.solve_within(setup, options, &options.budget(), true)
     }
 
+    /// With the fight's own strategies, unless the setup has one. Those that this setup breaks are left out.
+    pub(crate) fn settings(&self, setup: &Setup, options: &Options) -> Settings {
+        let names = self.parsed.file.declarations.iter().filter_map(|declaration| match declaration {
+            Declaration::Strategy(it) if !it.is_enemy && setup.strategy.is_none() => Some(setup.clone().strategy(&it.name.text)),
+            _ => None,
+        });
+        let (fight, setups) = (self.clone(), names.take(MOST_STRATEGIES).collect::<Vec<_>>());
+        let strategies = (!setups.is_empty()).then(|| {
+            let lower = move |budget: &Budget| setups.iter().filter_map(|it| Some(fight.bind_within(it, budget).ok()?.rules)).collect();
+            Arc::new(lower) as Arc<_>
+        });
+        Settings { strategies, ..options.settings() }
+    }
+
+    /// The names of its reports in this setup.
+    pub fn reports(&self, setup: &Setup) -> Vec<String> {
+        let own = self.parsed.file.declarations.iter().filter_map(|declaration| match declaration {
+            Declaration::Report { name, .. } if setup.reports.iter().all(|it| it.0 != name.text) => Some(&name.text),
+            _ => None,
+        });
+        own.chain(setup.reports.iter().map(|it| &it.0)).cloned().collect()
+    }
+
     /// The contest fight that the classic engine may take this for, or why there is none.
     fn classic(&self, setup: &Setup, options: &Options) -> Result<Classic, Objection> {
         let classic = self.classic.ok_or(Objection::NotBundled)?;
-        if setup.goal.is_some() || setup.strategy.is_some() || !setup.states.is_empty() {
+        if setup.goal.is_some() || setup.strategy.is_some() || !setup.states.is_empty() || setup.is_at_choice || setup.enemy.is_some() || !setup.reports.is_empty() {
             return Err(Objection::OtherSetup);
         }
         options.engine.is_none_or(|engine| engine == Engine::Classic).then_some(classic).ok_or(Objection::OtherEngine)
@@ -179,11 +211,11 @@ impl Fight {
             Ok(classic) => Ok(Contest::new(classic, &parameters)?),
             Err(objection) => Err(objection),
         };
-        let is_reviewed = wants_review && contest.is_err() && !rules.has_chance;
+        let is_reviewed = wants_review && contest.is_err() && !rules.has_chance && !rules.is_game && rules.has_choices();
         if is_reviewed {
             warnings.extend(review::unusable_actions(&rules, &budget.at_most(PATIENCE)));
         }
-        let mut answer = solve(&rules, &Settings { contest, ..options.settings() }, budget)?;
+        let mut answer = solve(&rules, &Settings { contest, ..self.settings(setup, options) }, budget)?;
         if is_reviewed && answer.is_hopeless() {
             warnings.extend(review::dead_end(&rules, &budget.at_most(PATIENCE)));
         }
@@ -195,8 +227,9 @@ impl Fight {
     pub fn check(&self, setup: &Setup, options: &Options) -> Result<Check, Error> {
         let budget = options.budget();
         let Bound { rules, mut warnings, .. } = self.bind_within(setup, &budget)?;
-        if rules.has_chance {
-            return Ok(Check { warnings, findings: Vec::new(), has_chance: true });
+        let (has_chance, has_enemy) = (rules.has_chance, rules.is_game);
+        if has_chance || has_enemy {
+            return Ok(Check { warnings, findings: Vec::new(), has_chance, has_enemy });
         }
         warnings.extend(review::unusable_actions(&rules, &budget));
         if let Some(dead_end) = review::dead_end(&rules, &budget.at_most(PATIENCE)) {
@@ -206,7 +239,7 @@ impl Fight {
         }
         let rules = Rules { strategy: None, ..rules };
         let findings = findings::clauses(&rules, &Analysis::new(&rules, &budget).findings());
-        Ok(Check { warnings, findings, has_chance: false })
+        Ok(Check { warnings, findings, has_chance, has_enemy })
     }
 
     /// Reads a plan in the plan notation, as UTF-8 or UTF-16. Messages call it by `name`. For a text, pass its bytes.
@@ -269,8 +302,8 @@ impl Fight {
     /// As for [`replay`](Self::replay), and if the fight has chance or a limit stops the replay.
     pub fn overview(&self, plan: &Plan, setup: &Setup, options: &Options) -> Result<Table, Error> {
         let rules = self.bind_within(setup, &options.budget())?.rules;
-        if rules.has_chance {
-            return Err(Error::new("a long plan of a fight with chance cannot be sampled"));
+        if rules.has_chance || rules.is_game {
+            return Err(Error::new("a long plan of a fight with chance or an enemy cannot be sampled"));
         }
         let whole = self.replay(plan, setup, &options.clone().table_rows(0))?;
         let sample =

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::base::budget::{Budget, Cancel, Listener, Progress};
 use crate::engines::precision::Precision;
-use crate::engines::solver::{Engine, Luck, Settings};
+use crate::engines::solver::{Engine, Luck, Need, Settings};
 
 /// The engine and the limits of a call. By default: any engine, every core, 60 seconds and 4 GiB.
 #[derive(Clone)]
@@ -15,6 +15,9 @@ pub struct Options {
     pub(crate) is_exact: bool,
     pub(crate) precision: Precision,
     pub(crate) is_brief: bool,
+    pub(crate) needs: Need,
+    pub(crate) wants_estimate: bool,
+    pub(crate) fights: u64,
     pub(crate) luck: Option<Luck>,
     pub(crate) seed: Option<u64>,
     pub(crate) table_rows: usize,
@@ -32,6 +35,9 @@ impl Default for Options {
             is_exact: false,
             precision: Precision::default(),
             is_brief: false,
+            needs: Need::Values,
+            wants_estimate: false,
+            fights: 100_000,
             luck: None,
             seed: None,
             table_rows: 30,
@@ -65,12 +71,22 @@ impl Options {
         Options { is_brief, ..self }
     }
 
+    /// Asks for an estimate even of a brief answer or a row of a sweep, if it has chance and is not proved in time.
+    pub fn estimate(self, wants_estimate: bool) -> Options {
+        Options { wants_estimate, ..self }
+    }
+
+    /// Simulates this many fights, and at least one. The default is 100,000.
+    pub fn fights(self, fights: u64) -> Options {
+        Options { fights: fights.max(1), ..self }
+    }
+
     /// Lets every draw go for, or against, the player. A fight without chance is the same either way.
     pub fn luck(self, luck: Luck) -> Options {
         Options { luck: Some(luck), ..self }
     }
 
-    /// Throws the dice of a replay from this seed.
+    /// Throws the dice of a replay or a simulation from this seed.
     pub fn seed(self, seed: u64) -> Options {
         Options { seed: Some(seed), ..self }
     }
@@ -107,8 +123,9 @@ impl Options {
 
     /// For any fight but a bundled contest fight.
     pub(crate) fn settings(&self) -> Settings {
-        let Options { engine, is_exact, precision, is_brief, luck, table_rows, .. } = *self;
-        Settings { engine, is_exact, precision, is_brief, luck, table_rows, ..Settings::default() }
+        let Options { engine, is_exact, precision, is_brief, needs, luck, table_rows, .. } = *self;
+        let wants_estimate = self.wants_estimate || !is_brief;
+        Settings { engine, is_exact, precision, is_brief, needs, wants_estimate, luck, table_rows, ..Settings::default() }
     }
 
     /// Starts the clock.

@@ -1,15 +1,13 @@
 //! What an engine returns.
 
-use std::fmt;
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
 
+use super::policy::Policy;
 use super::reasons::{Argument, Cause, Method, Objection};
-use crate::base::budget::{Budget, Stop};
-use crate::model::Rules;
-use crate::model::code::{Fault, Slot};
+use crate::base::budget::Stop;
+use crate::model::code::Fault;
 use crate::plan::Plan;
 
 pub(crate) type Attempt = Result<Claim, Objection>;
@@ -59,34 +57,6 @@ pub(crate) struct Partial {
     pub(crate) breadth: Option<f64>,
 }
 
-/// What to choose in each state. Under a strategy it is that strategy.
-pub(crate) trait Policy: Send + Sync {
-    /// The variables that it looks at, ascending. With a period, only the remainder by that counts.
-    fn columns(&self) -> &[(Slot, Option<i128>)];
-
-    /// The choice in a whole state of [`Game`](crate::model::game::Game). It has one wherever its own play can lead.
-    fn action(&self, state: &[i128]) -> Option<usize>;
-
-    /// Calls `visit` with the values of the columns and the choice, for each state that it covers, in a fixed order.
-    fn each(&self, visit: &mut dyn FnMut(&[i128], usize) -> ControlFlow<()>);
-
-    /// How many states it covers.
-    fn size(&self) -> u64;
-
-    /// How play goes under it, if that can be computed in about this many simple steps.
-    fn course(&self, rules: &Rules, most_work: u64, budget: &Budget) -> Option<Course>;
-}
-
-/// How play goes under a policy, computed turn by turn in floating point.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Course {
-    /// For each count of turns, from that at the start, the chance that the fight ends there and qualifies, or not.
-    pub(crate) wins: Vec<f64>,
-    pub(crate) losses: Vec<f64>,
-    /// The chance that it lasts longer: under 10^-12, unless it may never end.
-    pub(crate) rest: f64,
-}
-
 impl Claim {
     pub(crate) fn stopped(method: Method, stop: Stop, partial: Partial) -> Claim {
         Claim { method, outcome: Outcome::Stopped(stop, partial), argument: Vec::new() }
@@ -119,14 +89,3 @@ impl Partial {
     }
 }
 
-/// A policy's column as an expression: a variable, or with a period its remainder.
-pub(crate) fn column_name(rules: &Rules, (slot, period): (Slot, Option<i128>)) -> String {
-    let name = &rules.variables[slot].name;
-    period.map_or_else(|| name.clone(), |period| format!("{name} % {period}"))
-}
-
-impl fmt::Debug for dyn Policy {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "a policy of {} states", self.size())
-    }
-}

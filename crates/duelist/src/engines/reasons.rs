@@ -70,6 +70,8 @@ pub(crate) enum Cause {
     NotSure,
     /// With chance, some loop gains at will.
     ChanceLoop,
+    /// The enemy can keep every play from qualifying.
+    Outplayed,
     /// No play qualifies, with the luck that was asked for.
     Unlucky(Luck),
 }
@@ -93,6 +95,9 @@ pub(crate) enum Argument {
     PlanFrom(Option<Method>),
     Bound(Option<(RBig, Method)>),
     MeetsBound,
+    Minimax,
+    /// Each later goal was solved among the plays that are best in those before it.
+    Ranked,
     /// A search of this many states, with no analysis.
     Glanced(u64),
     Searched(u64),
@@ -223,6 +228,9 @@ pub(crate) enum RotationPart {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Objection {
     Draws,
+    Enemy,
+    Irrational,
+    RankedMixes,
     Strategy,
     NoStrategy,
     Luck,

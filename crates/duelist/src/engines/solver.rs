@@ -1,5 +1,7 @@
 //! What every engine is asked, and how.
 
+use std::sync::Arc;
+
 use super::classic::Contest;
 use super::outcome::{Attempt, Partial};
 use super::precision::Precision;
@@ -17,6 +19,7 @@ pub(crate) trait Solver: Sync {
     fn objection(&self, problem: &Problem) -> Option<Objection> {
         match problem.rules {
             Rules { has_chance: true, .. } => Some(Objection::Draws),
+            Rules { is_game: true, .. } => Some(Objection::Enemy),
             Rules { strategy: Some(_), .. } => Some(Objection::Strategy),
             _ => None,
         }
@@ -43,10 +46,25 @@ pub(crate) struct Settings {
     pub(crate) precision: Precision,
     /// Whether the value alone is wanted.
     pub(crate) is_brief: bool,
+    /// What is wanted even so.
+    pub(crate) needs: Need,
+    /// Whether a fight with chance that is not settled gets a good way to play, and an estimate of it.
+    pub(crate) wants_estimate: bool,
+    /// Gives the fight under each of its own strategies.
+    pub(crate) strategies: Option<Arc<dyn Fn(&Budget) -> Vec<Rules> + Send + Sync>>,
     pub(crate) luck: Option<Luck>,
     pub(crate) table_rows: usize,
     /// The case for the classic engine, or why there is none.
     pub(crate) contest: Result<Contest, Objection>,
+}
+
+/// Each includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Need {
+    FirstValue,
+    Values,
+    Policy,
+    Outlook,
 }
 
 /// A way to solve fights.
@@ -98,6 +116,21 @@ impl<'r> Problem<'r> {
     }
 }
 
+impl Settings {
+    pub(crate) fn wants(&self, need: Need) -> bool {
+        !self.is_brief || self.needs >= need
+    }
+
+    pub(crate) fn own_strategies(&self, budget: &Budget) -> Vec<Rules> {
+        self.strategies.as_ref().map_or_else(Vec::new, |lower| lower(budget))
+    }
+
+    /// For a side question.
+    pub(crate) fn for_value_alone(&self) -> Settings {
+        Settings { is_brief: true, needs: Need::FirstValue, wants_estimate: false, strategies: None, ..self.clone() }
+    }
+}
+
 impl Default for Settings {
     fn default() -> Settings {
         let contest = Err(Objection::NotBundled);
@@ -106,6 +139,9 @@ impl Default for Settings {
             is_exact: false,
             precision: Precision::DEFAULT,
             is_brief: false,
+            needs: Need::Values,
+            wants_estimate: false,
+            strategies: None,
             luck: None,
             table_rows: 30,
             contest,

@@ -10,6 +10,8 @@ use crate::base::source::Span;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct File {
     pub(crate) declarations: Vec<Declaration>,
+    /// Whether it calls the built-in `chose`, so that the state must hold the picks.
+    pub(crate) reads_picks: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -56,6 +58,12 @@ pub(crate) enum Declaration {
     Action(Box<Action>),
     Win(Expr),
     Lose(Expr),
+    Draw(Expr),
+    Report {
+        name: Name,
+        value: Expr,
+    },
+    Simultaneous(Span),
     Goal(Goal),
     Strategy(Strategy),
 }
@@ -76,6 +84,7 @@ impl Declaration {
 #[derive(Clone, Debug)]
 pub(crate) struct Action {
     pub(crate) name: Name,
+    pub(crate) is_enemy: bool,
     pub(crate) is_free: bool,
     /// Empty unless it is a family. Each may use the indices before it.
     pub(crate) indices: Vec<Iteration>,
@@ -83,12 +92,15 @@ pub(crate) struct Action {
     pub(crate) charges: Option<Expr>,
     pub(crate) recharge: Option<Expr>,
     pub(crate) cooldown: Option<Expr>,
+    pub(crate) priority: Option<Expr>,
     pub(crate) body: Block,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Goal {
-    pub(crate) aim: Aim,
+    /// By rank. There is at least one.
+    pub(crate) aims: Vec<Aim>,
+    pub(crate) is_at_any_ending: bool,
     pub(crate) within: Option<Expr>,
     pub(crate) span: Span,
 }
@@ -102,9 +114,21 @@ pub(crate) enum Aim {
     Chance(Span),
 }
 
+impl Goal {
+    /// For a fight that declares the name `chance`.
+    pub(crate) fn read_chance_as_a_name(&mut self) {
+        for aim in &mut self.aims {
+            if let Aim::Chance(span) = *aim {
+                *aim = Aim::Maximize(Expr { kind: ExprKind::Name(Name { text: "chance".into(), span }), span });
+            }
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Strategy {
     pub(crate) name: Name,
+    pub(crate) is_enemy: bool,
     pub(crate) lines: Vec<StrategyLine>,
 }
 
@@ -291,10 +315,11 @@ pub(crate) enum BuiltIn {
     Lowest,
     Explode,
     Binomial,
+    Chose,
 }
 
 impl BuiltIn {
-    pub(crate) const ALL: [(&str, BuiltIn); 25] = [
+    pub(crate) const ALL: [(&str, BuiltIn); 26] = [
         ("turns", BuiltIn::Turns),
         ("min", BuiltIn::Min),
         ("max", BuiltIn::Max),
@@ -320,6 +345,7 @@ impl BuiltIn {
         ("lowest", BuiltIn::Lowest),
         ("explode", BuiltIn::Explode),
         ("binomial", BuiltIn::Binomial),
+        ("chose", BuiltIn::Chose),
     ];
 
     pub(crate) fn named(name: &str) -> Option<BuiltIn> {
@@ -344,9 +370,28 @@ impl BuiltIn {
             Clamp => (3, "three numbers", "(x, low, high)"),
             Chance => (1, "one probability", "(0.25)"),
             Dice | Explode => (2, "two numbers", "(n, sides)"),
+            Chose => (1, "one action", "(strike)"),
             Roll => (1, "one range", "(1..6)"),
             Highest | Lowest => (3, "three numbers", "(kept, thrown, sides)"),
             Binomial => (2, "a count of tries and a probability", "(n, 0.25)"),
+        }
+    }
+}
+
+impl Expr {
+    /// It as the argument of `chose`: an action's name, and its indices if it has any.
+    pub(crate) fn as_action(&self) -> Option<(&Name, Vec<&Expr>)> {
+        match &self.kind {
+            ExprKind::Name(name) => Some((name, Vec::new())),
+            ExprKind::Part(whole, path) => {
+                let ExprKind::Name(name) = &whole.kind else { return None };
+                let indices = path.iter().map(|step| match &step.kind {
+                    SelectorKind::Index(index) => Some(index),
+                    SelectorKind::Field(_) => None,
+                });
+                Some((name, indices.collect::<Option<_>>()?))
+            }
+            _ => None,
         }
     }
 }

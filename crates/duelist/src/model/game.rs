@@ -119,7 +119,8 @@ impl<'r, A: Arithmetic> Game<'r, A> {
             return Ok(None);
         }
         self.run_start()?;
-        ending_of(self.check_endings(|_| true).and_then(|()| self.begin_turn()))
+        let before = if self.rules.starts_at_choice { &[][..] } else { &self.rules.before };
+        ending_of(self.check_endings(|_| true).and_then(|()| self.begin_turn(before)))
     }
 
     /// Runs the `start` block alone.
@@ -133,7 +134,7 @@ impl<'r, A: Arithmetic> Game<'r, A> {
         let action = &rules.actions[action];
         let mut step = self.run(&action.body);
         if !action.is_free {
-            step = step.and_then(|()| self.run(&rules.after)).and_then(|()| self.begin_turn());
+            step = step.and_then(|()| self.run(&rules.after)).and_then(|()| self.begin_turn(&rules.before));
         }
         ending_of(step)
     }
@@ -172,17 +173,26 @@ impl<'r, A: Arithmetic> Game<'r, A> {
 
     /// The goal's numerator and denominator in the present state.
     pub(crate) fn goal_parts(&mut self) -> Result<[A::Value; 2], Fault> {
-        let goal = &self.rules.goal;
-        value_of(self.run(&goal.numerator.prelude))?;
-        let span = goal.numerator.span;
-        Ok([value_of(self.evaluate(&goal.numerator.value, span))?, value_of(self.evaluate(&goal.denominator, span))?])
+        self.parts(&self.rules.goal.numerator, &self.rules.goal.denominator)
     }
 
     /// The goal's value in the present state.
     pub(crate) fn goal(&mut self) -> Result<RBig, Fault> {
-        let span = self.rules.goal.numerator.span;
-        let [numerator, denominator] = self.goal_parts()?.map(|part| value_of(at(span, self.arithmetic.decide(&part))));
+        self.fraction(&self.rules.goal.numerator, &self.rules.goal.denominator)
+    }
+
+    /// The value of any goal or report.
+    pub(crate) fn fraction(&mut self, numerator: &Formula, denominator: &Expr) -> Result<RBig, Fault> {
+        let span = numerator.span;
+        let [numerator, denominator] =
+            self.parts(numerator, denominator)?.map(|part| value_of(at(span, self.arithmetic.decide(&part))));
         Ok(RBig::from_parts_signed(numerator?.to_big(), denominator?.to_big()))
+    }
+
+    fn parts(&mut self, numerator: &Formula, denominator: &Expr) -> Result<[A::Value; 2], Fault> {
+        value_of(self.run(&numerator.prelude))?;
+        let span = numerator.span;
+        Ok([value_of(self.evaluate(&numerator.value, span))?, value_of(self.evaluate(denominator, span))?])
     }
 
     #[cfg(test)]
@@ -195,7 +205,7 @@ impl<'r, A: Arithmetic> Game<'r, A> {
         value_of(self.holds(formula))
     }
 
-    fn begin_turn(&mut self) -> Flow<()> {
+    fn begin_turn(&mut self, before: &[Statement]) -> Flow<()> {
         let rules = self.rules;
         let span = rules.goal.numerator.span;
         if let Some(limit) = rules.goal.turn_limit {
@@ -209,15 +219,13 @@ impl<'r, A: Arithmetic> Game<'r, A> {
         let next = at(span, self.arithmetic.apply(Operator::Add, &self.memory[TURNS], &one))?;
         self.set(TURNS, next, span)?;
         self.check_endings(|rule| rule.reads_any(&(TURNS..TURNS + 1)))?;
-        self.run(&rules.before)
+        self.run(before)
     }
 
     fn check_endings(&mut self, may_have_changed: impl Fn(&EndingRule) -> bool) -> Flow<()> {
-        for (lines, ending) in [(&self.rules.losses, Ending::Lost), (&self.rules.wins, Ending::Won)] {
-            for line in lines {
-                if may_have_changed(line) && self.holds(&line.holds)? {
-                    return Err(Exit::Ended(ending));
-                }
+        for line in self.rules.ending_lines() {
+            if may_have_changed(line) && self.holds(&line.holds)? {
+                return Err(Exit::Ended(line.ending));
             }
         }
         Ok(())

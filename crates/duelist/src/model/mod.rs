@@ -9,6 +9,7 @@ pub(crate) mod quantity;
 mod reads;
 pub(crate) mod rewrite;
 pub(crate) mod setup;
+pub(crate) mod sides;
 pub(crate) mod turn;
 
 use std::ops::Range;
@@ -36,15 +37,44 @@ pub(crate) struct Rules {
     pub(crate) before: Vec<Statement>,
     /// Runs the user's `after`, and then counts the timers down.
     pub(crate) after: Vec<Statement>,
+    /// The `draw` and `lose` lines, and then under `at any ending` the `win` lines.
     pub(crate) losses: Vec<EndingRule>,
+    /// The lines that alone qualify. With none, every ending does.
     pub(crate) wins: Vec<EndingRule>,
     pub(crate) goal: Goal,
+    /// They hold for the fight as it was lowered, and not for one that an engine derives from it.
+    pub(crate) questions: Arc<Questions>,
     /// The strategy that was asked for, if any.
     pub(crate) strategy: Option<Strategy>,
     /// Whether any statement is a draw.
     pub(crate) has_chance: bool,
     /// Whether the variables' first values are those of a choice, in a turn that has begun.
     pub(crate) is_resumed: bool,
+    /// Whether the first turn leaves out `before`.
+    pub(crate) starts_at_choice: bool,
+    /// Whether the enemy has choices to make, and makes the best.
+    pub(crate) is_game: bool,
+}
+
+/// What is asked beside the first goal.
+#[derive(Debug, Default)]
+pub(crate) struct Questions {
+    /// By rank. They share the first goal's limit on turns, and no local.
+    pub(crate) later_goals: Vec<Goal>,
+    pub(crate) reports: Vec<Report>,
+    /// Whether the fight has no goal of its own, and `maximize chance` only stands in.
+    pub(crate) has_no_goal: bool,
+}
+
+/// A number or a condition that is read when the fight ends.
+#[derive(Clone, Debug)]
+pub(crate) struct Report {
+    pub(crate) name: String,
+    pub(crate) is_condition: bool,
+    pub(crate) numerator: Formula,
+    pub(crate) denominator: Expr,
+    /// As for an ending.
+    pub(crate) reads: Vec<Slot>,
 }
 
 #[derive(Clone, Debug)]
@@ -83,19 +113,37 @@ pub(crate) enum VariableKind {
     /// `cooldown N` sets it to N + 1, each new turn takes it one nearer to 0, and the action needs it at 0.
     /// With `recharge`, it is the turns until all the charges are back.
     Cooldown,
+    /// Whose move it is, or what a side has picked.
+    Move,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Action {
     /// As in a plan: `attack`, `cast[3,1]`.
     pub(crate) name: String,
+    /// Whether a choice of the same turn follows it. That may be the enemy's.
     pub(crate) is_free: bool,
+    pub(crate) owner: Owner,
+    /// Whether it is picked at the same time as one of the other side's.
+    pub(crate) is_pick: bool,
+    /// Whether it only moves the turn on, as a pass does. A plan need not name it.
+    pub(crate) is_automatic: bool,
     /// The action is usable when all hold. They are tested in order, until one fails.
     pub(crate) requirements: Vec<Requirement>,
     /// Spends the charge, starts the cooldown, and then runs the user's block.
     pub(crate) body: Vec<Statement>,
     /// The action's name in its declaration.
     pub(crate) span: Span,
+}
+
+/// Who takes an action. All that are usable in one state have one owner.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Owner {
+    #[default]
+    Player,
+    Enemy,
+    /// It stands for these two picks, the player's first: see [`Rules::jointly`].
+    Both(u16, u16),
 }
 
 #[derive(Clone, Debug)]
@@ -114,14 +162,17 @@ pub(crate) enum RequirementKind {
         most: i128,
     },
     When,
+    /// It is its side's move.
+    Phase,
 }
 
-/// One `win` or `lose` line.
+/// One `win`, `lose` or `draw` line.
 #[derive(Clone, Debug)]
 pub(crate) struct EndingRule {
     pub(crate) holds: Formula,
     /// Every slot of the state that it may read, ascending. Its locals are its own: nothing else uses their slots.
     pub(crate) reads: Vec<Slot>,
+    pub(crate) ending: Ending,
 }
 
 #[derive(Clone, Debug)]
@@ -140,14 +191,22 @@ pub(crate) struct Goal {
 pub(crate) struct Strategy {
     pub(crate) name: String,
     /// An action, and a condition that is evaluated only if the action is usable.
+    /// The automatic actions and those of the other side come last, with no condition.
     pub(crate) lines: Vec<(usize, Formula)>,
+    /// The side that takes the first line that applies. The other may take any.
+    pub(crate) owner: Owner,
+    /// Its lines as they are written.
+    pub(crate) spans: Vec<Span>,
 }
 
 /// How a fight ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Ending {
     Won,
+    /// A `win` line holds, under `at any ending`, where that counts for no more than another ending.
+    AlsoWon,
     Lost,
+    Drawn,
     OutOfTurns,
     /// Nothing is usable, or no line of the strategy applies.
     Stuck,
@@ -157,6 +216,35 @@ impl Rules {
     /// Whether a play that ends so counts for the goal.
     pub(crate) fn qualifies(&self, ending: Ending) -> bool {
         ending == Ending::Won || self.wins.is_empty()
+    }
+
+    /// The `draw`, `lose` and `win` lines, in the order in which they are tried.
+    pub(crate) fn ending_lines(&self) -> impl Iterator<Item = &EndingRule> {
+        self.losses.iter().chain(&self.wins)
+    }
+
+    pub(crate) fn has_line(&self, ending: Ending) -> bool {
+        self.ending_lines().any(|line| line.ending == ending)
+    }
+
+    /// Whether a play that ends so is shown as won. Where no line says what a win is, any ending is one.
+    pub(crate) fn is_won(&self, ending: Ending) -> bool {
+        matches!(ending, Ending::Won | Ending::AlsoWon) || ending != Ending::Drawn && !self.has_win_line()
+    }
+
+    pub(crate) fn has_win_line(&self) -> bool {
+        !self.wins.is_empty() || self.has_line(Ending::AlsoWon)
+    }
+
+    /// Whether anybody could ever have two things to choose from.
+    pub(crate) fn has_choices(&self) -> bool {
+        self.is_game || self.actions.iter().filter(|action| !action.is_automatic).nth(1).is_some()
+    }
+
+    /// The same fight, in which every ending qualifies.
+    pub(crate) fn at_any_ending(mut self) -> Rules {
+        self.losses.extend(self.wins.drain(..).map(|line| EndingRule { ending: Ending::AlsoWon, ..line }));
+        self
     }
 
     /// Whether the goal is the count of turns itself.
@@ -191,6 +279,21 @@ impl Rules {
     /// Whether lasting for ever makes the goal unbounded.
     pub(crate) fn rewards_endless_play(&self) -> bool {
         self.wants_most_turns() && self.wins.is_empty() && self.goal.turn_limit.is_none()
+    }
+}
+
+impl Action {
+    /// One of the player's that is always usable, and ends the turn.
+    pub(crate) fn new(name: String, body: Vec<Statement>, span: Span) -> Action {
+        let (owner, requirements) = (Owner::Player, Vec::new());
+        Action { name, is_free: false, owner, is_pick: false, is_automatic: false, requirements, body, span }
+    }
+}
+
+impl Strategy {
+    /// Whether a line for this action, if it applies, leaves no other choice.
+    pub(crate) fn binds(&self, action: &Action) -> bool {
+        action.owner == self.owner
     }
 }
 

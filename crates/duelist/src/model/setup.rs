@@ -11,6 +11,9 @@ pub struct Setup {
     pub(crate) states: Vec<(String, String)>,
     pub(crate) goal: Option<String>,
     pub(crate) strategy: Option<String>,
+    pub(crate) enemy: Option<String>,
+    pub(crate) reports: Vec<(String, String)>,
+    pub(crate) is_at_choice: bool,
 }
 
 impl Setup {
@@ -36,6 +39,24 @@ impl Setup {
     pub fn strategy(mut self, name: &str) -> Setup {
         self.strategy = Some(name.to_owned());
         self
+    }
+
+    /// Says how the enemy plays: `best`, which is the default, `random`, or by one of the fight's enemy strategies.
+    pub fn enemy(mut self, name: &str) -> Setup {
+        self.enemy = Some(name.to_owned());
+        self
+    }
+
+    /// Adds a report, a number or condition such as `hp < 5` that is read when the fight ends. It replaces one of the
+    /// fight's own with this name.
+    pub fn report(mut self, name: &str, expression: &str) -> Setup {
+        self.reports.push((name.to_owned(), expression.to_owned()));
+        self
+    }
+
+    /// Starts at the player's choice, without running `before`. That is in turn 1, unless the state sets `turns`.
+    pub fn at_choice(self, is_at_choice: bool) -> Setup {
+        Setup { is_at_choice, ..self }
     }
 }
 

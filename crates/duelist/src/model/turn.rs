@@ -9,12 +9,6 @@ use std::ops::Range;
 use super::code::{Expr, Formula, Operator, Slot, Statement, TURNS};
 use super::{Ending, EndingRule, Requirement, Rules};
 
-/// Who picks at a choice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Owner {
-    Player,
-}
-
 /// Names a run of steps with one way in and one way on. No local lives past its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stage {
@@ -43,7 +37,8 @@ pub(crate) enum Step<'r> {
 pub(crate) enum Next {
     /// One with a lower index, so every loop passes a choice.
     Stage(Stage),
-    Choice(Owner),
+    /// The [`owner`](super::Action::owner) of the actions that are usable there makes it.
+    Choice,
 }
 
 /// Ends the fight if its rule holds.
@@ -60,11 +55,11 @@ pub(crate) struct Alternative<'r> {
 
 pub(crate) struct TurnGraph<'r> {
     pub(crate) rules: &'r Rules,
-    /// The `lose` and `win` lines in the order in which they are tried, and then the turn limit.
+    /// The ending lines in the order in which they are tried, and then the turn limit.
     pub(crate) tests: Vec<EndingTest<'r>>,
     line_count: usize,
     stages: Vec<(Vec<Step<'r>>, Next)>,
-    player_choice: Vec<Alternative<'r>>,
+    alternatives: Vec<Alternative<'r>>,
 }
 
 impl Stage {
@@ -80,29 +75,27 @@ impl Stage {
 
 impl<'r> TurnGraph<'r> {
     pub(crate) fn new(rules: &'r Rules) -> TurnGraph<'r> {
-        let mut tests = Vec::new();
-        for (lines, ending) in [(&rules.losses, Ending::Lost), (&rules.wins, Ending::Won)] {
-            tests.extend(lines.iter().map(|rule| EndingTest { rule: Cow::Borrowed(rule), ending }));
-        }
+        let mut tests: Vec<_> =
+            rules.ending_lines().map(|rule| EndingTest { rule: Cow::Borrowed(rule), ending: rule.ending }).collect();
         let line_count = tests.len();
         tests.extend(turn_limit(rules));
-        let mut graph = TurnGraph { rules, tests, line_count, stages: Vec::new(), player_choice: Vec::new() };
+        let mut graph = TurnGraph { rules, tests, line_count, stages: Vec::new(), alternatives: Vec::new() };
 
         let mut begin: Vec<_> = (line_count..graph.tests.len()).map(Step::Test).collect();
         begin.push(Step::CountTurn);
         begin.extend(graph.due(&(TURNS..TURNS + 1)).map(Step::Test));
-        begin.push(Step::Code(&rules.before));
         let start =
             [Step::Code(&rules.start)].into_iter().chain((0..line_count).map(Step::Test)).chain(begin.iter().copied());
+        let start = start.chain((!rules.starts_at_choice).then_some(Step::Code(&rules.before)));
         let start = if rules.is_resumed { Vec::new() } else { start.collect() };
-        let close = [Step::Code(&rules.after)].into_iter().chain(begin).collect();
+        let close = [Step::Code(&rules.after)].into_iter().chain(begin).chain([Step::Code(&rules.before)]).collect();
 
-        let choice = Next::Choice(Owner::Player);
+        let choice = Next::Choice;
         graph.stages = vec![(start, choice), (close, choice)];
         for (index, action) in rules.actions.iter().enumerate() {
             let next = if action.is_free { choice } else { Next::Stage(Stage::Close) };
             graph.stages.push((vec![Step::Code(&action.body)], next));
-            graph.player_choice.push(Alternative { requirements: &action.requirements, stage: Stage::Action(index) });
+            graph.alternatives.push(Alternative { requirements: &action.requirements, stage: Stage::Action(index) });
         }
         graph
     }
@@ -125,11 +118,9 @@ impl<'r> TurnGraph<'r> {
         self.stages[stage.index()].1
     }
 
-    /// One alternative for each of the owner's actions. With none open, the fight ends as [`Ending::Stuck`].
-    pub(crate) fn choice(&self, owner: Owner) -> &[Alternative<'r>] {
-        match owner {
-            Owner::Player => &self.player_choice,
-        }
+    /// One alternative for each action. With none open, the fight ends as [`Ending::Stuck`].
+    pub(crate) fn choice(&self, ) -> &[Alternative<'r>] {
+        &self.alternatives
     }
 
     /// The tests to make, in order, once these slots have changed.
@@ -141,6 +132,6 @@ impl<'r> TurnGraph<'r> {
 fn turn_limit<'r>(rules: &Rules) -> Option<EndingTest<'r>> {
     let (limit, span) = (Expr::Constant(rules.goal.turn_limit?.into()), rules.goal.numerator.span);
     let value = Expr::Binary(Operator::LessOrEqual, Box::new([limit, Expr::Slot(TURNS)]), span);
-    let rule = EndingRule { holds: Formula { prelude: Vec::new(), value, span }, reads: vec![TURNS] };
+    let rule = EndingRule { holds: Formula { prelude: Vec::new(), value, span }, reads: vec![TURNS], ending: Ending::OutOfTurns };
     Some(EndingTest { rule: Cow::Owned(rule), ending: Ending::OutOfTurns })
 }

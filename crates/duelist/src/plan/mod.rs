@@ -11,6 +11,8 @@ mod splice;
 
 pub(crate) use parse::read;
 
+use crate::model::Rules;
+
 /// A way to play a fight, such as `debuff*2 (buff cure)*10 attack`.
 ///
 /// Repeats and named parts keep it short: a plan of 10^36 turns fits on a screen. It prints in the plan notation.
@@ -80,6 +82,38 @@ impl Plan {
     /// An empty plan over these actions.
     pub(crate) fn over(actions: impl IntoIterator<Item = impl Into<String>>) -> Plan {
         Plan { actions: actions.into_iter().map(Into::into).collect(), ..Plan::default() }
+    }
+
+    /// These actions of a fight, as a user would write them.
+    pub(crate) fn named(rules: &Rules, actions: &[usize]) -> Plan {
+        let mut named: Vec<_> = actions.iter().flat_map(|&action| rules.named(action)).collect();
+        // Where the enemy could go on with free actions, only its pass says that it does not.
+        let may_go_on = rules.actions.iter().any(|it| it.owner == crate::model::Owner::Enemy && it.is_free && !it.is_automatic);
+        named.extend(actions.last().filter(|&&last| may_go_on && rules.actions[last].is_automatic));
+        // The actions that engines add come last, and have a space in their names.
+        Plan::folded(rules.actions.iter().map(|it| it.name.clone()).take_while(|name| !name.contains(' ')).collect(), &named)
+    }
+
+    /// The same without some actions.
+    pub(crate) fn without(mut self, is_dropped: impl Fn(&str) -> bool) -> Plan {
+        fn keep(steps: &mut Vec<Step>, is_dropped: &[bool]) {
+            for mut step in std::mem::take(steps) {
+                match &mut step.item {
+                    Item::Action(action) if is_dropped[*action] => continue,
+                    Item::Group(inner) => keep(inner, is_dropped),
+                    _ => {}
+                }
+                step.append_to(steps);
+            }
+        }
+        let is_dropped: Vec<_> = self.actions.iter().map(|name| is_dropped(name)).collect();
+        let mut without = self.clone();
+        without.parts.iter_mut().map(|part| &mut part.steps).chain([&mut without.steps]).for_each(|it| keep(it, &is_dropped));
+        // The notation has no empty part.
+        if without.parts.iter().all(|part| !part.steps.is_empty()) {
+            self = without;
+        }
+        self
     }
 
     pub(crate) fn push(&mut self, step: Step) {

@@ -59,7 +59,7 @@ pub(super) fn confirm(
     let Play { plan, value: claimed } = play;
     match played {
         Played { end: End::Ended(ending), value: Some(value), memory, table, .. } if value == *claimed => {
-            let replayed = Some(Replayed { turns: reading::number(&memory[TURNS]), ending, table });
+            let replayed = Some(Replayed { turns: reading::number(&memory[TURNS]), ending, table, memory });
             Ok(Solution { replayed, ..solution })
         }
         Played { end: End::Faulty(fault), actions, .. } => {
@@ -84,7 +84,7 @@ mod tests {
     fn confirmed(fight: &Fight, outcome: Outcome, budget: &Budget) -> Result<Solution, Failure> {
         let (rules, extras) = (fight.bind(&Setup::default()).unwrap().rules, Extras::default());
         let (engine, argument, log) = (Engine::Search, Vec::new(), Vec::new());
-        let solution = Solution { engine, outcome, argument, resignation: None, replayed: None, log, extras };
+        let solution = Solution { engine, outcome, argument, resignation: None, replayed: None, values: Vec::new(), log, extras };
         confirm(&rules, solution, &Settings::default(), budget)
     }
 

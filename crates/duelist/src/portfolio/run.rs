@@ -35,6 +35,7 @@ pub(super) fn run(
     strategy: Option<Play>,
     budget: &Budget,
 ) -> Result<Solution, Failure> {
+    let rules = &*rules.jointly();
     let (problem, known) = (Problem::new(rules, settings, budget), Known::new(rules.goal.objective, strategy));
     let mut run = Run { problem, known, log: Vec::new(), start: Instant::now(), last_stop: None, least_turns: None };
     let (Claim { method, outcome, argument }, resignation) = match run.take_steps() {
@@ -48,12 +49,14 @@ pub(super) fn run(
         Method::Strategy | Method::Relaxation | Method::Search | Method::Habits | Method::Loops => Engine::Search,
     });
     let (log, extras) = (run.log, Extras::default());
-    confirm(rules, Solution { engine, outcome, argument, resignation, replayed: None, log, extras }, settings, budget)
+    confirm(rules, Solution { engine, outcome, argument, resignation, replayed: None, values: Vec::new(), log, extras }, settings, budget)
 }
 
 impl Run<'_> {
     fn take_steps(&mut self) -> Option<Claim> {
-        for step in schedule::steps(self.problem.settings.engine) {
+        let is_game = self.problem.rules.is_game;
+        // Every engine that takes a fight with an enemy has the last word.
+        for step in schedule::steps(self.problem.settings.engine).iter().filter(|step| step.is_last || !is_game) {
             let is_due = step.when.iter().all(|&it| self.holds(it)) && !step.unless.iter().any(|&it| self.holds(it));
             if is_due && let Some(claim) = self.take(step).or_else(|| self.known.proof()) {
                 return Some(claim);
@@ -80,7 +83,7 @@ impl Run<'_> {
                     self.known.absorb(partial.clone(), claim.method, &claim.argument);
                     *partial = self.known.partial();
                     (note.result, note.best) = (Ok(Some(*stop)), self.known.value().cloned());
-                    if *stop != Stop::Work || matches!(claim.method, Method::Search | Method::Leap) {
+                    if *stop != Stop::Work || matches!(claim.method, Method::Search | Method::Leap | Method::Chance) {
                         self.last_stop = Some((claim.method, *stop));
                     }
                 }
@@ -93,8 +96,11 @@ impl Run<'_> {
     }
 
     fn give_up(&mut self) -> Result<(Claim, Option<Resignation>), Failure> {
-        if let (Some(engine), Some(Note { result: Err(objection), .. })) =
-            (self.problem.settings.engine, self.log.last())
+        let Problem { rules, settings, .. } = self.problem;
+        let engine = settings.engine.or(rules.is_game.then_some(Engine::Chance));
+        if rules.is_game && self.log.is_empty() {
+            return Err(Failure::Declined(engine.unwrap_or(Engine::Chance), Objection::Enemy));
+        } else if let (Some(engine), Some(Note { result: Err(objection), .. })) = (engine, self.log.last())
             && self.log.iter().all(|note| note.result.is_err())
         {
             return Err(Failure::Declined(engine, objection.clone()));
@@ -121,6 +127,7 @@ impl Run<'_> {
             }
             Ok(()) => (method, stop, None),
         };
+        let resignation = resignation.or((rules.is_game && stop == Stop::Work).then_some(Resignation::EndlessGame));
         let outcome = Outcome::Stopped(stop, self.known.partial());
         Ok((Claim { method, outcome, argument: self.known.sources() }, resignation))
     }
@@ -129,7 +136,9 @@ impl Run<'_> {
         let Problem { rules, settings, budget, .. } = self.problem;
         let leap: Option<&Result<_, Objection>> = self.last_leap().map(|note| &note.result);
         match condition {
-            Condition::Draws => rules.has_chance,
+            Condition::Draws => rules.has_chance || rules.has_hidden_picks(),
+            Condition::Enemy => rules.is_game,
+            Condition::HasStrategies => settings.strategies.is_some(),
             Condition::Luck => settings.luck.is_some(),
             Condition::Strategy => rules.strategy.is_some(),
             Condition::Brief => settings.is_brief,

@@ -8,13 +8,13 @@ use std::time::Duration;
 use Condition::*;
 
 use crate::base::budget::Budget;
-use crate::engines::chance::{DenseSweep, LuckGame, StateTable};
+use crate::engines::chance::{DenseSweep, LuckGame, Minimax, StateTable};
 use crate::engines::classic::ClassicSolver;
 use crate::engines::leap::{DerivedFights, Leap};
 use crate::engines::scout::Scout;
 use crate::engines::search::{FullSearch, Glance, Relaxation, SearchWithoutBounds};
 use crate::engines::solver::{Engine, Solver};
-use crate::engines::strategy::PlayOut;
+use crate::engines::strategy::{OwnStrategies, PlayOut};
 
 /// From this many turns on, the leap engine is the better bet wherever it applies.
 pub(super) const LONG: u128 = 2_000;
@@ -47,12 +47,14 @@ const ANY: &[Step] = &[
     step(&LuckGame).when(&[Draws, Luck]).last(),
     step(&DenseSweep).when(&[Draws]).last(),
     step(&StateTable).when(&[Draws]).last(),
-    step(&PlayOut).when(&[Strategy]).last(),
+    step(&Minimax).when(&[Enemy]).unless(&[Draws]).last(),
+    step(&PlayOut).when(&[Strategy]).unless(&[Enemy]).last(),
     step(&Glance).unless(&[Brief]).work(TINY),
     step(&Glance).when(&[Brief]).work(BRIEF),
     step(&SearchWithoutBounds).when(&[Brief]).work(BRIEF),
     step(&Relaxation),
     step(&FullSearch).unless(&[GoalIsLong]).work(SMALL),
+    step(&OwnStrategies).when(&[HasStrategies]).share(0.1).longest(Duration::from_secs(2)),
     // Work does not cap the search for a rotation, so the clock does.
     step(&Leap).work(20_000).share(0.2).longest(Duration::from_secs(2)),
     step(&DerivedFights).unless(&[ShortPlan]).share(0.85),
@@ -71,6 +73,7 @@ const ANY: &[Step] = &[
 ];
 
 const SEARCH: &[Step] = &[
+    step(&Minimax).when(&[Enemy]).last(),
     step(&PlayOut).when(&[Strategy]).last(),
     step(&Glance).unless(&[Brief]).work(TINY),
     step(&Glance).when(&[Brief]).work(BRIEF),
@@ -107,7 +110,10 @@ pub(crate) struct Step {
 /// Something about the fight, the question or the steps so far.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Condition {
+    /// The dice do, or the two sides as they mix their picks.
     Draws,
+    Enemy,
+    HasStrategies,
     Luck,
     Strategy,
     Brief,

@@ -6,48 +6,56 @@ use std::panic::resume_unwind;
 use std::thread;
 use std::time::Duration;
 
-use dashu_base::Abs;
-use dashu_ratio::RBig;
-
-use super::decision_list::{Imitation, Line};
-use super::outlook;
 use super::run::run;
-use super::solution::Solution;
-use crate::base::budget::{Budget, STACK};
-use crate::engines::outcome::{Outcome, Policy};
+use super::solution::{Failure, Solution};
+use super::{outlook, size, thumb};
+use crate::base::budget::{Budget, STACK, Stop};
+use crate::engines::outcome::Outcome;
+use crate::engines::policy::Policy;
+use crate::engines::simulation::Player;
 use crate::engines::solver::{Engine, Settings};
-use crate::model::{Ending, Rules};
+use crate::model::{Ending, Owner, Rules};
 
 /// The parts of the time left, with chance and without.
 const CHANCE_SHARE: f64 = 0.4;
 const CERTAIN_SHARE: f64 = 0.1;
 const LONGEST_CERTAIN: Duration = Duration::from_secs(60);
 
-/// Up to this many states, each length of the rules of thumb is solved. Past it only the longest is.
-const FEW_STATES: u64 = 60_000;
+/// So many choices show whether the first picks always come in the same state.
+const OPENINGS: usize = 400;
 
-/// A shorter list is preferred if it gives up at most this many times as much.
-const BREVITY: f64 = 1.25;
-
-pub(super) fn answer(rules: &Rules, settings: &Settings, solution: &mut Solution, budget: &Budget) {
-    let free = rules.strategy.as_ref().map(|_| Rules { strategy: None, ..rules.clone() });
+pub(super) fn answer(rules: &Rules, settings: &Settings, solution: &mut Solution, budget: &Budget) -> Result<(), Failure> {
+    let is_whole = !settings.is_brief;
+    if is_whole && matches!(solution.outcome, Outcome::Stopped(Stop::Time | Stop::Memory, _)) {
+        solution.extras.widest = Some(size::widest(rules));
+    }
+    let free = rules.strategy.as_ref().filter(|_| is_whole).map(|_| Rules { strategy: None, ..rules.clone() });
     if solution.engine != Engine::Chance {
         solution.extras.best_play = free.and_then(|free| best_play(&free, settings, solution, budget));
-        return;
+        if is_whole && rules.questions.reports.is_empty() {
+            return Ok(());
+        }
+        return end_of_play(rules, solution, budget);
     } else if settings.luck.is_some() {
-        return;
+        return Ok(());
     }
     let (extras, decimal) = (&mut solution.extras, Settings { is_exact: false, ..settings.clone() });
     match (&solution.outcome, solution.outcome.value()) {
-        (Outcome::Unwinnable(_), _) if !rules.wins.is_empty() => {
+        (Outcome::Unwinnable(_), _) if !rules.wins.is_empty() && is_whole => {
             extras.best_chance = value_alone(&rules.for_best_chance(), &decimal, &budget.share(CHANCE_SHARE));
         }
         (Outcome::Expected { policy: Some(policy), .. }, Some(best)) => {
-            (extras.outlook, extras.rules_of_thumb) = side_by_side(
+            let is_imitated = is_whole && free.is_none() && !rules.has_hidden_picks();
+            let thumb = |owner, budget: &Budget| is_imitated.then(|| thumb::of(rules, owner, &decimal, (&**policy, &best), budget))?;
+            // Reports are part of the question.
+            let share = if rules.questions.reports.is_empty() { CHANCE_SHARE } else { 1.0 };
+            let (outlook, rules_of_thumb) = side_by_side(
                 budget,
-                |budget| outlook::of(rules, &**policy, budget),
-                |budget| free.is_none().then(|| rules_of_thumb(rules, &decimal, &**policy, &best, budget)).flatten(),
+                |budget| outlook::of(&**policy, &budget.share(share)),
+                |budget| [Owner::Player, Owner::Enemy].map(|owner| thumb(owner, &budget.share(CHANCE_SHARE))),
             );
+            (extras.outlook, extras.rules_of_thumb) = (outlook?, rules_of_thumb);
+            extras.mixes = rules.has_hidden_picks().then(|| first_mixes(&**policy, budget)).flatten();
         }
         _ => {}
     }
@@ -62,6 +70,32 @@ pub(super) fn answer(rules: &Rules, settings: &Settings, solution: &mut Solution
             partial.reached = Some(reached.clone());
         }
     }
+    Ok(())
+}
+
+/// The outlook of a fight without chance. With no choices there is a play to report on, even if it loses.
+fn end_of_play(rules: &Rules, solution: &mut Solution, budget: &Budget) -> Result<(), Failure> {
+    let is_lost = matches!(solution.outcome, Outcome::Unwinnable(_));
+    let has_one_play = !rules.is_game && (rules.strategy.is_some() || !rules.has_choices());
+    let lost = (is_lost && has_one_play).then(|| run(&rules.for_fewest_turns().at_any_ending(), &Settings::default(), None, budget));
+    let lost = lost.transpose()?;
+    let played = lost.as_ref().unwrap_or(solution);
+    let outlook = played.replayed.as_ref().zip(played.outcome.play()).map(|(end, play)| outlook::of_replay(rules, end, &play.plan));
+    solution.extras.outlook = outlook.transpose()?;
+    Ok(())
+}
+
+/// Each side's mix at the first picks, unless the state there depends on chance.
+fn first_mixes(policy: &dyn Policy, budget: &Budget) -> Option<[Vec<(usize, f64)>; 2]> {
+    let (actions, mut states) = (&policy.rules().actions, Vec::<Vec<i128>>::new());
+    Player::of_policy(policy).watch(0, OPENINGS, budget, |state, action| {
+        if matches!(actions[action].owner, Owner::Both(..)) && states.first().is_none_or(|first| first[0] == state[0]) {
+            states.push(state.to_vec());
+        }
+    });
+    states.dedup();
+    let [state] = &states[..] else { return None };
+    Some(crate::engines::policy::by_side(policy.rules(), &policy.mix(state)))
 }
 
 fn best_play(free: &Rules, settings: &Settings, played: &Solution, budget: &Budget) -> Option<Box<Solution>> {
@@ -73,9 +107,9 @@ fn best_play(free: &Rules, settings: &Settings, played: &Solution, budget: &Budg
     run(free, settings, known, &budget).ok().map(Box::new)
 }
 
-fn value_alone(rules: &Rules, settings: &Settings, budget: &Budget) -> Option<Box<Solution>> {
+pub(super) fn value_alone(rules: &Rules, settings: &Settings, budget: &Budget) -> Option<Box<Solution>> {
     budget.check().ok()?;
-    let settings = Settings { engine: Some(Engine::Chance), is_brief: true, ..settings.clone() };
+    let settings = Settings { engine: Some(Engine::Chance), ..settings.for_value_alone() };
     run(rules, &settings, None, &Budget { listener: None, ..budget.clone() }).ok().map(Box::new)
 }
 
@@ -85,7 +119,7 @@ fn side_by_side<A: Send, B>(
     first: impl Fn(&Budget) -> A + Sync,
     second: impl FnOnce(&Budget) -> B,
 ) -> (A, B) {
-    let share = || Budget { memory_limit: budget.memory_limit / 2, ..budget.share(CHANCE_SHARE) };
+    let share = || Budget { memory_limit: budget.memory_limit / 2, ..budget.clone() };
     let first = || first(&share());
     thread::scope(|scope| {
         let spawn = || thread::Builder::new().stack_size(STACK).spawn_scoped(scope, first).ok();
@@ -93,30 +127,4 @@ fn side_by_side<A: Send, B>(
         let second = second(&share());
         (helper.join().unwrap_or_else(|panic| resume_unwind(panic)), second)
     })
-}
-
-fn rules_of_thumb(
-    rules: &Rules,
-    settings: &Settings,
-    policy: &dyn Policy,
-    best: &RBig,
-    budget: &Budget,
-) -> Option<(Vec<String>, Option<f64>)> {
-    let imitation = Imitation::new(rules, policy, budget)?;
-    let written = |lines: &[Line]| lines.iter().map(|line| imitation.text(line)).collect();
-    if imitation.is_exact(&imitation.lines) {
-        return Some((written(&imitation.lines), None));
-    }
-    let dropped = 0..=if policy.size() <= FEW_STATES { imitation.lines.len() - imitation.plain } else { 0 };
-    let solved = dropped.filter_map(|dropped| {
-        let lines = &imitation.lines[dropped..];
-        let rules = Rules { strategy: Some(imitation.strategy(lines)), ..rules.clone() };
-        Some((lines, (value_alone(&rules, settings, budget)?.outcome.value()? - best).abs().to_f64().value()))
-    });
-    let solved: Vec<_> = solved.collect();
-    let least = solved.iter().map(|it| it.1).reduce(f64::min)?;
-    // Gaps within the rounding of the values are ties.
-    let slack = best.to_f64().value().abs() * settings.precision.part();
-    let (lines, given_up) = solved.into_iter().rfind(|it| it.1 <= least * BREVITY + slack)?;
-    Some((written(lines), Some(given_up)))
 }

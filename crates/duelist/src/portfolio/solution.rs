@@ -4,15 +4,18 @@ use std::time::Duration;
 
 use dashu_ratio::RBig;
 
+use super::estimate::Guess;
 use super::outlook::Outlook;
 use super::schedule::Step;
 use crate::base::budget::Stop;
 use crate::base::number::Number;
 use crate::engines::outcome::Outcome;
 use crate::engines::reasons::{Argument, Objection};
+use crate::engines::simulation::list::List;
 use crate::engines::solver::Engine;
 use crate::model::Ending;
-use crate::model::code::Fault;
+use crate::model::code::{Fault, Slot};
+use crate::model::quantity::Quantity;
 use crate::plan::Plan;
 use crate::plan::replay::Table;
 
@@ -25,6 +28,8 @@ pub(crate) struct Solution {
     pub(crate) resignation: Option<Resignation>,
     /// `None` if there is no plan, or there was no time to replay it.
     pub(crate) replayed: Option<Replayed>,
+    /// With ranked goals, the values that are settled, the first goal's too.
+    pub(crate) values: Vec<RBig>,
     pub(crate) log: Vec<Note>,
     pub(crate) extras: Extras,
 }
@@ -32,6 +37,8 @@ pub(crate) struct Solution {
 pub(crate) enum Resignation {
     /// The last engine used up its share, and the rest is too short to start it again.
     LittleTimeLeft,
+    /// Neither sweeps nor fractions settle a loop of a game.
+    EndlessGame,
     /// A search would have to go this many turns deep. The leap engine stopped or declined.
     TooFar { turns: u128, leap: Result<Stop, Objection> },
 }
@@ -40,6 +47,7 @@ pub(crate) struct Replayed {
     pub(crate) turns: Number,
     pub(crate) ending: Ending,
     pub(crate) table: Table,
+    pub(crate) memory: Vec<Quantity>,
 }
 
 /// The answers to questions that were not asked.
@@ -50,9 +58,17 @@ pub(crate) struct Extras {
     /// Where no win is sure, the best chance of one.
     pub(crate) best_chance: Option<Box<Solution>>,
     pub(crate) outlook: Option<Outlook>,
-    /// Their lines, and what they give up unless they are the policy itself.
-    pub(crate) rules_of_thumb: Option<(Vec<String>, Option<f64>)>,
+    /// The player's, and the enemy's.
+    pub(crate) rules_of_thumb: [Option<Thumb>; 2],
+    /// Of the first picks: each side's actions, with their chances.
+    pub(crate) mixes: Option<[Vec<(usize, f64)>; 2]>,
+    pub(crate) guess: Option<Guess>,
+    /// When stopped, the variables that take the most values, with about how many.
+    pub(crate) widest: Option<Vec<(Slot, u128)>>,
 }
+
+/// Rules of thumb, and what they give up unless they are the policy itself.
+pub(crate) type Thumb = (List, Option<f64>);
 
 /// One step of the schedule that was taken.
 pub(crate) struct Note {
@@ -70,6 +86,8 @@ pub(crate) enum Failure {
     Declined(Engine, Objection),
     /// The rules go wrong after this many of the plan's actions, or else at its end.
     Faulty(Box<Fault>, Box<Plan>, Option<u128>),
+    /// A report goes wrong at some ending.
+    AtEnding(Box<Fault>),
     /// A bug: the plan passes this bound, or else does not replay.
     FalseClaim {
         engine: Engine,

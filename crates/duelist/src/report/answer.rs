@@ -7,6 +7,8 @@ use crate::base::number::Number;
 use crate::engines::solver::Engine;
 use crate::plan::Plan;
 use crate::plan::replay::Table;
+use crate::portfolio::estimate::Estimate;
+use crate::report::mixes::Mixes;
 use crate::portfolio::outlook::Outlook;
 use crate::report::policy::Policy;
 
@@ -22,13 +24,24 @@ pub struct Answer {
     pub lower: Option<Number>,
     /// When stopped, or when the value is rounded: the best value, if there is one, is at most this.
     pub upper: Option<Number>,
+    /// With ranked goals, the value of each that is settled, the first too. After `maximize chance` they are averages
+    /// over the wins.
+    pub values: Vec<Number>,
+    /// When a fight with chance is stopped, what its policy reaches on fresh dice.
+    pub estimate: Option<Estimate>,
     /// Whether the value and its bounds are rounded decimals, as in a fight with chance.
     pub is_decimal: bool,
     /// In a fight with chance, what to choose in each state.
     pub policy: Option<Policy>,
     /// The best policy in a few lines.
     pub rules_of_thumb: Option<RulesOfThumb>,
-    /// How play goes under the policy.
+    /// The same for an enemy who plays its best.
+    pub enemy_rules_of_thumb: Option<RulesOfThumb>,
+    /// In a simultaneous fight, how the two sides make their first picks.
+    pub mixes: Option<Mixes>,
+    /// When stopped, what makes the fight large and what to try, as sentences.
+    pub hint: Option<String>,
+    /// How play goes under the policy, with the reports. Without chance there is one only if there are reports.
     pub outlook: Option<Outlook>,
     /// A plan that reaches the value. With chance there is one only for a given luck.
     pub plan: Option<Plan>,
@@ -47,6 +60,8 @@ pub struct Answer {
     /// Why each engine was chosen or declined, and what it did. The wording may change.
     pub log: Vec<String>,
     pub(crate) sentence: String,
+    /// As `values`, and never rounded.
+    pub(crate) exact_values: Vec<Number>,
 }
 
 /// A strategy beside the best play. It prints as a sentence or two.
@@ -66,8 +81,10 @@ pub struct RulesOfThumb {
     pub lines: Vec<String>,
     /// Whether they choose as the policy does in every state that it covers.
     pub is_exact: bool,
-    /// How much worse their value is than the best, from solving them as a strategy.
+    /// How much worse their value is than the best, from solving them as a strategy. When stopped, it is the gap
+    /// between their estimate and the bound.
     pub given_up: f64,
+    pub(crate) is_enemy: bool,
     pub(crate) sentence: String,
 }
 
@@ -98,6 +115,12 @@ impl Answer {
             value: None,
             lower: None,
             upper: None,
+            values: Vec::new(),
+            exact_values: Vec::new(),
+            estimate: None,
+            enemy_rules_of_thumb: None,
+            mixes: None,
+            hint: None,
             is_decimal: false,
             policy: None,
             rules_of_thumb: None,
@@ -117,6 +140,14 @@ impl Answer {
     /// Whether it is proved that no play wins, also where that is the chance 0.
     pub(crate) fn is_hopeless(&self) -> bool {
         self.status == Status::Unwinnable || self.status == Status::Solved && self.plan.is_none()
+    }
+}
+
+impl RulesOfThumb {
+    /// As a block that can be pasted into the fight, with this name.
+    pub fn strategy(&self, name: &str) -> String {
+        let lines: String = self.lines.iter().map(|line| format!("  {line}\n")).collect();
+        format!("{}strategy {name} {{\n{lines}}}", if self.is_enemy { "enemy " } else { "" })
     }
 }
 

@@ -49,6 +49,8 @@ pub(crate) fn clauses(rules: &Rules, argument: &Argument, outcome: &Outcome) -> 
             };
             format!("{source} shows that {}", wording::limit(rules, &Number(bound.clone()), true))
         }
+        Argument::Minimax => "each position is worth its best action to the side that chooses there".into(),
+        Argument::Ranked => "each later goal was solved among the plays that are exactly best in those before it".into(),
         Argument::MeetsBound => "the plan meets that bound, so none is better".into(),
         Argument::Glanced(0) => "the fight is decided before any choice is made".into(),
         Argument::Glanced(states) => {
@@ -74,8 +76,10 @@ pub(crate) fn clauses(rules: &Rules, argument: &Argument, outcome: &Outcome) -> 
         }
         Argument::KeepsToLimit => "the best plan with no turn limit keeps to the limit".into(),
         Argument::Swept { explored, met, states, lane, threads } => {
-            let along = lane.map(|lane| format!(", with {states} lanes along {}", rules.variables[lane].name));
-            format!("swept {explored} nodes of {met} met{}, on {threads} thread(s)", along.unwrap_or_default())
+            let along = lane.map(|lane| format!(", for all values of {} at once", rules.variables[lane].name));
+            let left = (explored < met).then(|| format!("; {} of {met} groups of them are unexplored", met - explored));
+            let (states, threads) = (counted(*states, "position"), counted(*threads, "thread"));
+            format!("{states} were solved{}, on {threads}{}", along.unwrap_or_default(), left.unwrap_or_default())
         }
         Argument::TableKeeps { kept, added } => {
             format!("a state of the table keeps {}; its moves add up {}", names(rules, kept), names(rules, added))

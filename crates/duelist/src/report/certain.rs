@@ -15,6 +15,7 @@ pub(super) fn headline(rules: &Rules, answer: &Answer, turns: Option<&Number>) -
         (Some(achievement), Some(subject)) => format!("{subject} {achievement}"),
         (None, Some(subject)) if answer.is_hopeless() => format!("{subject} does not {}", aim(rules)),
         (None, None) if answer.is_hopeless() && rules.wins.is_empty() => "No play ends the fight".into(),
+        (None, None) if answer.is_hopeless() && !rules.has_choices() => "Is not won".into(),
         (None, None) if answer.is_hopeless() => "Cannot be won".into(),
         (None, Some(subject)) => format!("{subject} was still playing"),
         (None, None) => "No plan was found".into(),
@@ -23,7 +24,7 @@ pub(super) fn headline(rules: &Rules, answer: &Answer, turns: Option<&Number>) -
         Status::Unbounded => format!("There is no best value: {reason}."),
         Status::Unwinnable => format!("{found}: {reason}."),
         Status::Solved if answer.is_hopeless() => format!("{found}: {reason}. The chance to win is 0."),
-        Status::Solved if subject.is_some() => format!("{found}."),
+        Status::Solved if subject.is_some() || !rules.has_choices() => format!("{found}."),
         Status::Solved => format!("{found}. {}.", capitalized(&wording::optimality(rules))),
         Status::Stopped => {
             let proved = match bound(rules, answer) {

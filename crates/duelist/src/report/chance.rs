@@ -4,6 +4,8 @@ use super::figures::{percent, short};
 use crate::base::number::Number;
 use crate::engines::solver::Luck;
 use crate::model::Rules;
+use crate::portfolio::estimate::Estimate;
+use crate::portfolio::outlook::Outlook;
 use crate::report::answer::{Answer, Status};
 use crate::report::wording::{self, capitalized, goal_text};
 
@@ -16,10 +18,12 @@ const TOLERANCE: f64 = 1e-9;
 pub(super) fn headline(rules: &Rules, answer: &Answer) -> String {
     let reason = answer.reason.as_deref().unwrap_or_default();
     let subject = rules.strategy.as_ref().map(|strategy| format!("The strategy `{}`", strategy.name));
+    let against = if rules.is_game { " against the enemy's best play" } else { "" };
     match (answer.status, &answer.value, subject) {
-        (Status::Solved, Some(value), Some(subject)) => format!("{subject} {}.", result(rules, answer, value)),
+        (Status::Solved, Some(value), Some(subject)) => format!("{subject} {}{against}.", result(rules, answer, value)),
+        (Status::Solved, Some(value), None) if !rules.has_choices() => format!("{}.", capitalized(&result(rules, answer, value))),
         (Status::Solved, Some(value), None) => {
-            format!("{}. No way to play does better.", capitalized(&result(rules, answer, value)))
+            format!("{}{against}. No way to play does better.", capitalized(&result(rules, answer, value)))
         }
         (Status::Unwinnable, ..) => format!("{}.", capitalized(reason)),
         (Status::Unbounded, ..) => format!("There is no best value: {reason}."),
@@ -33,8 +37,36 @@ pub(super) fn headline(rules: &Rules, answer: &Answer) -> String {
             };
             let what =
                 if rules.goal.is_chance { "chance to win".into() } else { format!("average {}", goal_text(rules)) };
-            format!("The {what} is {range}. Stopped because {reason}.")
+            let subject = if rules.strategy.is_some() { "The strategy" } else { "The best play found" };
+            let estimate = answer.estimate.map(|it| format!(" {subject} {}.", estimated(rules, &it, answer.outlook.as_ref())));
+            format!("The {what} is {range}. Stopped because {reason}.{}", estimate.unwrap_or_default())
         }
+    }
+}
+
+/// "wins about 71.7% of the time (± 0.1%, estimated from 200,000 fights)". The error is one standard error.
+pub(crate) fn estimated(rules: &Rules, estimate: &Estimate, outlook: Option<&Outlook>) -> String {
+    let scale = if rules.goal.is_chance { 100.0 } else { 1.0 };
+    let (value, error) = (estimate.value * scale, estimate.standard_error * scale);
+    let places = if error > 0.0 { (1.0 - error.log10().floor()).clamp(0.0, 9.0) as usize } else { 2 };
+    let (basis, unit) = (wording::counted(estimate.fights, "fight"), if rules.goal.is_chance { "%" } else { "" });
+    let is_partial = outlook.and_then(|it| it.samples).is_some_and(|all| estimate.fights < all);
+    let which = if is_partial { if rules.wins.is_empty() { " that ended" } else { " that it won" } } else { "" };
+    let detail = format!("(± {error:.places$}{unit}, estimated from {basis}{which})");
+    match (rules.goal.is_chance, rules.goal_is_turns()) {
+        (true, _) => format!("wins about {value:.places$}% of the time {detail}"),
+        (_, true) => format!("takes about {value:.places$} turns on average {detail}"),
+        _ => format!("has about {} = {value:.places$} on average {detail}", goal_text(rules)),
+    }
+}
+
+/// For a fight with no goal.
+pub(crate) fn description(outlook: &Outlook) -> String {
+    let is_sampled = outlook.samples.is_some();
+    match (outlook.has_win_line, outlook.mean_turns) {
+        (true, _) => format!("Wins {}{} of the time.", if is_sampled { "about " } else { "" }, percent(outlook.win, !is_sampled && outlook.lengths.len() == 1)),
+        (false, Some(turns)) => format!("Ends after {} turns on average.", short(turns)),
+        (false, None) => format!("Goes on for ever {} of the time.", percent(outlook.endless, false)),
     }
 }
 
@@ -49,7 +81,7 @@ fn result(rules: &Rules, answer: &Answer, value: &Number) -> String {
     let detail = match full {
         _ if is_whole || answer.is_decimal && full == short(near) => String::new(),
         long if long.len() > LONGEST_FRACTION => {
-            format!(" (a fraction of {} characters, which --json prints)", long.len())
+            format!(" (a fraction of {} characters)", long.len())
         }
         full => format!(" ({full})"),
     };

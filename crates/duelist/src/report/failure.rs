@@ -20,6 +20,7 @@ pub(crate) fn error(rules: &Rules, failure: &Failure) -> Error {
         }
         Failure::Faulty(met, plan, None) => fault(rules, met, plan),
         Failure::Faulty(met, plan, Some(played)) => fault_after(rules, met, plan, *played),
+        Failure::AtEnding(met) => mistake(rules, met).with_help("this happens at one of the fight's endings").into(),
         Failure::NoPolicy(outcome) => {
             let why = match &**outcome {
                 Outcome::Unwinnable(cause) | Outcome::Unbounded(cause) => cause::clause(rules, cause),

@@ -25,6 +25,11 @@ pub(super) fn between(lower: &RBig, upper: &RBig) -> RBig {
     (&unit * (middle / &unit).round()).clamp(lower.clone(), upper.clone())
 }
 
+/// The short decimal that stands for an exact value.
+pub(super) fn between_bounds_of(value: &RBig) -> RBig {
+    between(&bound(value, Towards::Down), &bound(value, Towards::Up))
+}
+
 /// The worth of the last of this many digits.
 fn unit(value: &RBig, digits: isize) -> RBig {
     let length = |number: UBig| if number.is_zero() { 0 } else { number.ilog(&UBig::from(10u8)) as isize };

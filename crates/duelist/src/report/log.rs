@@ -33,6 +33,7 @@ pub(super) fn line(rules: &Rules, note: &Note, outcome: &Outcome) -> String {
 fn reason(condition: Condition) -> Option<&'static str> {
     Some(match condition {
         Condition::Draws => "the fight draws by chance",
+        Condition::Enemy => "the enemy chooses too",
         Condition::Luck => "a luck was asked for",
         Condition::Strategy => "a strategy was given",
         Condition::Brief => "only the value is wanted",

@@ -4,24 +4,42 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use crate::engines::outcome::{self, column_name};
-use crate::model::Rules;
+use crate::base::budget::Budget;
+use crate::engines::policy::{self, by_side, column_name, column_value};
+use crate::engines::simulation::Player;
 
-/// What to choose in each state of a fight with chance. Clones share the table.
+/// What to choose in each state of a fight with chance, for both sides if the enemy chooses too. Clones share the table.
 #[derive(Clone)]
 pub struct Policy {
     columns: Vec<String>,
     /// For each column that holds an enum, the names of its values.
     names: Vec<Option<Arc<[String]>>>,
-    actions: Vec<String>,
-    choices: Arc<dyn outcome::Policy>,
+    choices: Arc<dyn policy::Policy>,
+}
+
+/// One action of a policy in one state.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pick<'p> {
+    /// As in a plan.
+    pub action: &'p str,
+    /// Whether the action is the enemy's.
+    pub is_enemy: bool,
+    /// How often that side takes it there. It is 1 unless both sides pick at once.
+    pub chance: f64,
 }
 
 impl Policy {
-    pub(crate) fn new(rules: &Rules, choices: Arc<dyn outcome::Policy>) -> Policy {
+    pub(crate) fn new(choices: Arc<dyn policy::Policy>) -> Policy {
+        let rules = choices.rules();
         let columns = choices.columns().iter().map(|&column| column_name(rules, column)).collect();
         let names = choices.columns().iter().map(|&(slot, _)| rules.variables[slot].names.clone()).collect();
-        Policy { columns, names, actions: rules.actions.iter().map(|action| action.name.clone()).collect(), choices }
+        Policy { columns, names, choices }
+    }
+
+    /// Whether it holds an enemy's choices too.
+    pub fn has_enemy(&self) -> bool {
+        self.choices.rules().is_game
     }
 
     /// What it looks at: `hp`, `charges of potion`, `turns % 4`. A condition is 0 or 1, and a value of an enum is
@@ -40,14 +58,38 @@ impl Policy {
         self.choices.size()
     }
 
-    /// Calls `visit` with the columns' values and the action in each state, until it returns an error.
+    /// Calls `visit` with the columns' values and the action in each state, until it returns an error. Where
+    /// both sides pick at once, that is the likeliest pair of picks, with a space between them.
     pub fn try_for_each<E>(&self, mut visit: impl FnMut(&[i128], &str) -> Result<(), E>) -> Result<(), E> {
         let mut result = Ok(());
         self.choices.each(&mut |values, action| {
-            result = visit(values, &self.actions[action]);
+            result = visit(values, &self.choices.rules().actions[action].name);
             if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         result
+    }
+
+    /// As [`try_for_each`](Self::try_for_each), with every pick of both sides.
+    pub fn try_for_each_pick<E>(&self, mut visit: impl FnMut(&[i128], Pick) -> Result<(), E>) -> Result<(), E> {
+        let (rules, mut result) = (self.choices.rules(), Ok(()));
+        self.choices.each_mix(&mut |values, mix| {
+            let picks = [false, true].into_iter().zip(by_side(rules, mix)).flat_map(|(is_enemy, mix)| {
+                mix.into_iter().map(move |(action, chance)| Pick { action: &rules.actions[action].name, is_enemy, chance })
+            });
+            result = { picks }.try_for_each(|pick| visit(values, pick));
+            if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        result
+    }
+
+    /// Calls `visit` with the columns' values and the player's action at about this many choices of seeded fights, in
+    /// the order of play.
+    pub fn sample(&self, choices: usize, mut visit: impl FnMut(&[i128], &str)) {
+        let (rules, columns) = (self.choices.rules(), self.choices.columns());
+        Player::of_policy(&*self.choices).watch(0, choices, &Budget::ample(), |state, action| {
+            let values: Vec<_> = columns.iter().map(|&column| column_value(column, state)).collect();
+            by_side(rules, &[(action, 1.0)])[0].iter().for_each(|own| visit(&values, &rules.actions[own.0].name));
+        });
     }
 }
 

@@ -10,7 +10,7 @@ use crate::base::error::Error;
 use crate::base::number::Number;
 use crate::model::code::{Formula, TURNS};
 use crate::model::quantity::Quantity;
-use crate::model::{Ending, RequirementKind, Rules};
+use crate::model::{Ending, Owner, RequirementKind, Rules};
 use crate::plan::Plan;
 use crate::plan::replay::{End, Played, Reading, Refusal, Table, reading};
 
@@ -22,7 +22,7 @@ const MOST_VALUES: usize = 12;
 pub struct Replay {
     /// How it ends.
     pub ending: Finish,
-    /// The goal's value, if the fight is won. For `maximize chance` a lost fight has the value 0.
+    /// The goal's value, if the ending counts. For `maximize chance` a lost fight has the value 0.
     pub value: Option<Number>,
     /// How many turns have begun.
     pub turns: Number,
@@ -46,6 +46,8 @@ pub enum Finish {
     Won,
     /// The fight has ended without a win.
     Lost,
+    /// A `draw` line holds.
+    Drawn,
     /// The plan is over, and the fight is not.
     Unfinished,
     /// An action of the plan cannot be played.
@@ -60,6 +62,7 @@ impl Finish {
         match self {
             Finish::Won => "won",
             Finish::Lost => "lost",
+            Finish::Drawn => "drawn",
             Finish::Unfinished => "unfinished",
             Finish::Illegal => "illegal",
             Finish::Stopped => "stopped",
@@ -80,12 +83,15 @@ pub(crate) fn of(rules: &Rules, plan: &Plan, played: Played) -> Result<Replay, E
     let turn = turns.grouped();
     let (ending, reason, lead) = match (&end, &value) {
         (End::Faulty(fault), _) => return Err(failure::fault_after(rules, fault, plan, actions)),
-        (_, Some(value)) => {
+        (End::Ended(ending), Some(value)) if rules.is_won(*ending) => {
             (Finish::Won, None, wording::capitalized(&wording::achievement(rules, value, Some(&turns))))
         }
         (End::Ended(ending), _) => {
-            value = rules.goal.is_chance.then(|| 0.into());
-            (Finish::Lost, Some(wording::defeat(rules, *ending).into()), format!("Loses in turn {turn}"))
+            let counted = value.as_ref().filter(|_| !rules.goal.is_chance && !rules.goal_is_turns());
+            let with = counted.map_or(String::new(), |it| format!(" with {} = {}", wording::goal_text(rules), it.grouped()));
+            value = value.or(rules.goal.is_chance.then(|| 0.into()));
+            let (finish, verb) = if *ending == Ending::Drawn { (Finish::Drawn, "Draws") } else { (Finish::Lost, "Loses") };
+            (finish, Some(wording::defeat(rules, *ending).into()), format!("{verb} in turn {turn}{with}"))
         }
         (End::Unfinished, _) => {
             let reason = format!("the plan ends after {}", count(&Number(actions.into()), "action"));
@@ -100,7 +106,7 @@ pub(crate) fn of(rules: &Rules, plan: &Plan, played: Played) -> Result<Replay, E
     };
     Ok(Replay {
         ending,
-        value,
+        value: value.filter(|_| !rules.questions.has_no_goal),
         turns,
         state: reading::state(rules, &memory),
         sentence: reason.as_ref().map_or_else(|| format!("{lead}."), |reason| format!("{lead}: {reason}.")),
@@ -123,7 +129,8 @@ fn refusal(rules: &Rules, memory: &[Quantity], action: usize, refusal: &Refusal)
                 format!("in turn {}", turn.grouped())
             };
             let how = match ending {
-                Ending::Won => "was won",
+                Ending::Won | Ending::AlsoWon => "was won",
+                Ending::Drawn => "was drawn",
                 Ending::Lost if !rules.wins.is_empty() => "was lost",
                 Ending::Lost => "ended",
                 Ending::OutOfTurns => "ran out of turns",
@@ -145,6 +152,8 @@ fn refusal(rules: &Rules, memory: &[Quantity], action: usize, refusal: &Refusal)
                 let ready = Number(turn.0.clone() + reading::number(&memory[slot]).0 - Number::from(most).0);
                 format!("it has no charge left, and one is back in turn {}", ready.grouped())
             }
+            RequirementKind::Phase if rules.actions[action].owner == Owner::Enemy => "it is not the enemy's move".into(),
+            RequirementKind::Phase => "the enemy has yet to move, and a plan names its actions too".into(),
             RequirementKind::When => {
                 let condition = one_line(requirement.holds.span.text(&rules.sources));
                 format!("it needs `{condition}`{}", values_read(rules, memory, &requirement.holds))

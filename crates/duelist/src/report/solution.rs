@@ -1,17 +1,22 @@
 //! Turns a solution into an answer.
 
+use std::sync::Arc;
+
 use dashu_ratio::RBig;
 
 use super::answer::{Answer, Comparison, RulesOfThumb, Status};
 use super::figures::{self, Towards};
+use super::mixes::Mixes;
 use super::policy::Policy;
-use super::{argument, cause, certain, chance, log, objection, wording};
+use super::{argument, cause, certain, chance, hint, log, objection, ranks, wording};
 use crate::base::error::Diagnostic;
 use crate::base::number::Number;
 use crate::engines::outcome::{Outcome, Partial};
 use crate::engines::reasons::Cause;
 use crate::engines::solver::{Engine, Settings};
-use crate::model::Rules;
+use crate::engines::simulation::list::List;
+use crate::model::{Owner, Rules};
+use crate::portfolio::estimate::Guess;
 use crate::portfolio::solution::{Resignation, Solution};
 
 pub(crate) fn answer(rules: &Rules, settings: &Settings, solution: Solution) -> Answer {
@@ -52,18 +57,42 @@ pub(crate) fn answer(rules: &Rules, settings: &Settings, solution: Solution) -> 
         let clause = chance::best_chance(rules, best.as_ref().filter(|best| best.status == Status::Solved));
         answer.reason = answer.reason.map(|reason| format!("{reason}; {clause}"));
     }
+    answer.outlook = extras.outlook;
+    answer.exact_values = solution.values.into_iter().map(Number).collect();
+    let written = |it: &Number| if answer.is_decimal { Number(figures::between_bounds_of(&it.0)) } else { it.clone() };
+    answer.values = answer.exact_values.iter().map(written).collect();
+    let best = answer.value.as_ref().map_or(0.0, Number::to_f64);
+    let thumb = |list: &List, given_up: Option<f64>, sentence| {
+        let (lines, is_enemy) = (list.texts(rules).iter().map(|it| wording::one_line(it)).collect(), list.owner == Owner::Enemy);
+        RulesOfThumb { lines, is_exact: given_up.is_none(), given_up: given_up.unwrap_or(0.0), is_enemy, sentence }
+    };
+    [answer.rules_of_thumb, answer.enemy_rules_of_thumb] = extras
+        .rules_of_thumb
+        .map(|it| it.map(|(list, given_up)| thumb(&list, given_up, chance::cost_of_thumb(rules, given_up, best))));
+    if let Some(Guess { list, estimate, policy }) = extras.guess {
+        let bound = rules.goal.objective.worst_first([&answer.lower, &answer.upper])[1].as_ref();
+        let gap = bound.zip(estimate).map_or(0.0, |(bound, estimate)| (bound.to_f64() - estimate.value).abs());
+        answer.rules_of_thumb = list.map(|list| thumb(&list, Some(gap), "the best that were found".into()));
+        (answer.estimate, answer.policy) = (estimate, Some(Policy::new(Arc::new(policy))));
+    }
+    answer.mixes = extras.mixes.map(|sides| Mixes::new(rules, sides));
+    if let (Some(widest), Outcome::Stopped(stop, _)) = (&extras.widest, outcome) {
+        answer.hint = Some(hint::sentences(rules, widest, *stop));
+    }
     answer.sentence = match settings.luck {
         _ if is_certain => certain::headline(rules, &answer, turns.as_ref()),
         Some(luck) => chance::with_luck(rules, luck, &answer),
         None => chance::headline(rules, &answer),
     };
-    answer.outlook = extras.outlook;
-    answer.rules_of_thumb = extras.rules_of_thumb.map(|(lines, given_up)| RulesOfThumb {
-        lines,
-        is_exact: given_up.is_none(),
-        given_up: given_up.unwrap_or(0.0),
-        sentence: chance::cost_of_thumb(rules, given_up, answer.value.as_ref().map_or(0.0, Number::to_f64)),
-    });
+    answer.sentence += &ranks::sentence(rules, &answer, !is_certain);
+    if rules.questions.has_no_goal && answer.status == Status::Solved {
+        answer.sentence = answer.outlook.as_ref().filter(|_| !is_certain).map_or(answer.sentence, chance::description);
+        (answer.value, answer.lower, answer.upper, answer.reason) = (None, None, None, None);
+    }
+    if !rules.is_game && rules.actions.iter().any(|it| it.is_automatic) && !rules.actions[0].is_automatic {
+        let is_automatic = |name: &str| rules.actions.iter().any(|it| it.is_automatic && it.name == name);
+        answer.plan = answer.plan.map(|plan| plan.without(is_automatic));
+    }
     if let Some(best) = extras.best_play {
         let (free, turns) =
             (Rules { strategy: None, ..rules.clone() }, best.replayed.as_ref().map(|it| it.turns.clone()));
@@ -92,7 +121,7 @@ fn values(rules: &Rules, settings: &Settings, solution: &Solution) -> Answer {
         Outcome::Unbounded(why) => new(Status::Unbounded, Some(cause::clause(rules, why))),
         Outcome::Expected { lower, upper, policy } => {
             let solved =
-                Answer { policy: policy.clone().map(|it| Policy::new(rules, it)), ..new(Status::Solved, None) };
+                Answer { policy: policy.clone().map(Policy::new), ..new(Status::Solved, None) };
             if lower == upper && (settings.is_exact || lower.denominator().is_one()) {
                 return Answer { value: Some(Number(lower.clone())), ..solved };
             }
@@ -105,6 +134,7 @@ fn values(rules: &Rules, settings: &Settings, solution: &Solution) -> Answer {
             let reason = match &solution.resignation {
                 None => wording::stop(*stop).into(),
                 Some(Resignation::LittleTimeLeft) => "too little of the time limit was left to go on".into(),
+                Some(Resignation::EndlessGame) => "the value of a loop in which both sides choose does not settle".into(),
                 Some(Resignation::TooFar { leap, .. }) => {
                     let verdict = if leap.is_ok() { "cannot finish" } else { "does not apply" };
                     format!("the fight is far too long to search, and the leap engine {verdict}")

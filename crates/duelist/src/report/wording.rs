@@ -32,6 +32,12 @@ pub(crate) fn capitalized(clause: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// `a`, `a and b`, `a, b and c`.
+pub(crate) fn listed(mut parts: Vec<String>) -> String {
+    let last = parts.pop().unwrap_or_default();
+    if parts.is_empty() { last } else { format!("{} and {last}", parts.join(", ")) }
+}
+
 /// Source text without its comments and line breaks.
 pub(crate) fn one_line(text: &str) -> String {
     let code = text.lines().map(|line| line.split_once('#').map_or(line, |(code, _)| code));
@@ -56,6 +62,7 @@ pub(crate) fn achievement(rules: &Rules, value: &Number, turns: Option<&Number>)
 /// That the value cannot be bettered: "no plan is faster".
 pub(crate) fn optimality(rules: &Rules) -> String {
     match (rules.goal_is_turns(), rules.goal.objective) {
+        _ if rules.is_game => "no play does better against the enemy's best".into(),
         _ if rules.goal.is_chance => "the chance to win is 1".into(),
         (true, Minimize) => "no plan is faster".into(),
         (true, Maximize) => format!("no {} lasts longer", rival(rules)),
@@ -92,7 +99,8 @@ pub(crate) fn gap(rules: &Rules, best: &Number, other: &Number) -> String {
 /// Why a fight that ended so is not won, as a clause.
 pub(crate) fn defeat(rules: &Rules, ending: Ending) -> &'static str {
     match ending {
-        Ending::Won | Ending::Lost => "a `lose` line holds",
+        Ending::Won | Ending::AlsoWon | Ending::Lost => "a `lose` line holds",
+        Ending::Drawn => "a `draw` line holds",
         Ending::OutOfTurns => "the turns have run out",
         Ending::Stuck if rules.strategy.is_some() => "no line of the strategy applies",
         Ending::Stuck => "no action is usable",
@@ -114,5 +122,5 @@ fn rival(rules: &Rules) -> &'static str {
 }
 
 pub(crate) fn goal_text(rules: &Rules) -> String {
-    one_line(rules.goal.numerator.span.text(&rules.sources))
+    if rules.goal.is_chance { "chance".into() } else { one_line(rules.goal.numerator.span.text(&rules.sources)) }
 }

@@ -3,7 +3,7 @@
 use dashu_ratio::RBig;
 
 use super::spread::Spread;
-use super::worth::{Rank, Standing};
+use super::worth::{FIGURES, Rank, Standing, Worth};
 use crate::base::error::Error;
 use crate::base::source::{FileId, SourceMap, Span};
 use crate::language::parse_expression;
@@ -11,6 +11,7 @@ use crate::language::syntax::{BuiltIn, Expr, ExprKind, Name, Operator, Selector,
 use crate::model::Goal;
 use crate::model::Objective;
 use crate::model::setup::{Parameter, Value};
+use crate::report::answer::Status;
 
 /// An unbounded value counts as past 2 to this power, which no sensible condition reaches.
 const UNBOUNDED_BITS: usize = 4096;
@@ -18,6 +19,7 @@ const UNBOUNDED_BITS: usize = 4096;
 pub(super) struct Condition {
     sources: SourceMap,
     expr: Expr,
+    pub(super) uses_figures: bool,
 }
 
 /// What is known of an expression.
@@ -61,17 +63,37 @@ impl Known {
         })
     }
 
+    /// A figure of the outlook, which is good to about nine digits.
+    fn figure(value: f64) -> Known {
+        let rounded = format!("{value:.9e}").parse::<crate::base::number::Number>();
+        rounded.map_or(Known::Nothing, |it| Known::Number(Spread::point(it.0)))
+    }
+
+    /// Adds what an answer tells of the figures with these names. A parameter hides a figure.
+    pub(super) fn add_figures(names: &mut Names, figures: &[String], worth: &Worth) {
+        let known = |name: &String| match worth.figures.iter().rfind(|it| it.0 == *name) {
+            _ if worth.is_sampled || worth.status == Status::Stopped => Known::Number(Spread::default()),
+            Some(&(_, Some(value))) => Known::figure(value),
+            None if name == FIGURES[0] && worth.value.as_ref().is_some_and(|it| it.0.is_zero()) => Known::figure(0.0),
+            _ => Known::Missing,
+        };
+        names.extend(figures.iter().map(|name| (name.clone(), known(name))));
+    }
+
     pub(super) fn names(parameters: &[Parameter]) -> Names {
         parameters.iter().map(|parameter| (parameter.name.clone(), Known::of(&parameter.value, true))).collect()
     }
 }
 
 impl Condition {
-    /// Checks its names and types against these parameters.
-    pub(super) fn parse(text: &str, parameters: &[Parameter]) -> Result<Condition, Error> {
+    /// Checks its names and types against these parameters and figures.
+    pub(super) fn parse(text: &str, parameters: &[Parameter], figures: &[String]) -> Result<Condition, Error> {
         let sources = SourceMap::new("<condition>", text);
-        let condition = Condition { expr: parse_expression(&sources, FileId::MAIN)?, sources };
-        let names: Names = parameters.iter().map(|it| (it.name.clone(), Known::of(&it.value, false))).collect();
+        let mut words = text.split(|letter: char| !unicode_ident::is_xid_continue(letter));
+        let uses_figures = words.any(|word| figures.iter().any(|it| it == word) && parameters.iter().all(|it| it.name != word));
+        let condition = Condition { expr: parse_expression(&sources, FileId::MAIN)?, sources, uses_figures };
+        let mut names: Names = parameters.iter().map(|it| (it.name.clone(), Known::of(&it.value, false))).collect();
+        Known::add_figures(&mut names, figures, &Worth::UNKNOWN);
         let scope =
             Scope { sources: &condition.sources, names: &names, value: Known::Number(Spread::default()), wins: None };
         scope.truth(&condition.expr)?;
@@ -192,7 +214,7 @@ impl Scope<'_> {
                 let known = ["value", "wins"].into_iter().chain(self.names.iter().map(|(name, _)| name.as_str()));
                 let help = match crate::base::error::nearest(text, known) {
                     Some(nearest) => format!("did you mean `{nearest}`?"),
-                    None => "a condition may use `value`, `wins` and the fight's parameters".into(),
+                    None => "a condition may use `value`, `wins`, `win_chance`, `draw_chance`, `mean_turns`, reports and parameters".into(),
                 };
                 Err(Error::at(self.sources, name.span, format!("`{text}` means nothing here")).with_help(help))
             }

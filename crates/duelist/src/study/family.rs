@@ -39,7 +39,13 @@ pub(super) fn trend(
     let is_plain = setup.parameters.iter().chain(&setup.states).all(|(_, text)| {
         parse_expression(&SourceMap::new("value", text), FileId::MAIN).is_ok_and(|value| is_literal(&value))
     });
-    if !is_plain || setup.strategy.is_some() || options.luck.is_some() {
+    // The opening must be the last action, and the proofs know no enemy.
+    let mut actions = fight.parsed.file.declarations.iter().filter_map(|it| match it {
+        Declaration::Action(action) => Some(action),
+        _ => None,
+    });
+    let is_alone = actions.clone().next().is_some() && !actions.any(|action| action.is_enemy);
+    if !is_plain || !is_alone || fight.parsed.file.reads_picks || setup.is_at_choice || setup.strategy.is_some() || options.luck.is_some() {
         return None;
     }
     let file = rewritten(&fight.parsed.file, setup, name, steps)?;
@@ -140,16 +146,18 @@ fn rewritten(file: &File, setup: &Setup, varied: &str, steps: &Steps) -> Option<
     let name = Name { text: "the opening".into(), span: Span::default() };
     let action = Action {
         name,
+        is_enemy: false,
         is_free: false,
         indices: Vec::new(),
         when: None,
         charges: None,
         recharge: None,
         cooldown: None,
+        priority: None,
         body: opening,
     };
     declarations.push(Declaration::Action(Box::new(action)));
-    Some(File { declarations })
+    Some(File { declarations, ..*file })
 }
 
 /// Where a default spells out the part with this name, such as `party[2].hp`.

@@ -10,7 +10,7 @@ use super::family;
 use super::range::Range;
 use super::spread::Spread;
 use super::sweep::{Grid, Sweep};
-use super::worth::{Standing, Worth};
+use super::worth::{FIGURES, Standing, Worth};
 use crate::analysis::trend::Trend;
 use crate::api::fight::Fight;
 use crate::api::options::Options;
@@ -18,6 +18,7 @@ use crate::base::budget::{Budget, Progress};
 use crate::base::error::{Diagnostic, Error};
 use crate::base::number::Number;
 use crate::engines::precision::Precision;
+use crate::engines::solver::Need;
 use crate::model::Goal;
 use crate::model::setup::Setup;
 use crate::report::answer::{Answer, Status};
@@ -50,6 +51,8 @@ impl Question {
     ///
     /// The condition may use `value`, `wins` and the parameters. `wins` says that some play wins, or with
     /// `maximize chance` that the chance is above 0. Where there is no value, every comparison with it is false.
+    /// `win_chance`, `draw_chance`, `mean_turns` and the name of a report, which stands for its mean, tell how the best
+    /// play goes, to nine digits.
     pub fn new(end: End, name: &str, range: Range, condition: &str) -> Question {
         Question { end, name: name.to_owned(), range, condition: condition.to_owned() }
     }
@@ -103,6 +106,7 @@ struct Finder<'a> {
     range: Range,
     sweep: Sweep,
     condition: Condition,
+    figures: Vec<String>,
     goal: Goal,
     budget: Budget,
     solved: u64,
@@ -130,9 +134,13 @@ impl Fight {
         sweep.deadline = budget.deadline;
         let ends = || self.bind(&sweep.setup_at(range.count() - 1));
         let bound = self.bind(&sweep.setup_at(0)).or_else(|error| ends().map_err(|_| error))?;
-        let condition = Condition::parse(&question.condition, &bound.parameters)?;
-        let trend = family::trend(self, setup, (&question.name, &range), options, &budget.share_of_limit(0.5));
-        let mut finder = Finder { question, range, sweep, condition, goal: bound.rules.goal, budget, solved: 0 };
+        let figures: Vec<_> = FIGURES.map(String::from).into_iter().chain(self.reports(setup)).collect();
+        let condition = Condition::parse(&question.condition, &bound.parameters, &figures)?;
+        sweep.options.needs = if condition.uses_figures { Need::Outlook } else { Need::FirstValue };
+        sweep.options.wants_estimate = false;
+        // A direction says nothing of how play goes.
+        let trend = (!condition.uses_figures).then(|| family::trend(self, setup, (&question.name, &range), options, &budget.share_of_limit(0.5))).flatten();
+        let mut finder = Finder { question, range, sweep, condition, figures, goal: bound.rules.goal, budget, solved: 0 };
         let search = match trend {
             Some(trend) => {
                 let (mut names, unknown) = (Known::names(&bound.parameters), Standing::unknown(&finder.goal));
@@ -233,7 +241,8 @@ impl Finder<'_> {
     /// Goes on only if the condition fails here. Where a decimal is too near to tell, a finer one or the fraction decides.
     fn judge(&mut self, index: u64, worth: Result<Worth, Error>, known: Standing) -> Result<(), SearchEnd> {
         let decide = |finder: &Self, worth: &Worth| {
-            let names = Known::names(&finder.sweep.fight.parameters(&finder.sweep.setup_at(index))?);
+            let mut names = Known::names(&finder.sweep.fight.parameters(&finder.sweep.setup_at(index))?);
+            Known::add_figures(&mut names, &finder.figures, worth);
             finder.condition.verdict(&names, &Standing::of(worth, &finder.goal).meet(known.clone()), &finder.goal)
         };
         let verdict = worth.and_then(|worth| match decide(self, &worth)? {

@@ -6,7 +6,9 @@ mod condition;
 mod family;
 mod find;
 mod ordered;
+mod payoffs;
 mod range;
+mod simulate;
 mod spread;
 mod sweep;
 #[cfg(test)]
@@ -15,6 +17,8 @@ mod worth;
 
 pub use advise::{Advice, Move};
 pub use find::{End, Found, Question, Side};
+pub use payoffs::Payoffs;
 pub use range::Range;
+pub use simulate::Simulation;
 pub use sweep::{Grid, Sweep, SweepRow};
 pub use worth::Worth;

@@ -13,6 +13,7 @@ use crate::base::budget::Budget;
 use crate::base::error::{Diagnostic, Error};
 use crate::base::number::Number;
 use crate::engines::classic::Contest;
+use crate::engines::solver::Need;
 use crate::model::setup::{Setup, root_of};
 use crate::report::answer::Status;
 
@@ -108,6 +109,7 @@ impl Fight {
             warnings: Vec::new(),
             classic: self.contest_numbers(setup, options),
         };
+        sweep.options.needs = if self.reports(setup).is_empty() { Need::FirstValue } else { Need::Outlook };
         sweep.check_names()?;
         if sweep.classic.is_none() {
             sweep.warnings = sweep.check_rules(None)?;

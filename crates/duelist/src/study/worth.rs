@@ -6,10 +6,11 @@ use dashu_ratio::RBig;
 
 use crate::base::number::Number;
 use crate::model::Goal;
+use crate::portfolio::estimate::Estimate;
 use crate::report::answer::{Answer, Status};
 
 /// The status and the numbers of an [`Answer`]. It prints as the value, or else as what is known of it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Worth {
     /// What was proved.
@@ -22,22 +23,42 @@ pub struct Worth {
     pub upper: Option<Number>,
     /// Whether the numbers are rounded decimals.
     pub is_decimal: bool,
+    /// When stopped, what the best play that was found reaches on fresh dice, if that was asked for.
+    pub estimate: Option<Estimate>,
+    /// With ranked goals, as in [`Answer::values`]. A sweep leaves them out, unless the fight has reports.
+    pub values: Vec<Number>,
+    /// If the outlook was found: the [`FIGURES`], and then the mean of each report.
+    pub(super) figures: Vec<(String, Option<f64>)>,
+    /// Whether those are from sampled fights.
+    pub(super) is_sampled: bool,
+    pub(super) exact_values: Vec<Number>,
 }
+
+/// No figure is NaN.
+impl Eq for Worth {}
+
+/// The figures that every outlook has.
+pub(super) const FIGURES: [&str; 3] = ["win_chance", "draw_chance", "mean_turns"];
 
 impl Worth {
     /// Of a fight that there was no time to begin.
     pub(super) const UNKNOWN: Worth =
-        Worth { status: Status::Stopped, value: None, lower: None, upper: None, is_decimal: false };
+        Worth { status: Status::Stopped, value: None, lower: None, upper: None, is_decimal: false, estimate: None, values: Vec::new(), figures: Vec::new(), is_sampled: false, exact_values: Vec::new() };
 
     /// One of its numbers as text, as in [`Answer::format`].
     pub fn format(&self, number: &Number) -> String {
         number.written(self.is_decimal)
     }
 
+    /// The name and the mean of each report that has one.
+    pub fn reports(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.figures.iter().skip(FIGURES.len()).filter_map(|(name, mean)| Some((name.as_str(), (*mean)?)))
+    }
+
     /// With no value, the fight cannot be won.
     pub(super) fn exactly(value: Option<Number>) -> Worth {
         let status = if value.is_some() { Status::Solved } else { Status::Unwinnable };
-        Worth { status, value, lower: None, upper: None, is_decimal: false }
+        Worth { status, value, ..Worth::UNKNOWN }
     }
 
     /// Whether nothing is known to tell them apart.
@@ -55,7 +76,16 @@ impl Worth {
 impl From<&Answer> for Worth {
     fn from(answer: &Answer) -> Worth {
         let [value, lower, upper] = [&answer.value, &answer.lower, &answer.upper].map(Clone::clone);
-        Worth { status: answer.status, value, lower, upper, is_decimal: answer.is_decimal }
+        let mut figures = Vec::new();
+        if let Some(outlook) = &answer.outlook {
+            let own = FIGURES.map(String::from).into_iter().zip([Some(outlook.win), Some(outlook.draw), outlook.mean_turns]);
+            let all = own.chain(outlook.reports.iter().map(|report| (report.name.clone(), report.mean)));
+            figures.extend(all.map(|(name, figure)| (name, figure.filter(|it| !it.is_nan()))));
+        }
+        let Answer { status, is_decimal, estimate, .. } = *answer;
+        let (values, exact_values) = (answer.values.clone(), answer.exact_values.clone());
+        let is_sampled = answer.outlook.as_ref().is_some_and(|it| it.samples.is_some());
+        Worth { status, value, lower, upper, is_decimal, estimate, values, figures, is_sampled, exact_values }
     }
 }
 
@@ -65,6 +95,7 @@ impl fmt::Display for Worth {
             [&self.value, &self.lower, &self.upper].map(|it| it.as_ref().map(|it| self.format(it)));
         match (self.status, value, lower, upper) {
             (Status::Solved, Some(value), ..) => out.pad(&value),
+            _ if self.estimate.is_some() => self.estimate.map_or(Ok(()), |it| out.pad(&it.to_string())),
             (_, _, Some(lower), Some(upper)) => out.pad(&format!("stopped: {lower} to {upper}")),
             (_, _, Some(lower), None) => out.pad(&format!("stopped: at least {lower}")),
             (_, _, None, Some(upper)) => out.pad(&format!("stopped: at most {upper}")),
@@ -110,6 +141,16 @@ impl Standing {
                 best: best.unwrap_or(unknown.best),
             },
         }
+    }
+
+    /// As the enemy sees it.
+    pub(super) fn opposed(self) -> Standing {
+        let opposite = |rank| match rank {
+            Rank::Unwinnable => Rank::Unbounded,
+            Rank::Score(score) => Rank::Score(-score),
+            Rank::Unbounded => Rank::Unwinnable,
+        };
+        Standing { worst: opposite(self.best), best: opposite(self.worst) }
     }
 
     /// What both say.

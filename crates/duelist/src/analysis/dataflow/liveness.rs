@@ -9,7 +9,7 @@ use crate::base::budget::{Budget, Stop};
 use crate::base::source::Span;
 use crate::model::Ending;
 use crate::model::code::{Expr, Formula, Slot};
-use crate::model::turn::{Next, Owner, Stage, TurnGraph};
+use crate::model::turn::{Next, Stage, TurnGraph};
 
 /// A long chain of assignments takes a round for each link, and keeping too much is sound.
 const MOST_ROUNDS: usize = 100;
@@ -63,7 +63,7 @@ impl Needs<'_> {
                 budget.check()?;
                 let at_end = match self.graph.next(stage) {
                     Next::Stage(next) => &at_start[next.index()],
-                    Next::Choice(Owner::Player) => &at_choice,
+                    Next::Choice => &at_choice,
                 };
                 let (kept, live) = self.stage(steps, at_end);
                 pruned.push(kept);

@@ -4,14 +4,15 @@ use dashu_int::{IBig, UBig};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use super::Policy;
 use super::turn::draw::Odds;
 use super::turn::pool::Pool;
 use crate::base::budget::Budget;
 use crate::base::integer::Int;
+use crate::engines::policy::{self, Policy};
 use crate::language::dice::Keep;
 use crate::model::code::{Draw, Fault, Mistake, Operator};
 use crate::model::game::{Arithmetic, Game, Plain};
+use crate::model::machine::WordDice;
 use crate::model::quantity::Quantity;
 use crate::model::{Ending, Rules};
 
@@ -122,11 +123,12 @@ pub(crate) fn play_out<'r>(
     mut observe: impl FnMut(&mut Game<'r, Dice>, usize),
 ) -> Result<(Game<'r, Dice>, Option<Ending>), Fault> {
     let mut game = Game::new(rules, Dice::new(seed));
-    let mut ending = game.start()?;
+    // A replay throws the same dice, and makes no mixes.
+    let (mut ending, mut mixes) = (game.start()?, WordDice::new(seed));
     while ending.is_none() && *actions_left > 0 && budget.check().is_ok() {
         let Some(usable) = game.choice()? else { return Ok((game, Some(Ending::Stuck))) };
-        // A policy may leave out states that are too unlikely to matter.
-        let action = policy.and_then(|policy| policy.action(&game.state())).unwrap_or(usable);
+        let mix = policy.map(|policy| policy.mix(&game.state())).unwrap_or_default();
+        let action = policy::select(&mix, || mixes.word()).unwrap_or(usable);
         observe(&mut game, action);
         *actions_left -= 1;
         ending = game.play(action)?;

@@ -50,7 +50,7 @@ fn solve_to_depth(
         Ok(turn) => turn,
         Err(stop) => return (Bounds::default().stopped(rules, stop), None),
     };
-    let grown = match table::grow(&turn, true, budget, argument, |table, budget, bounds| {
+    let grown = match table::grow(&turn, (true, None), budget, argument, |table, budget, bounds| {
         judge(rules, luck, table, budget, bounds)
     }) {
         Ok(grown) => grown,

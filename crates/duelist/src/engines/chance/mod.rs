@@ -6,6 +6,7 @@
 mod dense;
 pub(crate) mod dice;
 pub(crate) mod luck;
+mod matrix;
 mod mdp;
 mod solvers;
 mod table;
@@ -15,13 +16,16 @@ use std::sync::Arc;
 
 use dashu_ratio::RBig;
 
-pub(crate) use super::outcome::{Course, Policy};
+pub(crate) use super::course::Course;
+pub(crate) use super::policy::Policy;
 use super::precision::Precision;
 use super::reasons::Cause;
 use crate::base::budget::Stop;
 use crate::model::code::Fault;
 use crate::plan::Plan;
-pub(crate) use solvers::{DenseSweep, LuckGame, StateTable};
+pub(crate) use solvers::{DenseSweep, LuckGame, Minimax, StateTable, line_of_play};
+pub(crate) use dense::follow;
+pub(crate) use table::ranks;
 pub(crate) use table::explosions::MOST_EXPLOSIONS;
 
 /// The memory of the program itself, its stacks and the rules.

@@ -1,14 +1,20 @@
 //! The chance engine's methods as solvers. Each finds the best play, or with a strategy in the rules, plays that.
 
-use super::{Request, Verdict, dense, luck, table};
-use crate::base::budget::Budget;
+use dashu_ratio::RBig;
+
+use super::{Policy, Request, Verdict, dense, dice, luck, table};
+use crate::base::budget::{Budget, Stop};
 use crate::engines::outcome::{Attempt, Claim, Outcome, Partial, Play};
 use crate::engines::reasons::{Argument, Cause, Method, Objection};
-use crate::engines::solver::{Problem, Settings, Solver};
+use crate::engines::solver::{Need, Problem, Settings, Solver};
+use crate::plan::Plan;
 
 pub(crate) struct DenseSweep;
 pub(crate) struct StateTable;
 pub(crate) struct LuckGame;
+
+/// The table, for a game without chance. Its answer is the line of best play.
+pub(crate) struct Minimax;
 
 impl Solver for DenseSweep {
     fn name(&self) -> &'static str {
@@ -38,6 +44,9 @@ impl Solver for StateTable {
     fn work(&self, problem: &mut Problem, _: Partial, budget: &Budget, _: u64) -> Attempt {
         let mut argument = Vec::new();
         let verdict = table::solve(problem.rules, request(problem), budget, &mut argument);
+        if problem.settings.is_exact && problem.rules.has_hidden_picks() && matches!(verdict, Verdict::Stopped { stop: Stop::Work, .. }) {
+            return Err(Objection::Irrational);
+        }
         Ok(claim(problem, verdict, argument))
     }
 }
@@ -48,7 +57,7 @@ impl Solver for LuckGame {
     }
 
     fn objection(&self, problem: &Problem) -> Option<Objection> {
-        problem.settings.luck.is_none().then_some(Objection::NoLuck)
+        problem.settings.luck.is_none().then_some(Objection::NoLuck).or(problem.rules.is_game.then_some(Objection::Enemy))
     }
 
     fn work(&self, problem: &mut Problem, _: Partial, budget: &Budget, _: u64) -> Attempt {
@@ -62,9 +71,43 @@ impl Solver for LuckGame {
     }
 }
 
+impl Solver for Minimax {
+    fn name(&self) -> &'static str {
+        "minimax"
+    }
+
+    fn objection(&self, problem: &Problem) -> Option<Objection> {
+        (problem.rules.has_chance || problem.rules.has_hidden_picks()).then_some(Objection::Draws)
+    }
+
+    fn work(&self, problem: &mut Problem, _: Partial, budget: &Budget, _: u64) -> Attempt {
+        let (rules, mut argument) = (problem.rules, Vec::new());
+        let request = Request { is_exact: true, wants_policy: true, ..Request::default() };
+        let outcome = match table::solve(rules, request, budget, &mut argument) {
+            Verdict::Solved { lower, .. } if rules.goal.is_chance && lower.is_zero() => Outcome::Unwinnable(Cause::Outplayed),
+            Verdict::Unwinnable(_) => Outcome::Unwinnable(Cause::Outplayed),
+            Verdict::Solved { lower, policy: Some(policy), .. } => line_of_play(&*policy, lower, budget),
+            verdict => claim(problem, verdict, Vec::new()).outcome,
+        };
+        argument.push(Argument::Minimax);
+        Ok(Claim { method: Method::Search, outcome, argument })
+    }
+}
+
+/// In a fight without chance, what a policy plays. It must end, with this value.
+pub(crate) fn line_of_play(policy: &dyn Policy, value: RBig, budget: &Budget) -> Outcome {
+    let (rules, mut actions) = (policy.rules(), Vec::new());
+    let played = dice::play_out(rules, Some(policy), 0, (&mut { usize::MAX }, &Budget { deadline: None, ..budget.clone() }), |_, action| actions.push(action));
+    match played {
+        Ok((_, Some(_))) => Outcome::Solved(Play { plan: Plan::named(rules, &actions), value }),
+        Ok((_, None)) => Outcome::Stopped(Stop::Cancelled, Partial::default()),
+        Err(fault) => Outcome::Faulty(fault, Plan::named(rules, &actions)),
+    }
+}
+
 fn request(problem: &Problem) -> Request {
-    let Settings { is_exact, precision, is_brief, .. } = *problem.settings;
-    Request { is_exact, precision, wants_policy: !is_brief }
+    let Settings { is_exact, precision, .. } = *problem.settings;
+    Request { is_exact, precision, wants_policy: problem.settings.wants(Need::Policy) }
 }
 
 fn claim(problem: &Problem, verdict: Verdict, argument: Vec<Argument>) -> Claim {

@@ -45,8 +45,8 @@ impl Statistics {
 
     pub(super) fn end(&mut self, ending: Ending) {
         match ending {
-            Ending::Won => {}
-            Ending::Lost => self.has_lost = true,
+            Ending::Won | Ending::AlsoWon => {}
+            Ending::Lost | Ending::Drawn => self.has_lost = true,
             Ending::OutOfTurns => self.has_run_out = true,
             Ending::Stuck => self.has_stuck = true,
         }

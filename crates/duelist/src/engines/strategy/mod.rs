@@ -6,6 +6,10 @@
 //!
 //! A long play is fast-forwarded. Where that finds no pattern it is slower than plain play, so the two take turns.
 
+mod own;
+
+pub(crate) use own::OwnStrategies;
+
 use super::outcome::{Attempt, Claim, Outcome, Partial, Play};
 use super::reasons::{Argument, Cause, Method, Objection};
 use super::solver::{Engine, Problem, Solver};
@@ -37,6 +41,7 @@ impl Solver for PlayOut {
     fn objection(&self, problem: &Problem) -> Option<Objection> {
         match problem.rules {
             Rules { has_chance: true, .. } => Some(Objection::Draws),
+            Rules { is_game: true, .. } => Some(Objection::Enemy),
             Rules { strategy: None, .. } => Some(Objection::NoStrategy),
             _ => None,
         }

@@ -92,6 +92,11 @@ impl Parser<'_> {
     /// The indices and fields that follow a value, which began at `first`.
     pub(super) fn path(&mut self, first: Token<'_>) -> Parse<Vec<Selector>> {
         let mut path = Vec::new();
+        // A member of a family is named as in a plan: `chose(cast[1, 2])`.
+        if matches!(self.tokens[..self.position], [.., call, open, _] if call.is_word("chose") && open.text == "(") {
+            let indices = self.indices(Self::expression)?.into_iter();
+            path.extend(indices.map(|index| Selector { kind: SelectorKind::Index(index), span: self.since(first) }));
+        }
         loop {
             let kind = if self.is_at('[') {
                 SelectorKind::Index(self.bracketed(']', Self::index)?)

@@ -5,24 +5,26 @@
 //!             | "def" NAME arguments? "=" expression
 //!             | "rule" NAME arguments? block
 //!             | ("start" | "before" | "after") block
-//!             | "free"? "action" WORD ("[" iteration, ... "]")? option* block
-//!             | ("win" | "lose") expression
-//!             | ("minimize" | "maximize") expression ("within" expression ("turns" | "turn"))?
-//!             | "strategy" WORD "{" (WORD ("[" expression, ... "]")? ("when" expression)?)* "}"
+//!             | "enemy"? "free"? "action" WORD ("[" iteration, ... "]")? option* block
+//!             | ("win" | "lose" | "draw") expression
+//!             | "report" WORD "=" expression
+//!             | "simultaneous"
+//!             | goal
+//!             | "enemy"? "strategy" WORD "{" (WORD ("[" expression, ... "]")? ("when" expression)?)* "}"
 //! arguments   = "(" NAME, ... ")"
-//! option      = ("when" | "charges" | "recharge" | "cooldown") expression
+//! option      = ("when" | "charges" | "recharge" | "cooldown" | "priority") expression
 //! ```
 
 use super::token::Kind;
 use super::{Failed, Parse, Parser, name_of};
 use crate::base::error::{nearest, shortened};
-use crate::language::syntax::{Action, Aim, Declaration, Expr, ExprKind, File, Goal, Name, Strategy, StrategyLine};
+use crate::language::syntax::{Action, Declaration, Expr, File, Name, Strategy, StrategyLine};
 
-pub(super) const DECLARATIONS: [&str; 17] = [
+pub(super) const DECLARATIONS: [&str; 21] = [
     "param", "var", "def", "rule", "before", "after", "action", "free", "win", "lose", "minimize", "maximize",
-    "strategy", "enum", "timer", "start", "import",
+    "strategy", "enum", "timer", "start", "import", "draw", "report", "enemy", "simultaneous",
 ];
-pub(super) const OPTIONS: [&str; 4] = ["when", "charges", "cooldown", "recharge"];
+pub(super) const OPTIONS: [&str; 5] = ["when", "charges", "cooldown", "recharge", "priority"];
 
 impl Parser<'_> {
     pub(in crate::language) fn file(&mut self) -> File {
@@ -30,7 +32,7 @@ impl Parser<'_> {
         loop {
             while self.eat(';') {}
             if self.peek().kind == Kind::End {
-                return File { declarations };
+                return File { declarations, reads_picks: false };
             }
             declarations.extend(self.line(Self::declaration));
         }
@@ -38,7 +40,7 @@ impl Parser<'_> {
 
     fn declaration(&mut self) -> Parse<Declaration> {
         let keyword = self.peek();
-        let is_assigned = matches!(self.ahead(1).kind, Kind::Assign(_)) && ["start", "timer"].contains(&keyword.text);
+        let is_assigned = matches!(self.ahead(1).kind, Kind::Assign(_)) && ["start", "timer", "draw", "report", "enemy"].contains(&keyword.text);
         if keyword.kind != Kind::Word || !DECLARATIONS.contains(&keyword.text) || is_assigned {
             return Err(self.not_a_declaration());
         }
@@ -66,17 +68,18 @@ impl Parser<'_> {
             "rule" => Declaration::Rule { name: self.new_name()?, arguments: self.arguments()?, body: self.block()? },
             "before" => Declaration::Before(self.block()?, keyword.span),
             "after" => Declaration::After(self.block()?, keyword.span),
-            "action" => self.action(false)?,
-            "free" => {
-                self.expect_word("action")?;
-                self.action(true)?
-            }
             "win" => Declaration::Win(self.ending()?),
             "lose" => Declaration::Lose(self.ending()?),
-            _ => Declaration::Strategy(Strategy {
-                name: self.word("the strategy's name")?,
-                lines: self.braced(Self::strategy_line)?,
-            }),
+            "draw" => Declaration::Draw(self.ending()?),
+            "report" => Declaration::Report { name: self.word("the report's name")?, value: self.initial_value()? },
+            "simultaneous" => Declaration::Simultaneous(keyword.span),
+            "enemy" => {
+                if self.is_at_line_end() || !["action", "free", "strategy"].iter().any(|word| self.eat_word(word)) {
+                    return Err(self.expected("`action`, `free action` or `strategy`"));
+                }
+                self.of_side(true)?
+            }
+            _ => self.of_side(false)?,
         })
     }
 
@@ -164,20 +167,32 @@ impl Parser<'_> {
         self.expression_on_line("a condition")
     }
 
-    fn action(&mut self, is_free: bool) -> Parse<Declaration> {
+    /// What follows the word `action`, `free` or `strategy`, which was the last.
+    fn of_side(&mut self, is_enemy: bool) -> Parse<Declaration> {
+        match self.previous().text {
+            "action" => self.action(is_enemy, false),
+            "free" => self.expect_word("action").and_then(|()| self.action(is_enemy, true)),
+            _ => {
+                let name = self.word("the strategy's name")?;
+                Ok(Declaration::Strategy(Strategy { name, is_enemy, lines: self.braced(Self::strategy_line)? }))
+            }
+        }
+    }
+
+    fn action(&mut self, is_enemy: bool, is_free: bool) -> Parse<Declaration> {
         let name = self.word("the action's name")?;
         if self.is_at('(') {
             let help = "write a family as `action cast[i in 1..3]`, and a plain action without brackets";
             return Err(self.fail(self.peek().span, "an action takes no arguments", help));
         }
         let indices = self.indices(Self::iteration)?;
-        let mut options = [None, None, None, None];
+        let mut options = [None, None, None, None, None];
         while self.peek().kind == Kind::Word && !(self.peek().starts_line && self.is_at_declaration()) {
             let word = self.peek();
             let Some(position) = OPTIONS.iter().position(|option| *option == word.text) else {
                 let meant = if word.text == "if" { Some("when") } else { nearest(word.text, OPTIONS) };
                 let Some(meant) = meant else {
-                    return Err(self.expected("`when`, `charges`, `recharge`, `cooldown` or `{`"));
+                    return Err(self.expected("`when`, `charges`, `recharge`, `cooldown`, `priority` or `{`"));
                 };
                 let message = format!("an action has no option `{}`", shortened(word.text));
                 return Err(self.fail(word.span, message, format!("did you mean `{meant}`?")));
@@ -189,16 +204,16 @@ impl Parser<'_> {
                 self.fail(word.span, format!("this action has `{}` twice", word.text), help);
             }
         }
-        let [when, charges, cooldown, recharge] = options;
+        let [when, charges, cooldown, recharge, priority] = options;
         if let (Some(recharge), None) = (&recharge, &charges) {
             let help = "say how many there are, as in `charges 2 recharge 24`, or write `cooldown`";
             self.fail(recharge.span, "`recharge` brings back charges, but this action has none", help);
         }
         let body = self.block()?;
-        Ok(Declaration::Action(Box::new(Action { name, is_free, indices, when, charges, recharge, cooldown, body })))
+        Ok(Declaration::Action(Box::new(Action { name, is_enemy, is_free, indices, when, charges, recharge, cooldown, priority, body })))
     }
 
-    fn indices<T>(&mut self, index: fn(&mut Self) -> Parse<T>) -> Parse<Vec<T>> {
+    pub(super) fn indices<T>(&mut self, index: fn(&mut Self) -> Parse<T>) -> Parse<Vec<T>> {
         if !self.is_at('[') {
             return Ok(Vec::new());
         }
@@ -212,29 +227,6 @@ impl Parser<'_> {
             ));
         }
         Ok(indices)
-    }
-
-    pub(in crate::language) fn goal(&mut self) -> Parse<Goal> {
-        let keyword = self.peek();
-        if !self.eat_word("minimize") && !self.eat_word("maximize") {
-            let help = match nearest(keyword.text, ["minimize", "maximize"]) {
-                Some(meant) => format!("did you mean `{meant}`?"),
-                None => "write a goal such as `minimize turns`".to_owned(),
-            };
-            return Err(self.fail(keyword.span, "a goal starts with `minimize` or `maximize`", help));
-        }
-        let value = self.expression_on_line("a value, such as `turns`")?;
-        let aim = match &value.kind {
-            _ if keyword.text == "minimize" => Aim::Minimize(value),
-            ExprKind::Name(name) if name.text == "chance" => Aim::Chance(name.span),
-            _ => Aim::Maximize(value),
-        };
-        let mut within = None;
-        if !self.is_at_line_end() && self.eat_word("within") {
-            within = Some(self.expression_on_line("a number of turns")?);
-            self.expect_word(if self.peek().is_word("turn") { "turn" } else { "turns" })?;
-        }
-        Ok(Goal { aim, within, span: self.since(keyword) })
     }
 
     fn strategy_line(&mut self) -> Parse<StrategyLine> {

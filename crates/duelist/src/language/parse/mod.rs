@@ -5,6 +5,7 @@
 mod data;
 mod declaration;
 mod expression;
+mod goal;
 mod lexer;
 mod literal;
 mod recovery;

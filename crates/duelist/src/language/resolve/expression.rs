@@ -21,6 +21,9 @@ impl<'t> Checker<'_, '_, 't> {
                 self.path(path);
             }
             ExprKind::Name(name) => self.mention(name, None),
+            ExprKind::Call(name, arguments) if name.text == "chose" && self.values.find("chose").is_none() => {
+                self.chose(name, arguments)
+            }
             ExprKind::Call(name, arguments) => {
                 self.mention(name, Some(arguments));
                 arguments.iter().for_each(|argument| self.expression(argument));

@@ -2,8 +2,10 @@
 
 mod expression;
 mod names;
+mod sides;
 
 use names::{Meaning, Names};
+use rustc_hash::FxHashMap;
 
 use super::parse::Damage;
 use super::report::Report;
@@ -20,12 +22,16 @@ pub(super) fn check<'a>(file: &mut File, damage: &Damage, report: &mut Report<'a
         damage,
         values: Names::default(),
         actions: Names::default(),
-        strategies: Names::default(),
+        strategies: Default::default(),
+        reports: Names::default(),
+        declared_actions: FxHashMap::default(),
+        reads_picks: false,
         place_without_chance: None,
         has_drawn: false,
         loops: 0,
     };
     checker.file(file);
+    file.reads_picks = checker.reads_picks;
 }
 
 fn let_users_hide_chance(file: &mut File) {
@@ -33,10 +39,9 @@ fn let_users_hide_chance(file: &mut File) {
     for declaration in &mut file.declarations {
         is_hidden |= declaration.names().any(|name| name.text == "chance");
         if let Declaration::Goal(goal) = declaration
-            && let Aim::Chance(span) = goal.aim
             && is_hidden
         {
-            goal.aim = Aim::Maximize(Expr { kind: ExprKind::Name(Name { text: "chance".to_owned(), span }), span });
+            goal.read_chance_as_a_name();
         }
     }
 }
@@ -46,7 +51,12 @@ struct Checker<'a, 'r, 't> {
     damage: &'r Damage,
     values: Names<'t>,
     actions: Names<'t>,
-    strategies: Names<'t>,
+    /// The player's, and the enemy's.
+    strategies: [Names<'t>; 2],
+    reports: Names<'t>,
+    /// Earlier or later.
+    declared_actions: FxHashMap<&'t str, &'t Action>,
+    reads_picks: bool,
     /// What is being checked, if it may not draw.
     place_without_chance: Option<&'static str>,
     has_drawn: bool,
@@ -59,6 +69,7 @@ impl<'t> Checker<'_, '_, 't> {
             self.values.anywhere.extend(declaration.names().map(|name| (name.text.as_str(), name.span)));
             if let Declaration::Action(action) = declaration {
                 self.actions.anywhere.insert(&action.name.text, action.name.span);
+                self.declared_actions.insert(&action.name.text, action);
             }
         }
         let [mut start, mut before, mut after, mut goal] = [None; 4];
@@ -74,7 +85,11 @@ impl<'t> Checker<'_, '_, 't> {
             }
             self.declaration(declaration);
         }
-        if goal.is_none() && !self.damage.is_any {
+        self.sides(file);
+        // A fight that plays itself may be asked for reports alone.
+        let plays_itself = self.declared_actions.values().all(|action| action.is_enemy)
+            && (start.or(before).or(after).is_some() || !self.declared_actions.is_empty() || self.reports.count() > 0);
+        if goal.is_none() && !plays_itself && !self.damage.is_any {
             let end = self.report.text().trim_end().len();
             let finding = self.report.error(self.report.span(end, end), "the fight has no goal");
             finding.help("add a line such as `minimize turns` or `maximize chance`");
@@ -99,7 +114,11 @@ impl<'t> Checker<'_, '_, 't> {
                 self.declare(name, Meaning::Enum);
                 members.iter().for_each(|member| self.declare(member, Meaning::Member));
             }
-            Declaration::Import { .. } => {}
+            Declaration::Import { .. } | Declaration::Simultaneous(_) => {}
+            Declaration::Report { name, value } => {
+                self.certain("a report", [value]);
+                self.reports.declare(name, Meaning::Report, self.report);
+            }
             Declaration::Var { name, start, .. } => {
                 self.certain("a variable's start", [start]);
                 self.declare(name, Meaning::Variable);
@@ -117,10 +136,12 @@ impl<'t> Checker<'_, '_, 't> {
                 self.block(body)
             }
             Declaration::Action(action) => self.action(action),
-            Declaration::Win(condition) | Declaration::Lose(condition) => self.certain("an ending", [condition]),
+            Declaration::Win(condition) | Declaration::Lose(condition) | Declaration::Draw(condition) => self.certain("an ending", [condition]),
             Declaration::Goal(goal) => {
-                if let Aim::Minimize(value) | Aim::Maximize(value) = &goal.aim {
-                    self.certain("the goal", [value]);
+                for aim in &goal.aims {
+                    if let Aim::Minimize(value) | Aim::Maximize(value) = aim {
+                        self.certain("the goal", [value]);
+                    }
                 }
                 self.certain("the goal", &goal.within);
             }
@@ -159,12 +180,14 @@ impl<'t> Checker<'_, '_, 't> {
         }
         let options = [&action.when, &action.charges, &action.recharge, &action.cooldown];
         self.certain("an action's option", options.into_iter().flatten());
+        action.priority.iter().for_each(|priority| self.expression(priority));
         self.block(&action.body);
         self.values.close(outer, self.report);
     }
 
     fn strategy(&mut self, strategy: &'t Strategy) {
-        self.strategies.declare(&strategy.name, Meaning::Strategy, self.report);
+        self.strategies[usize::from(strategy.is_enemy)].declare(&strategy.name, Meaning::Strategy, self.report);
+        self.expect_own_actions(strategy);
         for line in &strategy.lines {
             match self.actions.find(&line.action.text) {
                 Some((Meaning::Action { indices }, declared)) => {

@@ -23,6 +23,7 @@ pub(super) enum Meaning {
     Index,
     Action { indices: usize },
     Strategy,
+    Report,
 }
 
 impl Meaning {
@@ -48,6 +49,7 @@ impl Meaning {
             Meaning::Index => "an index",
             Meaning::Action { .. } => "an action",
             Meaning::Strategy => "a strategy",
+            Meaning::Report => "a report",
         }
     }
 }

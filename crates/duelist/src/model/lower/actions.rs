@@ -11,7 +11,8 @@ use crate::base::integer::Int;
 use crate::base::source::Span;
 use crate::language::syntax::{self, Declaration, Expr, File};
 use crate::model::code::{Operator, Slot, Statement};
-use crate::model::{Action, Requirement, RequirementKind, VariableKind};
+use crate::model::sides::Move;
+use crate::model::{Action, Owner, Requirement, RequirementKind, VariableKind};
 
 const MOST_ACTIONS: usize = 10_000;
 
@@ -47,7 +48,7 @@ impl Member<'_> {
 }
 
 impl<'f> Lowerer<'f> {
-    /// Lists the actions, and gives their charges and cooldowns a place in the state.
+    /// Lists the actions, the player's first, and gives their charges and cooldowns a place in the state.
     pub(super) fn members(&mut self, file: &'f File) -> Vec<Member<'f>> {
         let mut members = Vec::new();
         for (position, declaration) in file.declarations.iter().enumerate() {
@@ -73,10 +74,11 @@ impl<'f> Lowerer<'f> {
                 members.push(member);
             }
         }
+        members.sort_by_key(|member| member.declaration.is_enemy);
         members
     }
 
-    pub(super) fn action(&mut self, member: &Member<'f>, reach: Reach) -> Action {
+    pub(super) fn action(&mut self, member: &Member<'f>, reach: Reach) -> Move {
         let (declaration, span) = (member.declaration, member.declaration.name.span);
         let first_local = self.next_local;
         self.enter(member.position);
@@ -111,7 +113,7 @@ impl<'f> Lowerer<'f> {
             }
         }
         self.next_local = first_local;
-        let (mut body, ()) = self.apart(|lowerer| {
+        let (spending, ()) = self.apart(|lowerer| {
             if let Some(slot) = member.charges {
                 lowerer.set(slot, Term::slot(slot).apply(Operator::Subtract, Term::ONE, span), span);
             }
@@ -122,8 +124,12 @@ impl<'f> Lowerer<'f> {
                 lowerer.set(slot, Term::constant(length.into()), span);
             }
         });
-        body.extend(self.under(guard, |lowerer| lowerer.body(&declaration.body, Place::Statement)));
-        Action { name: member.name.clone(), is_free: declaration.is_free, requirements, body, span }
+        let priority = declaration.priority.as_ref().map(|priority| self.priority(priority));
+        self.next_local = first_local;
+        let body = self.under(guard, |lowerer| lowerer.body(&declaration.body, Place::Statement));
+        let owner = if declaration.is_enemy { Owner::Enemy } else { Owner::Player };
+        let action = Action { is_free: declaration.is_free, owner, requirements, ..Action::new(member.name.clone(), body, span) };
+        Move { action, spending, priority }
     }
 
     /// The code of an action's block, of `start`, of `before` or of `after`.

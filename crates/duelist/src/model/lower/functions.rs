@@ -39,6 +39,7 @@ impl Lowerer<'_> {
                 self.list(first).map(|list| Scalar::whole(Term::constant(Int::Small(list.entries.len() as i64))))
             }
             BuiltIn::Count | BuiltIn::Any | BuiltIn::All => self.quantify(function, first, span),
+            BuiltIn::Chose => self.chose(first, span),
             BuiltIn::Sort => return self.sort(first, span),
             BuiltIn::Isqrt => self.square_root(first, span),
             BuiltIn::Abs => self.abs(first, span),

@@ -10,6 +10,7 @@ use super::free_blow::FreeBlow;
 use super::limits::Meter;
 use super::pools::Pools;
 use super::report::{Checked, Report};
+use super::sides::Pick;
 use super::term::Term;
 use super::types::Enum;
 use super::value::{Scalar, Value};
@@ -30,6 +31,8 @@ pub(super) struct Lowerer<'f> {
     /// What the goal and the endings read, once they are compiled.
     pub(super) goal_reads: Vec<Slot>,
     pub(super) ending_reads: Vec<Slot>,
+    /// What `chose` may ask about, by the family's name.
+    pub(super) picks: FxHashMap<&'f str, Vec<Pick>>,
     /// Where statements go.
     pub(super) code: Vec<Statement>,
     pub(super) next_local: Slot,
@@ -135,6 +138,7 @@ impl<'f> Lowerer<'f> {
             variables: vec![Variable::new("turns".into(), VariableKind::Turns, 0)],
             goal_reads: Vec::new(),
             ending_reads: Vec::new(),
+            picks: FxHashMap::default(),
             code: Vec::new(),
             next_local: 1,
             slot_count: 1,

@@ -24,6 +24,7 @@ mod parts;
 mod pools;
 mod powers;
 mod report;
+mod sides;
 mod start;
 mod statement;
 mod strategy;
@@ -35,7 +36,8 @@ mod value;
 mod variables;
 
 use super::code::{Slot, Statement};
-use super::{Action, Rules};
+use super::sides::{Move, Sides};
+use super::{Questions, Rules};
 use crate::base::budget::Budget;
 use crate::base::error::{Diagnostic, Error};
 use crate::base::source::SourceMap;
@@ -43,6 +45,7 @@ use crate::language::syntax::{Declaration, File};
 use crate::model::setup::{Parameter, Setup};
 use actions::Member;
 use fields::Assigned;
+use goal::Goals;
 use lowerer::{Lowerer, Place, Reach};
 
 #[derive(Clone, Debug)]
@@ -62,34 +65,45 @@ pub(crate) fn lower(sources: &SourceMap, file: &File, setup: &Setup, budget: &Bu
     let parameters = lowerer.declare(file, setup);
     let members = lowerer.members(file);
     let moves = lowerer.moves(&states, &members);
+    let is_simultaneous = file.declarations.iter().any(|it| matches!(it, Declaration::Simultaneous(_)));
+    let slots = lowerer.place_sides(file, &members, is_simultaneous);
     (lowerer.next_local, lowerer.slot_count) = (lowerer.variables.len(), lowerer.variables.len());
     let [losses, wins] = lowerer.endings(file);
-    let goal = lowerer.goal(file, setup, !wins.is_empty());
+    let reports = lowerer.reports(file, setup);
+    let goals = lowerer.goals(file, setup, !wins.is_empty(), !reports.is_empty());
     let (start, start_span) = lowerer.start_block(file);
     let Turn { before, actions, after } = lowerer.turn(file, &members, setup.strategy.is_some());
-    let strategy = lowerer.strategy(file, setup.strategy.as_deref(), &members);
+    let strategy = lowerer.strategy(file, setup.strategy.as_deref(), false, &members);
+    let enemy = lowerer.enemy(file, setup, &members);
     let layouts = lowerer.name_variables(file).unwrap_or_default();
     let Lowerer { sources, variables, slot_count, report, .. } = lowerer;
     let warnings = report.finish()?;
-    let goal = goal.map_err(|_| Error::new("the goal cannot be compiled"))?;
-    let has_chance = actions.iter().map(|action| &action.body).chain([&start, &before, &after]).any(|code| draws(code));
+    let Goals { first: goal, later: later_goals, is_at_any_ending, is_absent: has_no_goal } =
+        goals.map_err(|_| Error::new("the goal cannot be compiled"))?;
     let mut rules = Rules {
         sources,
         variables,
         layouts: layouts.into(),
         slot_count,
-        actions,
+        actions: Vec::new(),
         start,
         before,
         after,
         losses,
         wins,
         goal,
+        questions: Questions { later_goals, reports, has_no_goal }.into(),
         strategy,
-        has_chance,
+        has_chance: false,
         is_resumed: false,
+        starts_at_choice: setup.is_at_choice,
+        is_game: false,
     };
     start::settle(&mut rules, start_span, &moves, budget)?;
+    Sides { rules: &mut rules, moves: actions, enemy, slots, is_simultaneous }.assemble();
+    let bodies = rules.actions.iter().map(|action| &action.body);
+    rules.has_chance = bodies.chain([&rules.start, &rules.before, &rules.after]).any(|code| draws(code));
+    let rules = if is_at_any_ending { rules.at_any_ending() } else { rules };
     Ok(Bound { rules, parameters, moved: moves.iter().map(|it| it.slot).collect(), warnings })
 }
 
@@ -115,7 +129,7 @@ pub(crate) fn rules_of(text: &str, setup: &Setup) -> Result<Rules, Error> {
 
 struct Turn {
     before: Vec<Statement>,
-    actions: Vec<Action>,
+    actions: Vec<Move>,
     after: Vec<Statement>,
 }
 
@@ -134,13 +148,13 @@ impl<'f> Lowerer<'f> {
         }
         let reach = unless(may_end || has_strategy);
         for member in members {
-            let action = self.action(member, reach);
-            let steps = self.flow.steps;
+            let written = self.action(member, if member.declaration.is_enemy { Reach::Guarded } else { reach });
+            let (action, steps) = (&written.action, self.flow.steps);
             _ = self
                 .expect_few_steps(if action.is_free { steps } else { steps.saturating_add(shared_steps) }, action.span);
             action_steps = action_steps.max(if action.is_free { 0 } else { steps });
             may_end |= self.flow.may_have_ended;
-            turn.actions.push(action);
+            turn.actions.push(written);
         }
         for (position, declaration) in declarations() {
             let Declaration::After(block, span) = declaration else { continue };

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Cell;
+use super::playout::Entries;
 use super::program::{Address, Moved, Op, Program, Register};
 use crate::base::integer::Int;
 use crate::model::Rules;
-use crate::model::code::{Expr, Formula, Operator, Statement, TURNS};
-use crate::model::turn::{Next, Owner, Stage, Step, TurnGraph};
+use crate::model::code::{Draw, Expr, Formula, Operator, Statement, TURNS};
+use crate::model::turn::{Next, Stage, Step, TurnGraph};
 
 /// An ending with more operations than this is called instead of inlined.
 const LONGEST_INLINED: usize = 12;
@@ -21,6 +22,7 @@ struct Compiler<'r, C> {
     graph: &'r TurnGraph<'r>,
     code: Vec<Op>,
     registers: Vec<C>,
+    draws: Vec<(Draw, usize)>,
     /// The first are those of the stages, by their index.
     labels: Vec<Address>,
     constants: FxHashMap<i128, Register>,
@@ -48,11 +50,24 @@ struct Check {
 
 impl<C: Cell> Program<C> {
     pub(crate) fn new(rules: &Rules) -> Program<C> {
-        let graph = &TurnGraph::new(rules);
-        let compiler = Compiler {
+        let graph = TurnGraph::new(rules);
+        Compiler::new(&graph).program(|_| ()).0
+    }
+
+    /// With the code that a whole fight needs besides its moves.
+    pub(super) fn for_playout(rules: &Rules) -> (Program<C>, Entries) {
+        let graph = TurnGraph::new(rules);
+        Compiler::new(&graph).program(Compiler::entries)
+    }
+}
+
+impl<'r, C: Cell> Compiler<'r, C> {
+    fn new(graph: &'r TurnGraph<'r>) -> Self {
+        Compiler {
             graph,
             code: Vec::new(),
-            registers: vec![C::ZERO; rules.slot_count],
+            registers: vec![C::ZERO; graph.rules.slot_count],
+            draws: Vec::new(),
             labels: vec![0; graph.stages().count()],
             constants: FxHashMap::default(),
             tables: FxHashMap::default(),
@@ -63,35 +78,83 @@ impl<C: Cell> Program<C> {
             loop_exit: None,
             repeats: 1,
             weight: 0,
-        };
-        compiler.program()
+        }
     }
-}
 
-impl<C: Cell> Compiler<'_, C> {
-    fn program(mut self) -> Program<C> {
+    fn program<T>(mut self, more: impl FnOnce(&mut Self) -> T) -> (Program<C>, T) {
         let (graph, rules) = (self.graph, self.graph.rules);
         let unusable = self.exit(Moved::Unusable);
         self.endings();
         graph.joins().for_each(|stage| self.stage(stage));
         let (shared_weight, mut heaviest) = (self.weight, 0);
         let mut actions = Vec::new();
-        for alternative in graph.choice(Owner::Player) {
+        for alternative in graph.choice() {
             self.weight = 0;
             actions.push(self.code.len() as Address);
             alternative.requirements.iter().for_each(|it| self.test(&it.holds, false, unusable));
             self.stage(alternative.stage);
             heaviest = self.weight.max(heaviest);
         }
-        let goal = self.code.len() as Address;
-        self.statements(&rules.goal.numerator.prelude);
-        let goal_parts = [self.operand(&rules.goal.numerator.value), self.operand(&rules.goal.denominator)];
-        self.emit(Op::Exit(Moved::On));
+        let (goal, goal_parts) = self.fraction(&rules.goal.numerator, &rules.goal.denominator);
+        let more = more(&mut self);
         self.resolve_labels();
         let is_whole = self.code.len() + self.checks_seen <= MOST_EFFORT;
         let weight = shared_weight.saturating_add(heaviest).saturating_add(self.weight);
         let longest_move = if is_whole { weight } else { u64::MAX };
-        Program { code: self.code, registers: self.registers, actions, goal, goal_parts, longest_move }
+        let Compiler { code, registers, draws, .. } = self;
+        (Program { code, registers, draws, actions, goal, goal_parts, longest_move }, more)
+    }
+
+    /// Where its code starts, and where that leaves its two parts.
+    fn fraction(&mut self, numerator: &Formula, denominator: &Expr) -> (Address, [Register; 2]) {
+        let start = self.code.len() as Address;
+        self.statements(&numerator.prelude);
+        let parts = [self.operand(&numerator.value), self.operand(denominator)];
+        self.emit(Op::Exit(Moved::On));
+        (start, parts)
+    }
+
+    fn entries(&mut self) -> Entries {
+        let (graph, rules) = (self.graph, self.graph.rules);
+        self.stage(Stage::Start);
+        let (choice, chosen) = (self.code.len() as Address, self.new_registers(1));
+        let lines: Vec<_> = match &rules.strategy {
+            Some(strategy) => strategy.lines.iter().map(|(action, condition)| (*action, Some(condition))).collect(),
+            None => (0..rules.actions.len()).map(|action| (action, None)).collect(),
+        };
+        for (action, condition) in lines {
+            let (next, requirements) = (self.label(), graph.choice()[action].requirements.iter());
+            requirements.map(|it| &it.holds).chain(condition).for_each(|it| self.test(it, false, next));
+            self.compute(&Expr::number(action as i128), chosen);
+            self.emit(Op::Exit(Moved::On));
+            self.place(next);
+        }
+        self.emit(Op::Exit(Moved::Unusable));
+        let reports = rules.questions.reports.iter().map(|it| self.fraction(&it.numerator, &it.denominator)).collect();
+        let stages = graph.stages().map(|stage| self.labels[stage.index()]).collect();
+        Entries { stages, choice, chosen, reports }
+    }
+
+    fn draw(&mut self, to: Register, draw: &Draw) {
+        let operands = draw.operands();
+        let operation = match draw {
+            Draw::Chance { .. } => Op::Chance,
+            Draw::Roll { .. } => Op::Roll,
+            Draw::Dice { .. } => Op::Dice,
+            _ => {
+                let first = self.new_registers(operands.len());
+                operands.iter().zip(first..).for_each(|(operand, register)| self.compute(operand, register));
+                self.emit(Op::Draw { to, first, draw: self.draws.len() as u32 });
+                return self.draws.push((draw.clone(), operands.len()));
+            }
+        };
+        let (a, b) = (self.operand(operands[0]), self.operand(operands[1]));
+        self.emit(operation(to, a, b));
+    }
+
+    fn new_registers(&mut self, count: usize) -> Register {
+        self.registers.resize(self.registers.len() + count, C::ZERO);
+        (self.registers.len() - count) as Register
     }
 
     fn resolve_labels(&mut self) {
@@ -133,7 +196,7 @@ impl<C: Cell> Compiler<'_, C> {
         }
         self.emit(match self.graph.next(stage) {
             Next::Stage(next) => Op::Jump(next.index() as Address),
-            Next::Choice(Owner::Player) => Op::Exit(Moved::On),
+            Next::Choice => Op::Exit(Moved::On),
         });
     }
 
@@ -193,7 +256,8 @@ impl<C: Cell> Compiler<'_, C> {
                 this.repeats = repeats;
             }),
             Statement::Break => self.emit(self.loop_exit.map_or(Op::GiveUp, Op::Jump)),
-            Statement::Fail(..) | Statement::Draw(..) => self.emit(Op::GiveUp),
+            Statement::Draw(slot, draw, _) => self.draw(*slot as Register, draw),
+            Statement::Fail(..) => self.emit(Op::GiveUp),
         }
     }
 

@@ -164,7 +164,7 @@ impl<C: Cell> Laps<C> {
                 Op::Call(address) => (caller, next) = (next, address),
                 Op::Return => next = caller,
                 Op::Exit(moved) => return Some(moved),
-                Op::GiveUp => return None,
+                Op::GiveUp | Op::Chance(..) | Op::Roll(..) | Op::Dice(..) | Op::Draw { .. } => return None,
             }
         }
     }

@@ -1,17 +1,21 @@
-//! The fast way to play a move without chance: flat register code over machine words.
+//! The fast way to play a move: flat register code over machine words.
 //!
 //! It handles only the ordinary case. At an overflow, a mistake or an inexact cell it gives up, and [`Game`] plays
 //! that move again, so the two cannot differ on what is rare.
 
 mod cell;
 mod compile;
+mod dice;
 mod lap;
+mod playout;
 mod program;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use cell::Cell;
+pub(crate) use dice::WordDice;
 pub(crate) use lap::Stretch;
+pub(crate) use playout::Playout;
 pub(crate) use program::{Moved, Program};
 
 use super::Rules;
@@ -128,7 +132,7 @@ impl<'p, C: Cell> Machine<'p, C> {
         if C::HOLDS_BOUNDS && !self.next().iter().all(|cell| cell.is_exact()) {
             return None;
         }
-        self.program.run(entry, &mut self.registers)
+        self.program.run(entry, &mut self.registers, &mut ())
     }
 
     fn game(&mut self) -> &mut Game<'p> {

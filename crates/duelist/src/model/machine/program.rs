@@ -1,7 +1,9 @@
 //! Flat register code, and the loop that runs it.
 
 use super::Cell;
+use super::dice::Thrower;
 use crate::model::Ending;
+use crate::model::code::Draw;
 
 /// The state's slots come first, then the locals, and then constants and temporaries.
 pub(super) type Register = u32;
@@ -36,6 +38,15 @@ pub(super) enum Op {
         first: Register,
         index: Register,
     },
+    Chance(Register, Register, Register),
+    Roll(Register, Register, Register),
+    Dice(Register, Register, Register),
+    /// Any other of the program's draws, with its operands in a run of registers.
+    Draw {
+        to: Register,
+        first: Register,
+        draw: u32,
+    },
     Jump(Address),
     JumpIfLess(Register, Register, Address),
     JumpIfLessOrEqual(Register, Register, Address),
@@ -62,6 +73,8 @@ pub(crate) struct Program<C> {
     pub(super) code: Vec<Op>,
     /// The registers before any run, with the constants in place.
     pub(super) registers: Vec<C>,
+    /// Each with the count of its operands.
+    pub(super) draws: Vec<(Draw, usize)>,
     /// Where each action's requirements start.
     pub(super) actions: Vec<Address>,
     pub(super) goal: Address,
@@ -84,7 +97,7 @@ impl<C: Cell> Program<C> {
 
     /// `None` where it gives up, which leaves the state's registers spoilt.
     #[inline]
-    pub(super) fn run(&self, entry: Address, registers: &mut [C]) -> Option<Moved> {
+    pub(super) fn run(&self, entry: Address, registers: &mut [C], dice: &mut impl Thrower<C>) -> Option<Moved> {
         let code = self.code.as_slice();
         let (mut next, mut caller) = (entry as usize, 0);
         macro_rules! at {
@@ -119,6 +132,13 @@ impl<C: Cell> Program<C> {
                 Op::CheckIndex(index, length) => (1..=i128::from(length)).contains(&at!(index).into()).then_some(())?,
                 Op::Load { to, first, index } => at!(to) = at!(entry_of(first, at!(index))),
                 Op::Store { from, first, index } => at!(entry_of(first, at!(index))) = at!(from),
+                Op::Chance(to, a, b) => at!(to) = dice.chance(at!(a), at!(b))?,
+                Op::Roll(to, a, b) => at!(to) = dice.roll(at!(a), at!(b))?,
+                Op::Dice(to, a, b) => at!(to) = dice.sum(at!(a), at!(b))?,
+                Op::Draw { to, first, draw } => {
+                    let (draw, count) = &self.draws[draw as usize];
+                    at!(to) = dice.throw(draw, &registers[first as usize..][..*count])?;
+                }
                 Op::Jump(address) => next = address as usize,
                 Op::JumpIfLess(a, b, address) => jump_if!(at!(a) < at!(b), address),
                 Op::JumpIfLessOrEqual(a, b, address) => jump_if!(at!(a) <= at!(b), address),

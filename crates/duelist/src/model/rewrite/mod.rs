@@ -5,7 +5,7 @@ mod slice;
 use std::ops::Range;
 
 use super::code::{Draw, Expr, Formula, Operator, Slot, Statement};
-use super::{EndingRule, Requirement, RequirementKind, Rules, Variable, VariableKind};
+use super::{Ending, EndingRule, Requirement, RequirementKind, Rules, Variable, VariableKind};
 use crate::base::source::Span;
 pub(crate) use slice::Slice;
 
@@ -119,9 +119,9 @@ impl Requirement {
 }
 
 impl EndingRule {
-    /// `slot <= 0`.
+    /// `win slot <= 0`.
     pub(crate) fn spent(slot: Slot) -> EndingRule {
-        EndingRule { holds: Expr::Slot(slot).with(Operator::LessOrEqual, Expr::number(0)).into(), reads: vec![slot] }
+        EndingRule { holds: Expr::Slot(slot).with(Operator::LessOrEqual, Expr::number(0)).into(), reads: vec![slot], ending: Ending::Won }
     }
 }
 
@@ -168,6 +168,14 @@ impl Rules {
             Expr::Slot(slot) if is_plain && slot < self.variables.len() => Some(slot),
             _ => None,
         }
+    }
+
+    /// Makes every analysis keep these values in the state, by a requirement that is never tested.
+    pub(crate) fn watch(&mut self, values: impl Iterator<Item = Expr>) {
+        let mut watcher = super::Action::new("the watcher".into(), Vec::new(), Span::default());
+        watcher.requirements = [Expr::number(0)].into_iter().chain(values).map(Requirement::when).collect();
+        self.strategy.iter_mut().for_each(|it| it.lines.push((self.actions.len(), Expr::number(1).into())));
+        self.actions.push(watcher);
     }
 
     /// All that runs between choices.

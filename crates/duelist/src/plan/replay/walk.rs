@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::base::budget::{Budget, Stop};
 use crate::model::code::Fault;
 use crate::model::game::{Arithmetic, Game};
-use crate::model::{Ending, Requirement, Rules};
+use crate::model::{Ending, Requirement, RequirementKind, Rules};
 use crate::plan::Plan;
 
 /// Where a walk ends.
@@ -30,6 +30,7 @@ pub(crate) enum Refusal<'r> {
 
 /// Plays a new game by the plan, whose actions are all the fight's. Returns the end, and how many actions were begun.
 /// `observe` sees each action before it is played. The walk is unfinished after `most` actions.
+/// It plays the automatic actions that the plan leaves out, and does not count them.
 pub(crate) fn walk<'r, A: Arithmetic>(
     game: &mut Game<'r, A>,
     plan: &Plan,
@@ -47,6 +48,12 @@ pub(crate) fn walk<'r, A: Arithmetic>(
             } else if played == most {
                 return Ok(End::Unfinished);
             }
+            while ending.is_none() && let Some(step) = step_towards(game, action)? {
+                if let Err(stop) = budget.check() {
+                    return Ok(End::Stopped(stop));
+                }
+                ending = game.play(step)?;
+            }
             if let Some(refusal) = refusal(game, ending, action)? {
                 return Ok(End::Illegal(action, refusal));
             }
@@ -54,13 +61,44 @@ pub(crate) fn walk<'r, A: Arithmetic>(
             played += 1;
             ending = game.play(action)?;
         }
+        while ending.is_none() && let Some(step) = forced_step(game)? {
+            if let Err(stop) = budget.check() {
+                return Ok(End::Stopped(stop));
+            }
+            ending = game.play(step)?;
+        }
         ending.map_or_else(|| conclusion(game), |ending| Ok(End::Ended(ending)))
     };
     (play_all().unwrap_or_else(End::Faulty), played)
 }
 
+/// The automatic action to play first, if it is not the move of this action's side.
+fn step_towards<A: Arithmetic>(game: &mut Game<A>, action: usize) -> Result<Option<usize>, Fault> {
+    let is_phased = game.rules.actions[action].requirements.first().is_some_and(|it| it.kind == RequirementKind::Phase);
+    if is_phased && game.unmet(action)?.is_some_and(|it| it.kind == RequirementKind::Phase) {
+        return first_usable(game, true);
+    }
+    Ok(None)
+}
+
+/// An automatic action, if nothing else is usable.
+fn forced_step<A: Arithmetic>(game: &mut Game<A>) -> Result<Option<usize>, Fault> {
+    let Some(step) = first_usable(game, true)? else { return Ok(None) };
+    Ok(first_usable(game, false)?.is_none().then_some(step))
+}
+
+fn first_usable<A: Arithmetic>(game: &mut Game<A>, is_automatic: bool) -> Result<Option<usize>, Fault> {
+    let actions = &game.rules.actions;
+    for action in (0..actions.len()).filter(|&action| actions[action].is_automatic == is_automatic) {
+        if game.is_usable(action)? {
+            return Ok(Some(action));
+        }
+    }
+    Ok(None)
+}
+
 /// The fight's number for each of the plan's actions.
-pub(super) fn action_numbers(rules: &Rules, plan: &Plan) -> Vec<usize> {
+pub(crate) fn action_numbers(rules: &Rules, plan: &Plan) -> Vec<usize> {
     let by_name: FxHashMap<_, _> = rules.actions.iter().map(|action| action.name.as_str()).zip(0..).collect();
     plan.actions.iter().map(|name| by_name[name.as_str()]).collect()
 }
@@ -82,7 +120,7 @@ pub(super) fn refusal<'r, A: Arithmetic>(
     if let Some(requirement) = game.unmet(action)? {
         return Ok(Some(Refusal::Unmet(requirement)));
     }
-    if game.rules.strategy.is_none() {
+    if game.rules.strategy.as_ref().is_none_or(|it| !it.binds(&game.rules.actions[action])) {
         return Ok(None);
     }
     Ok(match game.choice()? {

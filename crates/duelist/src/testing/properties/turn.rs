@@ -3,7 +3,7 @@
 use crate::engines::chance::dice::Dice as Throws;
 use crate::model::code::{Fault, TURNS};
 use crate::model::game::Game;
-use crate::model::turn::{Alternative, Next, Owner, Stage, Step, TurnGraph};
+use crate::model::turn::{Alternative, Next, Stage, Step, TurnGraph};
 use crate::model::{Ending, Rules};
 use crate::testing::fights::Dice;
 use crate::testing::{chance, fights};
@@ -26,7 +26,7 @@ fn follow(graph: &TurnGraph, game: &mut Game<Throws>, mut stage: Stage) -> Resul
         }
         match graph.next(stage) {
             Next::Stage(next) => stage = next,
-            Next::Choice(Owner::Player) => return Ok(None),
+            Next::Choice => return Ok(None),
         }
     }
 }
@@ -39,7 +39,7 @@ fn is_open(game: &mut Game<Throws>, alternative: &Alternative) -> Result<bool, F
 fn compare(rules: &Rules, seed: u64) -> Option<Ending> {
     let (graph, dice) = (TurnGraph::new(rules), Dice::new(seed));
     let [mut oracle, mut follower] = [(); 2].map(|()| Game::new(rules, Throws::new(seed)));
-    let choice = graph.choice(Owner::Player);
+    let choice = graph.choice();
     let (mut expected, mut stage) = (oracle.start(), Stage::Start);
     for _ in 0..40 {
         assert_eq!(follow(&graph, &mut follower, stage), expected, "seed {seed}");

@@ -7,11 +7,12 @@ use super::graph::Graph;
 use super::layout::Layout;
 use super::program::Program;
 use super::reach;
-use super::values::{self, Criterion, FLOOR_ERROR, Instructions, Order, Pass, Runs, Side};
+use super::runs::Runs;
+use super::values::{self, Criterion, FLOOR_ERROR, Instructions, Order, Pass, Side};
 use crate::base::budget::Budget;
 use crate::engines::chance::Request;
 use crate::engines::reasons::NotDense;
-use crate::model::{Objective, Rules};
+use crate::model::{Objective, Owner, Rules};
 
 /// Smaller values cannot be told from 0.
 const SMALLEST: f64 = 1e-90;
@@ -19,6 +20,7 @@ const SMALLEST: f64 = 1e-90;
 const SHARE_OF_PRECISION: f64 = 5e-3;
 /// Well above the rounding of a sum.
 const FINEST: f64 = 4e-15;
+const FINEST_WITH_MIXES: f64 = 5e-14;
 /// A graph this small gets the finest tolerance, and a value that may be a whole number is left to be proved exactly.
 const SMALL: u64 = 20_000;
 
@@ -82,21 +84,23 @@ impl<'b> Bounds<'b> {
             false => Criterion::Cost,
         };
         let visits = f64::from(order.depth) + layout.axis.map_or(1.0, |axis| axis.usual.len() as f64 / 8.0);
+        let has_mixes = graph.has_owner(|owner| matches!(owner, Owner::Both(..)));
+        let finest = if has_mixes { FINEST_WITH_MIXES } else { FINEST };
         let usual = if graph.size() <= SMALL {
-            FINEST
+            finest
         } else {
-            (self.request.precision.part() * SHARE_OF_PRECISION / visits).max(FINEST)
+            (self.request.precision.part() * SHARE_OF_PRECISION / visits).max(finest)
         };
         let has_hope =
             is_complete || criterion == Criterion::Chance || criterion == Criterion::Cost && self.program.never_gains;
-        for tolerance in [usual, FINEST].into_iter().take(if is_complete && usual > FINEST { 2 } else { 1 }) {
+        for tolerance in [usual, finest].into_iter().take(if is_complete && usual > finest { 2 } else { 1 }) {
             let Request { wants_policy, .. } = self.request;
             let pass = Pass {
                 criterion,
                 is_optimistic: false,
                 tolerance,
                 wants_policy,
-                is_patient: graph.size() > 100 * SMALL,
+                is_patient: has_mixes || graph.size() > 100 * SMALL,
                 instructions: self.instructions,
             };
             let wary = values::solve(graph, &order, &pass, budget)?;
@@ -110,7 +114,8 @@ impl<'b> Bounds<'b> {
             }
             let pass = Pass { is_optimistic: true, wants_policy: false, ..pass };
             let mut hope = wary.value;
-            if is_complete && wary.error < 1e-2 {
+            // The error does not count how far a mix is from the best.
+            if is_complete && wary.error < 1e-2 && !has_mixes {
                 hope *= pass.side().factor(wary.error + f64::EPSILON);
                 self.admit(hope, pass.side(), layout);
             }
@@ -122,8 +127,9 @@ impl<'b> Bounds<'b> {
                 }
             }
             let is_tiny = has_hope && hope.max(wary.value).abs() < SMALLEST;
-            if is_tiny
-                || self.may_be_whole() && (criterion != Criterion::Chance || wary.value > 0.5) && graph.size() <= SMALL
+            // Fractions may not settle mixes in a loop.
+            let is_small = graph.size() <= SMALL && !(has_mixes && order.depth > 0);
+            if is_tiny || self.may_be_whole() && (criterion != Criterion::Chance || wary.value > 0.5) && is_small
             {
                 return Err(NotDense::Borderline.into());
             } else if self.are_tight() && (is_best_yet || !wants_policy) {

@@ -207,7 +207,8 @@ impl<'b> Builder<'b> {
                 Ok(())
             }
             Halt::Node(address) => self.cut(address, &[], weight),
-            Halt::End(ending) => self.end(ending, weight),
+            Halt::End(_, address) if self.machine.program.keeps_ends => self.cut(address, &[], weight),
+            Halt::End(ending, _) => self.end(ending, weight),
             Halt::Yield(_) => unreachable!("only a formula yields"),
         }
     }

@@ -6,7 +6,7 @@ use super::graph::{Graph, START};
 use super::kernel::{EndKind, Step};
 use super::lanes::Lanes;
 use super::layout::place_of;
-use super::policy::DensePolicy;
+use super::runs::Runs;
 use super::values::Instructions;
 use crate::base::budget::Budget;
 use crate::engines::chance::Course;
@@ -72,30 +72,43 @@ impl Front {
     }
 }
 
-pub(super) fn of(policy: &DensePolicy, most_work: u64, budget: &Budget) -> Option<Course> {
-    let (graph, instructions) = (&policy.graph, Instructions::best());
+/// Takes the chances of some lanes of a node that has no branches, in some turn. It adds to the course if that node is
+/// an ending.
+pub(super) type Sink<'s> = &'s mut dyn FnMut(&mut Course, usize, u32, Lanes, &[f64]);
+
+/// `None` if it takes too much, or play goes where the graph does not.
+pub(super) fn of(graph: &Graph, runs: &Runs, mut sink: Option<Sink>, most_work: u64, budget: &Budget) -> Option<Course> {
+    let instructions = Instructions::best();
+    // A state from which play can end does so within as many rounds as there are states.
+    let (mut idle_rounds, mut ended, states) = (0, 0.0, graph.size());
     let [mut now, mut next] = [(); 2].map(|()| Front { places: vec![0; graph.nodes.len()], ..Front::default() });
     let (mut course, mut chances, mut work, mut address) = (Course::default(), Vec::new(), 0, 0);
     now.chances(graph, START, Lanes::one(0))[0] = 1.0;
-    for turn in 0.. {
+    'turns: for turn in 0.. {
         [&mut course.wins, &mut course.losses].into_iter().for_each(|chances| chances.resize(turn + 2, 0.0));
         // Free actions go back to the choice, so the addresses are passed again and again.
         while let Some(&first) = now.queue.range(address..).chain(&now.queue).next().map(|entry| entry.0) {
+            idle_rounds += u64::from(first < address || address == 0);
             address = first + 1;
             for node in now.queue.remove(&first)? {
                 let live = now.take(graph, node, &mut chances);
                 work += 4 * TERM_WORK;
                 if live.is_empty() {
                     continue;
+                } else if let Some(sink) = sink.as_mut().filter(|_| graph.branches(node).is_empty()) {
+                    ended += chances.iter().sum::<f64>();
+                    sink(&mut course, turn, node, live, &chances);
+                    continue;
                 }
                 instructions.run(
                     #[inline(always)]
                     || {
-                        policy.follow(
+                        runs.follow(
+                            graph,
                             node,
                             live,
                             #[inline(always)]
-                            |branch, lanes| {
+                            |branch, lanes, picked| {
                                 let of = |some: Lanes| {
                                     Some(some.meet(lanes))
                                         .filter(|it| !it.is_empty())
@@ -109,12 +122,13 @@ pub(super) fn of(policy: &DensePolicy, most_work: u64, budget: &Budget) -> Optio
                                         &mut now
                                     };
                                     let sums = front.chances(graph, target, term.step.image(lanes));
+                                    let weight = picked * term.weight;
                                     match term.step {
                                         Step::By(_) => sums
                                             .iter_mut()
                                             .zip(chances)
-                                            .for_each(|(sum, chance)| *sum += term.weight * chance),
-                                        Step::To(_) => sums[0] += term.weight * chances.iter().sum::<f64>(),
+                                            .for_each(|(sum, chance)| *sum += weight * chance),
+                                        Step::To(_) => sums[0] += weight * chances.iter().sum::<f64>(),
                                     }
                                     work += TERM_WORK + lanes.len() as u64 / LANES_IN_A_STEP;
                                 }
@@ -125,13 +139,19 @@ pub(super) fn of(policy: &DensePolicy, most_work: u64, budget: &Budget) -> Optio
                                     } else {
                                         &mut course.losses
                                     };
-                                    by_turn[turn + usize::from(end.counts_turn)] +=
-                                        end.weight * chances.iter().sum::<f64>();
+                                    let chance = picked * end.weight * chances.iter().sum::<f64>();
+                                    by_turn[turn + usize::from(end.counts_turn)] += chance;
+                                    ended += chance;
                                 }
                             },
                         )
                     },
                 );
+            }
+            if std::mem::take(&mut ended) > 0.0 {
+                idle_rounds = 0;
+            } else if idle_rounds > states {
+                break 'turns;
             }
             if work > most_work || now.bytes + next.bytes + 16 * turn > budget.memory_limit || budget.check().is_err() {
                 return None;
@@ -147,7 +167,7 @@ pub(super) fn of(policy: &DensePolicy, most_work: u64, budget: &Budget) -> Optio
             break;
         }
     }
-    let ended: f64 = course.wins.iter().chain(&course.losses).sum();
-    course.rest = (1.0 - ended).clamp(0.0, 1.0);
-    (course.rest < MOST_REST).then_some(course)
+    course.rest = (1.0 - course.ended()).clamp(0.0, 1.0);
+    let endless: f64 = [now, next].iter().flat_map(|front| &front.parts).flat_map(|part| &part.1).sum();
+    (course.rest - endless < MOST_REST).then_some(course)
 }

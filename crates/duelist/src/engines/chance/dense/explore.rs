@@ -10,7 +10,8 @@ use super::kernel::{EndKind, Kernel, Outcomes};
 use super::lanes::Lanes;
 use super::layout::{Layout, Misfit, Row, place_of};
 use super::machine::Machine;
-use super::program::Program;
+use super::program::{Op, Program};
+use super::runs::{Run, Runs};
 use super::values::FLOOR;
 use super::weight::Weight;
 use crate::base::budget::{Budget, Stop};
@@ -48,7 +49,12 @@ pub(super) struct Explorer<'e> {
     grown: Vec<u32>,
     /// For each place, all the lanes that its nodes have had.
     hulls: Vec<Lanes>,
+    /// With a guide, only what it chooses is explored, and noted in the runs.
+    pub(super) guide: Option<(Guide<'e>, Runs)>,
 }
+
+/// Adds a policy's choices for some lanes of a row.
+pub(super) type Guide<'g> = &'g dyn Fn(&[u64], Lanes, &mut Vec<Run>);
 
 impl<'e> Explorer<'e> {
     pub(super) fn new(
@@ -59,7 +65,7 @@ impl<'e> Explorer<'e> {
         budget: &'e Budget,
     ) -> Result<Explorer<'e>, Refusal> {
         let mut builder = Builder::new(Machine::new(program), layout, draws, budget);
-        let mut graph = Graph { choice: builder.entry(program.choice)?, ..Graph::default() };
+        let mut graph = Graph { choice: builder.entry(program.choice)?, owners: program.owners.clone(), ..Graph::default() };
         let addresses = program.offers.iter().map(|offer| offer.body).chain([program.stuck]);
         let entries = addresses.map(|address| builder.entry(address)).collect::<Result<_, _>>()?;
         let (place, mut row) = (builder.entry(Program::START)?, layout.empty_row());
@@ -70,11 +76,16 @@ impl<'e> Explorer<'e> {
         graph.rows.intern(&row);
         graph.nodes.push(Node { lanes: Lanes::one(0), branches: 0..0 });
         let (keys, cached, items, grown, hulls) = Default::default();
-        Ok(Explorer { graph, builder, layout, budget, keys, cached, items, entries, next: 0, grown, hulls })
+        Ok(Explorer { graph, builder, layout, budget, keys, cached, items, entries, next: 0, grown, hulls, guide: None })
     }
 
-    pub(super) fn finish(self) -> Graph {
-        Graph { addresses: self.builder.places.addresses(), ..self.graph }
+    pub(super) fn finish(mut self) -> Graph {
+        self.note_addresses();
+        self.graph
+    }
+
+    pub(super) fn note_addresses(&mut self) {
+        self.graph.addresses = self.builder.places.addresses();
     }
 
     pub(super) fn explored(&self) -> u32 {
@@ -86,7 +97,7 @@ impl<'e> Explorer<'e> {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.graph.bytes() + self.builder.bytes() + 16 * (self.keys.units() + self.keys.len()) + 48 * self.items.len()
+        self.guide.as_ref().map_or(0, |it| it.1.bytes()) + self.graph.bytes() + self.builder.bytes() + 16 * (self.keys.units() + self.keys.len()) + 48 * self.items.len()
     }
 
     /// Goes on until so many nodes are explored, or all. After a stop, the graph is still sound.
@@ -113,11 +124,20 @@ impl<'e> Explorer<'e> {
     fn expand(&mut self, node: u32) -> Result<(), Refusal> {
         let (mut row, lanes) = (Row::from_slice(self.graph.rows.get(node)), self.graph.lanes(node));
         let first = self.graph.branches.len() as u32;
+        let program = self.builder.machine.program;
         if place_of(&row) == self.graph.choice {
+            if let Some((guide, runs)) = &mut self.guide {
+                runs.set(node, |runs| guide(&row, lanes, runs));
+            }
             for item in self.menu(&row, lanes)? {
                 let (item, lanes) = self.items[item as usize];
+                if let (Item::Offer(offer), Some((_, runs))) = (item, &self.guide)
+                    && !runs.of(node).iter().any(|run| run.action as usize == program.offers[offer].action + 1)
+                {
+                    continue;
+                }
                 let (entry, action) = match item {
-                    Item::Offer(offer) => (offer, self.builder.machine.program.offers[offer].action as u32 + 1),
+                    Item::Offer(offer) => (offer, program.offers[offer].action as u32 + 1),
                     Item::Stuck => (self.entries.len() - 1, 0),
                     Item::Unreachable | Item::Fault => {
                         self.add_dead_end(item, lanes);
@@ -127,7 +147,7 @@ impl<'e> Explorer<'e> {
                 row[0] = row[0] - place_of(&row) as u64 + self.entries[entry] as u64;
                 self.add_branch(&row, lanes, action)?;
             }
-        } else {
+        } else if !(program.keeps_ends && matches!(program.ops[self.builder.places.get(place_of(&row)).address], Op::End(_))) {
             self.add_branch(&row, lanes, 0)?;
         }
         if self.graph.lanes(node) == lanes {
@@ -256,7 +276,7 @@ fn open_items(machine: &mut Machine) -> Vec<Item> {
         match machine.yielded(offer.guard) {
             Err(_) => return vec![Item::Fault],
             Ok(open) if open.base == 0 => {}
-            Ok(_) if program.is_scripted => return vec![Item::Offer(position)],
+            Ok(_) if offer.binds => return vec![Item::Offer(position)],
             Ok(_) => items.push(Item::Offer(position)),
         }
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::kernel::{EndKind, Kernel, Term};
 use super::lanes::Lanes;
 use super::layout::place_of;
+use crate::model::Owner;
 use crate::states::interner::Interner;
 
 pub(super) const START: u32 = 0;
@@ -19,6 +20,8 @@ pub(super) struct Graph {
     pub(super) kernels: Vec<Kernel>,
     /// The place of the nodes where the player chooses.
     pub(super) choice: usize,
+    /// Of each action.
+    pub(super) owners: Vec<Owner>,
     /// The address of each place.
     pub(super) addresses: Vec<usize>,
     pub(super) kernel_bytes: usize,
@@ -82,6 +85,14 @@ impl Graph {
         let branches = self.branches(node);
         let Some((first, last)) = branches.first().zip(branches.last()) else { return &[] };
         &self.targets[first.first_target as usize..last.first_target as usize + self.kernel(last).edges.len()]
+    }
+
+    pub(super) fn owner(&self, branch: &Branch) -> Owner {
+        branch.action.checked_sub(1).map_or(Owner::Player, |action| self.owners[action as usize])
+    }
+
+    pub(super) fn has_owner(&self, is_meant: impl Fn(&Owner) -> bool) -> bool {
+        self.owners.iter().any(is_meant)
     }
 
     pub(super) fn is_choice(&self, node: u32) -> bool {

@@ -28,7 +28,8 @@ pub(super) enum Halt {
     Before(Address),
     /// At the choice or the join, which always has a node.
     Node(Address),
-    End(Ending),
+    /// At this address.
+    End(Ending, Address),
     Yield(Linear),
 }
 
@@ -161,7 +162,7 @@ impl<'p> Machine<'p> {
                 Op::Fail => return Err(Fault),
                 Op::Join if is_resumed => {}
                 Op::Join | Op::Choice => return Ok(Halt::Node(address - 1)),
-                Op::End(ending) => return Ok(Halt::End(*ending)),
+                Op::End(ending) => return Ok(Halt::End(*ending, address - 1)),
                 Op::Yield(value) => return Ok(Halt::Yield(self.evaluate(value)?)),
             }
         }
@@ -173,7 +174,7 @@ impl<'p> Machine<'p> {
             match self.resume(address, Address::MAX, false)? {
                 Halt::Yield(value) => return Ok(value),
                 Halt::Before(next) => address = next,
-                Halt::Node(_) | Halt::End(_) => unreachable!("a formula only computes"),
+                Halt::Node(_) | Halt::End(..) => unreachable!("a formula only computes"),
             }
         }
     }

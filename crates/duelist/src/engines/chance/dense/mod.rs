@@ -9,10 +9,12 @@ mod course;
 mod diagram;
 mod draws;
 mod explore;
+mod follow;
 mod graph;
 mod kernel;
 mod lanes;
 mod layout;
+mod layouts;
 mod machine;
 mod memories;
 mod places;
@@ -20,6 +22,7 @@ mod policy;
 mod program;
 mod reach;
 mod refusal;
+mod runs;
 mod search;
 mod survey;
 #[cfg(test)]
@@ -28,4 +31,5 @@ mod values;
 mod weight;
 
 use refusal::Refusal;
+pub(crate) use follow::follow;
 pub(super) use search::solve;

@@ -1,4 +1,4 @@
-//! Picks a layout, and explores until the bounds are close enough.
+//! Explores until the bounds are close enough.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,21 +11,21 @@ use super::bounds::{Bounds, Extent, Finding};
 use super::draws::Draws;
 use super::explore::Explorer;
 use super::graph::Graph;
-use super::layout::{Axis, Layout, Misfit, Scale};
+use super::layout::Layout;
+use super::layouts::Layouts;
 use super::machine::Machine;
 use super::policy::DensePolicy;
 use super::program::Program;
-use super::survey::{Seen, survey};
-use super::values::{Instructions, Runs};
+use super::runs::Runs;
+use super::survey::Seen;
+use super::values::Instructions;
 use crate::base::budget::{Budget, Progress, Stop};
 use crate::base::number::Number;
 use crate::engines::chance::{Policy, RESERVED, Request, Verdict};
 use crate::engines::reasons::{Argument, Cause, NotDense};
 use crate::model::Rules;
-use crate::model::code::{Slot, TURNS};
+use crate::model::code::TURNS;
 
-/// So many nodes show how well a lane serves.
-const TRIAL: u32 = 40;
 /// A graph that seems to have no end is solved at this many nodes, and whenever they have grown by this factor.
 const FIRST_LOOK: u32 = 256;
 const GROWTH: u32 = 2;
@@ -34,13 +34,10 @@ const NODES_PER_REPORT: u32 = 4096;
 const TIME_PER_REPORT: Duration = Duration::from_millis(200);
 /// The share of the time for solving a graph. The rest is for bounds from a part of it, should that fail.
 const ALL_BUT_A_PART: f64 = 0.92;
-const MOST_LAYOUTS: usize = 200;
 
 struct Search<'s> {
     rules: &'s Rules,
     program: &'s Program,
-    start: Vec<i64>,
-    seen: Vec<Seen>,
     bounds: Bounds<'s>,
     budget: &'s Budget,
 }
@@ -71,9 +68,6 @@ pub(super) fn solve_with(
     }
     let budget =
         &Budget { memory_limit: budget.memory_limit - RESERVED.min(budget.memory_limit / 4 * 3), ..budget.clone() };
-    let start =
-        rules.variables.iter().map(|variable| i64::try_from(variable.start).map_err(|_| NotDense::LargeNumbers));
-    let start: Vec<_> = start.collect::<Result<_, _>>()?;
     let [mut lower, mut upper] = [0, 1].map(|bound| rules.goal.is_chance.then(|| bound.into()));
     let result = Program::new(rules, budget).and_then(|mut program| {
         // An unexplored node counts as 0, which must not leave out a constant that every ending would pay.
@@ -82,10 +76,9 @@ pub(super) fn solve_with(
             program.at_start += RBig::from_parts_signed(numerator.into(), denominator.into());
         }
         let (program, mut draws) = (&program, Draws::default());
-        let (seen, bounds) =
-            (survey(program, &start, &mut draws, budget)?, Bounds::new(rules, program, request, instructions));
-        let mut search = Search { rules, program, start, seen, bounds, budget };
-        let result = search.run(&mut draws, argument);
+        let mut layouts = Layouts::new(rules, program, &mut draws, budget)?;
+        let mut search = Search { rules, program, bounds: Bounds::new(rules, program, request, instructions), budget };
+        let result = layouts.try_each(&mut draws, |layouts, layout, draws| search.explore(layouts, layout, draws, argument));
         (lower, upper) = (search.bounds.lower, search.bounds.upper);
         result.map(|(ending, layout)| match ending {
             Ending::Unwinnable => None,
@@ -105,61 +98,8 @@ pub(super) fn solve_with(
 }
 
 impl Search<'_> {
-    fn run(&mut self, draws: &mut Draws, argument: &mut Vec<Argument>) -> Result<(Ending, Layout), Refusal> {
-        let gains = self.program.tallies.iter().map(|tally| tally.1.signum()).sum::<i64>();
-        let (mut scale, mut has_flipped) = (Scale { sign: if gains < 0 { -1 } else { 1 }, offset: 0 }, false);
-        let mut lanes = self.rank_lanes(scale, draws)?;
-        for _ in 0..MOST_LAYOUTS {
-            let layout = self.layout(lanes.last().copied(), scale);
-            match self.explore(&layout, draws, argument) {
-                Err(Refusal::Misfit(Misfit::Value(slot, value))) if layout.is_lane(slot) => {
-                    _ = self.seen[slot].admit(value)
-                }
-                Err(Refusal::Misfit(Misfit::Value(slot, value))) => self.seen[slot].make_room_for(value),
-                Err(Refusal::Misfit(Misfit::Lane)) => _ = lanes.pop(),
-                Err(Refusal::Misfit(Misfit::Reward)) if has_flipped => return Err(NotDense::MixedRewards.into()),
-                Err(Refusal::Misfit(Misfit::Reward)) => {
-                    (scale, has_flipped) = (Scale { sign: -scale.sign, offset: 0 }, true)
-                }
-                Err(Refusal::Misfit(Misfit::Payoff(payoff))) => {
-                    let needed = scale.offset.checked_add((-payoff).ceil() as i64);
-                    scale.offset = needed.and_then(|it| it.checked_mul(2)).ok_or(NotDense::LargeNumbers)?;
-                }
-                result => return result.map(|ending| (ending, layout)),
-            }
-        }
-        Err(NotDense::LargeNumbers.into())
-    }
-
-    fn layout(&self, lane: Option<Slot>, scale: Scale) -> Layout {
-        Layout::new(&self.seen, lane.and_then(|slot| Axis::new(slot, &self.seen[slot])), scale)
-    }
-
-    /// The best comes last. A lane serves well if its terms cover many lanes each.
-    fn rank_lanes(&self, scale: Scale, draws: &mut Draws) -> Result<Vec<Slot>, Stop> {
-        let mut lanes = Vec::new();
-        let candidates = Axis::candidates(self.program, &self.seen);
-        for &slot in &candidates {
-            let layout = self.layout(Some(slot), scale);
-            let mut reach = layout.axis.map_or(0, |axis| axis.usual.len());
-            if candidates.len() > 1 && lanes.iter().all(|&(best, _)| best < reach) {
-                let Ok(mut trial) = Explorer::new(self.program, &layout, &self.start, draws, self.budget) else {
-                    continue;
-                };
-                match trial.explore(TRIAL, self.budget) {
-                    Err(Refusal::Misfit(Misfit::Lane)) => continue,
-                    Err(Refusal::Stopped(stop @ (Stop::Time | Stop::Cancelled))) => return Err(stop),
-                    _ => reach = trial.graph.lanes_per_term().map_or(reach, |lanes| lanes.min(reach)),
-                }
-            }
-            lanes.push((reach, slot));
-        }
-        lanes.sort_by_key(|&(reach, _)| std::cmp::Reverse(reach));
-        Ok(lanes.into_iter().rev().map(|(_, slot)| slot).collect())
-    }
-
-    fn explore(&mut self, layout: &Layout, draws: &mut Draws, argument: &mut Vec<Argument>) -> Result<Ending, Refusal> {
-        let mut explorer = Explorer::new(self.program, layout, &self.start, draws, self.budget)?;
+    fn explore(&mut self, layouts: &Layouts, layout: &Layout, draws: &mut Draws, argument: &mut Vec<Argument>) -> Result<Ending, Refusal> {
+        let mut explorer = Explorer::new(self.program, layout, &layouts.start, draws, self.budget)?;
         let (mut look, mut told, mut ranges) = (FIRST_LOOK, Instant::now(), Vec::new());
         // Half the time and a third of the memory are kept for solving what has been explored.
         let share = |whole: &Budget| Budget { memory_limit: whole.memory_limit / 3 * 2, ..whole.share_of_limit(0.5) };
@@ -174,7 +114,7 @@ impl Search<'_> {
             let is_complete = explorer.is_complete();
             let is_due = explorer.explored() >= look;
             look = if is_due { look.saturating_mul(GROWTH) } else { look };
-            if !(is_complete || stop.is_some() || is_due && self.seems_endless(&explorer.graph, layout, &mut ranges)) {
+            if !(is_complete || stop.is_some() || is_due && self.seems_endless(&explorer.graph, layout, &layouts.seen, &mut ranges)) {
                 continue;
             }
             let rest = Budget {
@@ -228,10 +168,10 @@ impl Search<'_> {
     }
 
     /// Whether a variable has gone further since the last look, other than towards 0 or, within reason, an ending.
-    fn seems_endless(&self, graph: &Graph, layout: &Layout, ranges: &mut Vec<[i64; 2]>) -> bool {
+    fn seems_endless(&self, graph: &Graph, layout: &Layout, seen: &[Seen], ranges: &mut Vec<[i64; 2]>) -> bool {
         let newest: Vec<_> = (0..graph.len()).rev().filter(|&node| graph.is_choice(node)).take(4096).collect();
         let is_first = ranges.is_empty();
-        ranges.extend(self.seen.iter().enumerate().filter(|_| is_first).map(|(slot, seen)| {
+        ranges.extend(seen.iter().enumerate().filter(|_| is_first).map(|(slot, seen)| {
             let ends = self.rules.wins.iter().chain(&self.rules.losses).any(|rule| rule.reads.contains(&slot));
             let room = seen.greatest.abs_diff(seen.least).saturating_mul(2);
             let [least, greatest] = if ends {

@@ -8,6 +8,7 @@
 mod amount;
 mod certify;
 mod end_components;
+pub(super) mod game;
 mod graph;
 mod iterate;
 mod question;

@@ -9,9 +9,12 @@ use super::spreads::{Spread, Spreads};
 use crate::base::budget::{Budget, Stop};
 use crate::engines::chance::mdp::{BAD, Constant, Edge, GOOD, Mdp};
 use crate::engines::chance::turn::{Fate, Interruption, Runner, Turn, Word, Words};
-use crate::model::Rules;
+use crate::model::{Owner, Rules};
 use crate::model::turn::{Next, Stage};
 use crate::plan::Plan;
+
+/// Narrows the usable actions in a state, whose cells are true only for the variables that the table keeps.
+pub(crate) type Filter<'f> = &'f dyn Fn(&[i128], &mut Vec<usize>);
 
 /// A mdp, and what its nodes and choices stand for. Its rewards add up to the score.
 #[derive(Default)]
@@ -19,7 +22,7 @@ pub(crate) struct Table {
     pub(crate) mdp: Mdp,
     /// Those that the MDP has not closed are unexplored.
     pub(crate) nodes: Nodes,
-    /// For each choice. A fight has at most 10,000 actions.
+    /// For each choice. A fight has at most 10,000 actions, and 40,000 pairs of them.
     actions: Vec<Option<u16>>,
     /// Whether it is proved that no unexplored reward is positive.
     pub(crate) never_gains: bool,
@@ -32,6 +35,17 @@ impl Table {
 
     pub(crate) fn action(&self, choice: u32) -> Option<usize> {
         self.actions[choice as usize].map(usize::from)
+    }
+
+    /// For each node, how many columns its choices have when they are set out as a matrix.
+    pub(super) fn widths(&self, rules: &Rules) -> Vec<u32> {
+        let owner = |choice| self.action(choice).map_or(Owner::Player, |action| rules.actions[action].owner);
+        let width = |choices: std::ops::Range<u32>| match owner(choices.start) {
+            Owner::Player => 1,
+            Owner::Enemy => choices.len(),
+            Owner::Both(first, _) => choices.take_while(|&it| matches!(owner(it), Owner::Both(row, _) if row == first)).count(),
+        };
+        (0..self.mdp.nodes()).map(|node| width(self.mdp.choices(node)) as u32).collect()
     }
 
     pub(crate) fn plan(&self, rules: &Rules, actions: &[usize]) -> Plan {
@@ -78,6 +92,7 @@ pub(super) struct Builder<'t> {
     spreads: Spreads,
     /// Whether outcomes with different rewards go through tolls. Otherwise a choice pays their mean.
     has_tolls: bool,
+    filter: Option<Filter<'t>>,
     zero: Constant,
     one: Constant,
     state: Vec<Word>,
@@ -89,14 +104,14 @@ pub(super) struct Builder<'t> {
 }
 
 impl<'t> Builder<'t> {
-    pub(super) fn new(turn: &'t Turn<'t>, has_tolls: bool) -> Builder<'t> {
+    pub(super) fn new(turn: &'t Turn<'t>, has_tolls: bool, filter: Option<Filter<'t>>) -> Builder<'t> {
         let mut runner = Runner::new(turn);
         let mut table = Table { never_gains: runner.never_gains(), ..Table::default() };
         table.nodes.find_or_add(Kind::Start, std::iter::empty());
         let [zero, one] = [RBig::ZERO, RBig::ONE].map(|value| table.mdp.constant(&value));
         let (state, spreads, leads, usable) = (runner.first_state(), Spreads::default(), Vec::new(), Vec::new());
         let next = state.clone();
-        Builder { table, turn, runner, spreads, has_tolls, zero, one, state, next, leads, usable, action: None }
+        Builder { table, turn, runner, spreads, has_tolls, filter, zero, one, state, next, leads, usable, action: None }
     }
 
     pub(super) fn finish(self) -> (Table, Words) {
@@ -155,6 +170,10 @@ impl<'t> Builder<'t> {
 
     fn add_actions(&mut self, budget: &Budget) -> Result<(), Interruption> {
         self.runner.choices(&self.state, &mut self.usable)?;
+        if let Some(filter) = self.filter {
+            let cells: Vec<_> = self.state.iter().map(|&word| self.runner.words().quantity(word).to_cell()).collect();
+            filter(&cells, &mut self.usable);
+        }
         if self.usable.is_empty() {
             let reward = self.runner.stuck(&self.state)?.map(|reward| self.table.mdp.constant(&reward));
             self.add_step(reward.unwrap_or(self.zero), if reward.is_some() { GOOD } else { BAD });

@@ -5,7 +5,7 @@ use std::time::Duration;
 use dashu_ratio::RBig;
 use web_time::Instant;
 
-use super::build::{Builder, Table};
+use super::build::{Builder, Filter, Table};
 use crate::base::budget::{Budget, Progress, Stop};
 use crate::base::number::Number;
 use crate::engines::chance::turn::{Interruption, Turn, Words};
@@ -59,7 +59,7 @@ pub(crate) struct Grown<T> {
 /// With `has_tolls`, every outcome of a choice pays exactly the choice's reward.
 pub(crate) fn grow<T>(
     turn: &Turn,
-    has_tolls: bool,
+    (has_tolls, filter): (bool, Option<Filter>),
     budget: &Budget,
     argument: &mut Vec<Argument>,
     mut judge: impl FnMut(&Table, &Budget, &mut Bounds) -> Result<Option<T>, Stop>,
@@ -69,7 +69,7 @@ pub(crate) fn grow<T>(
     let bounds = if rules.goal.is_chance { [RBig::ZERO, RBig::ONE].map(Some) } else { [None, None] };
     let [lower, upper] = bounds;
     let (began, bounds) = (Instant::now(), Bounds { lower, upper });
-    let mut growth = Growth { builder: Builder::new(turn, has_tolls), turn, budget, memory, bounds, told: began };
+    let mut growth = Growth { builder: Builder::new(turn, has_tolls, filter), turn, budget, memory, bounds, told: began };
     let (mut size, mut time_per_size) = (FIRST_SIZE, 0.0);
     loop {
         let stop = match growth.explore(size, time_per_size) {
@@ -80,7 +80,7 @@ pub(crate) fn grow<T>(
             }
         };
         if growth.builder.needs_tolls() {
-            growth.builder = Builder::new(turn, true);
+            growth.builder = Builder::new(turn, true, filter);
             continue;
         }
         let table = &growth.builder.table;

@@ -5,9 +5,11 @@
 
 mod build;
 pub(crate) mod explosions;
+mod game;
 mod grow;
 mod nodes;
 mod policy;
+pub(crate) mod ranks;
 mod spreads;
 #[cfg(test)]
 mod tests;
@@ -18,6 +20,7 @@ use std::time::Duration;
 use dashu_ratio::RBig;
 use web_time::Instant;
 
+use super::mdp::game::Picks;
 use super::mdp::{Accuracy, Criterion, Question, Solution};
 use super::turn::Turn;
 use super::{Policy, Request, Verdict};
@@ -35,7 +38,9 @@ enum Finding {
     Impossible,
     Unbounded,
     /// The bounds on the score, and a policy that reaches the lower.
-    Value(RBig, RBig, Vec<u32>),
+    Value(RBig, RBig, Picks),
+    /// Fractions cannot settle it.
+    Doubt(Bounds),
 }
 
 pub(super) fn solve(rules: &Rules, request: Request, budget: &Budget, argument: &mut Vec<Argument>) -> Verdict {
@@ -53,13 +58,11 @@ fn solve_to_depth(
         Ok(turn) => turn,
         Err(stop) => return Bounds::default().stopped(rules, stop),
     };
-    let criterion = match rules.goal.is_chance {
-        true => Criterion::Chance,
-        false if rules.rewards_endless_play() => Criterion::Endurance,
-        false => Criterion::Reward,
-    };
-    let judge = Judge { criterion, request, began: Instant::now() };
-    let grown = grow(&turn, false, budget, argument, |table, budget, bounds| judge.judge(table, budget, bounds));
+    let judge = Judge { criterion: criterion(rules), request, began: Instant::now() };
+    let grown = grow(&turn, (false, None), budget, argument, |table, budget, bounds| match rules.is_game {
+        true => game::judge(rules, table, request, budget, bounds),
+        false => judge.judge(table, budget, bounds),
+    });
     let Grown { table, words, answer } = match grown {
         Ok(grown) => grown,
         Err(verdict) => return *verdict,
@@ -67,12 +70,21 @@ fn solve_to_depth(
     match answer {
         Finding::Impossible => Verdict::Unwinnable(Cause::NotSure),
         Finding::Unbounded => Verdict::Unbounded(Cause::ChanceLoop),
+        Finding::Doubt(bounds) => bounds.stopped(rules, Stop::Work),
         Finding::Value(lower, upper, picks) => {
             let criterion = rules.goal.objective;
             let [lower, upper] = criterion.worst_first([lower, upper]).map(|it| criterion.reward(it));
             let policy = || Arc::new(TablePolicy::new(&turn, table, words, picks)) as Arc<dyn Policy>;
             Verdict::Solved { lower, upper, policy: request.wants_policy.then(policy) }
         }
+    }
+}
+
+fn criterion(rules: &Rules) -> Criterion {
+    match rules.goal.is_chance {
+        true => Criterion::Chance,
+        false if rules.rewards_endless_play() => Criterion::Endurance,
+        false => Criterion::Reward,
     }
 }
 
@@ -101,6 +113,7 @@ impl Judge {
         let solve = |accuracy, is_hopeful, budget: &Budget| {
             table.mdp.solve(Question { criterion: self.criterion, accuracy, is_hopeful }, budget)
         };
+        let value = |lower, upper, pure| Finding::Value(lower, upper, Picks { pure, ..Picks::default() });
         let accuracy = match (table.is_complete(), self.request.is_exact) {
             (false, _) => Accuracy::Any,
             (true, false) => Accuracy::Tight(self.request.precision),
@@ -115,7 +128,7 @@ impl Judge {
                 if table.is_complete() {
                     let upper = if self.criterion == Criterion::Chance { upper.min(RBig::ONE) } else { upper };
                     bounds.cap(upper.clone());
-                    return stop.map_or(Ok(Some(Finding::Value(lower, upper, policy))), Err);
+                    return stop.map_or(Ok(Some(value(lower, upper, policy))), Err);
                 }
                 Some((lower, upper, policy))
             }
@@ -135,7 +148,7 @@ impl Judge {
         let (Some((lower, at_most, policy)), Some(upper)) = (wary, bounds.upper.clone()) else { return Ok(None) };
         let is_tight = self.request.precision.accepts(&lower, &upper);
         if lower == upper || is_tight && !self.request.is_exact {
-            return Ok(Some(Finding::Value(lower, upper, policy)));
+            return Ok(Some(value(lower, upper, policy)));
         } else if hope > at_most {
             return Ok(None);
         }
@@ -143,7 +156,7 @@ impl Judge {
         let slice = budget.at_most(self.began.elapsed().max(LEAST_TIME_FOR_FRACTIONS));
         Ok(match [false, true].map(|is_hopeful| solve(Accuracy::Exact, is_hopeful, &slice)) {
             [Ok(Solution::Value { lower, policy, .. }), Ok(Solution::Value { upper, .. })] if lower == upper => {
-                Some(Finding::Value(lower, upper, policy))
+                Some(value(lower, upper, policy))
             }
             _ => None,
         })

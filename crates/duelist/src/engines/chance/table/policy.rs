@@ -8,12 +8,13 @@ use super::nodes::Kind;
 use crate::analysis::dataflow::TurnPeriod;
 use crate::base::budget::{Budget, Stop};
 use crate::base::graph::visit_components;
+use crate::engines::chance::mdp::game::Picks;
 use crate::engines::chance::mdp::{BAD, Edge, GOOD};
 use crate::engines::chance::turn::{Turn, Words};
 use crate::engines::chance::{Course, Policy};
+use crate::engines::policy::Mix;
 use crate::model::Rules;
 use crate::model::code::{Slot, TURNS};
-use crate::model::game::{Game, Plain};
 use crate::model::quantity::{LARGEST, Quantity, Side};
 
 /// A course ends when less than this is still in play, and drops a node's share that is less than a speck.
@@ -23,20 +24,18 @@ const SPECK: f64 = 1e-26;
 pub(super) struct TablePolicy {
     table: Table,
     words: Words,
-    /// For each explored node, the position of its choice.
-    picks: Vec<u32>,
-    /// The nodes that the policy reaches and where it takes an action, ascending.
+    picks: Picks,
+    /// The nodes that the policy reaches, or in a game all, and where it takes an action, ascending.
     reached: Vec<u32>,
     /// The choices in which exploding dice have left a variable known only by a bound.
     bounded: Vec<u32>,
     columns: Vec<(Slot, Option<i128>)>,
     period: TurnPeriod,
-    /// For states that were too unlikely to explore.
     rules: Rules,
 }
 
 impl TablePolicy {
-    pub(super) fn new(turn: &Turn, table: Table, words: Words, picks: Vec<u32>) -> TablePolicy {
+    pub(super) fn new(turn: &Turn, table: Table, words: Words, picks: Picks) -> TablePolicy {
         let column = |&slot: &Slot| (slot, turn.period.only_period().filter(|_| slot == TURNS));
         let (columns, rules) = (turn.at_choice.iter().map(column).collect(), turn.rules.clone());
         let mut policy = TablePolicy {
@@ -49,7 +48,7 @@ impl TablePolicy {
             period: turn.period,
             rules,
         };
-        let (mut is_reached, mut open) = (vec![false; policy.picks.len()], vec![0]);
+        let (mut is_reached, mut open) = (vec![policy.rules.is_game; policy.picks.pure.len()], vec![0]);
         while let Some(node) = open.pop() {
             let successors = policy.successors(node);
             open.extend(successors.filter(|&to| !std::mem::replace(&mut is_reached[to as usize], true)));
@@ -77,16 +76,32 @@ impl TablePolicy {
         self.bounded.iter().copied().find(|&node| self.table.nodes.words(node).zip(&self.columns).all(covers))
     }
 
-    fn choice(&self, node: u32) -> u32 {
-        self.table.mdp.choices(node).start + self.picks[node as usize]
+    pub(super) fn bytes(&self) -> usize {
+        self.table.mdp.bytes() + self.table.nodes.bytes()
+    }
+
+    /// The actions of a state whose choices are marked.
+    pub(super) fn actions_where(&self, state: &[i128], is_marked: &[bool]) -> Option<Vec<usize>> {
+        let choices = self.table.mdp.choices(self.node_of(state).or_else(|| self.node_around(state))?);
+        Some(choices.filter(|&it| is_marked[it as usize]).filter_map(|it| self.table.action(it)).collect())
+    }
+
+    fn choices(&self, node: u32) -> impl Iterator<Item = (u32, f64)> {
+        let first = self.table.mdp.choices(node).start;
+        self.picks.of(node).map(move |(position, chance)| (first + position, chance))
+    }
+
+    fn mix_at(&self, node: u32) -> Mix {
+        self.choices(node).filter_map(|(choice, chance)| Some((self.table.action(choice)?, chance))).collect()
     }
 
     fn action_at(&self, node: u32) -> Option<usize> {
-        self.table.action(self.choice(node))
+        self.table.action(self.choices(node).next()?.0)
     }
 
-    fn edges(&self, node: u32) -> &[Edge] {
-        self.table.mdp.edges(self.choice(node))
+    /// Each with the chance of its choice.
+    fn edges(&self, node: u32) -> impl Iterator<Item = (&Edge, f64)> {
+        self.choices(node).flat_map(|(choice, chance)| self.table.mdp.edges(choice).iter().map(move |it| (it, chance)))
     }
 
     fn is_explored(&self, node: u32) -> bool {
@@ -94,7 +109,7 @@ impl TablePolicy {
     }
 
     fn successors(&self, node: u32) -> impl Iterator<Item = u32> {
-        self.edges(node).iter().map(|edge| edge.to).filter(|&to| self.is_explored(to))
+        self.edges(node).map(|it| it.0.to).filter(|&to| self.is_explored(to))
     }
 
     fn node_of(&self, state: &[i128]) -> Option<u32> {
@@ -108,10 +123,10 @@ impl TablePolicy {
 
     /// Whether the fight can still end from each node.
     fn can_end(&self, budget: &Budget) -> Result<Vec<bool>, Stop> {
-        let mut can_end = vec![false; self.picks.len()];
+        let mut can_end = vec![false; self.picks.pure.len()];
         let successors = |node| self.successors(node);
         visit_components(self.table.mdp.nodes(), [0], successors, budget, |members| {
-            let mut edges = members.iter().flat_map(|&member| self.edges(member));
+            let mut edges = members.iter().flat_map(|&member| self.edges(member)).map(|it| it.0);
             let ends = edges.any(|edge| can_end.get(edge.to as usize).copied().unwrap_or(true));
             members.iter().for_each(|&member| can_end[member as usize] = ends);
             Ok::<_, Stop>(())
@@ -136,28 +151,27 @@ impl Layer {
 }
 
 impl Policy for TablePolicy {
+    fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
     fn columns(&self) -> &[(Slot, Option<i128>)] {
         &self.columns
     }
 
-    fn action(&self, state: &[i128]) -> Option<usize> {
-        if let Some(node) = self.node_of(state).or_else(|| self.node_around(state)) {
-            return self.action_at(node);
-        }
-        let mut game = Game::new(&self.rules, Plain);
-        game.load(state);
-        game.choice().ok()?
+    fn known_mix(&self, state: &[i128]) -> Option<Mix> {
+        self.node_of(state).or_else(|| self.node_around(state)).map(|node| self.mix_at(node))
     }
 
-    fn each(&self, visit: &mut dyn FnMut(&[i128], usize) -> ControlFlow<()>) {
+    fn each_mix(&self, visit: &mut dyn FnMut(&[i128], &[(usize, f64)]) -> ControlFlow<()>) {
         let mut cells = Vec::new();
-        for (node, action) in self.reached.iter().filter_map(|&node| Some((node, self.action_at(node)?))) {
+        for &node in &self.reached {
             cells.clear();
             // The bound that exploding dice leave is a value that behaves like all beyond it.
             let cell =
                 |it: Quantity| it.value.to_i128().filter(|value| value.abs() < LARGEST).unwrap_or_else(|| it.to_cell());
             cells.extend(self.table.nodes.words(node).map(|word| cell(self.words.quantity(word))));
-            if visit(&cells, action).is_break() {
+            if visit(&cells, &self.mix_at(node)).is_break() {
                 return;
             }
         }
@@ -167,7 +181,7 @@ impl Policy for TablePolicy {
         self.reached.len() as u64
     }
 
-    fn course(&self, rules: &Rules, mut most_work: u64, budget: &Budget) -> Option<Course> {
+    fn course(&self, mut most_work: u64, budget: &Budget) -> Option<Course> {
         let (nodes, can_end) = (&self.table.nodes, self.can_end(budget).ok()?);
         let chances: Vec<_> = self.table.mdp.constants().iter().map(|value| value.to_f64().value()).collect();
         let [mut now, mut next] = [(); 2].map(|()| Layer { shares: vec![0.0; can_end.len()], queue: VecDeque::new() });
@@ -177,14 +191,14 @@ impl Policy for TablePolicy {
             let (mut wins, mut losses) = (0.0, 0.0);
             while let Some(node) = now.queue.pop_front() {
                 let share = std::mem::take(&mut now.shares[node as usize]);
-                let is_free = self.action_at(node).is_some_and(|action| rules.actions[action].is_free);
-                most_work = most_work.checked_sub(1 + self.edges(node).len() as u64)?;
+                let is_free = self.action_at(node).is_some_and(|action| self.rules.actions[action].is_free);
+                most_work = most_work.checked_sub(1 + self.edges(node).count() as u64)?;
                 steps = steps.wrapping_add(1);
                 if steps.is_multiple_of(4096) {
                     budget.check().ok()?;
                 }
-                for edge in self.edges(node) {
-                    let share = share * chances[edge.chance.0 as usize];
+                for (edge, picked) in self.edges(node) {
+                    let share = share * picked * chances[edge.chance.0 as usize];
                     match self.table.past_toll(edge.to) {
                         GOOD => wins += share,
                         BAD => losses += share,

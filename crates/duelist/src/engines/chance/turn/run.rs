@@ -111,7 +111,7 @@ impl<'t> Runner<'t> {
         self.base.is_some() && self.turn.tallies_never_gain
     }
 
-    /// Lists what the player may do at a choice.
+    /// Lists what may be done at a choice.
     pub(crate) fn choices(&mut self, state: &[Word], actions: &mut Vec<usize>) -> Checked<()> {
         let turn = self.turn;
         self.load(&turn.at_choice, state);
@@ -124,7 +124,9 @@ impl<'t> Runner<'t> {
         for (action, condition) in &turn.conditions {
             if self.is_usable(*action)? && self.machine.holds(condition)? {
                 actions.push(*action);
-                break;
+                if turn.rules.strategy.as_ref().is_some_and(|it| it.binds(&turn.rules.actions[*action])) {
+                    break;
+                }
             }
         }
         Ok(())

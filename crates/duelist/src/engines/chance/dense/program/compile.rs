@@ -11,7 +11,7 @@ use crate::engines::chance::dense::Refusal;
 use crate::engines::chance::turn::Reduced;
 use crate::engines::reasons::NotDense;
 use crate::model::code::{Expr, Formula, Slot, TURNS};
-use crate::model::turn::{Next, Owner, Stage, TurnGraph};
+use crate::model::turn::{Next, Stage, TurnGraph};
 use crate::model::{Ending, Rules};
 
 /// With fewer steps and no draw, the end of a turn is run as part of each action.
@@ -43,7 +43,7 @@ impl Program {
         code.block(steps_of(Stage::Start));
         let choice = code.push(Op::Choice);
         let (mut bodies, mut to_close) = (Vec::new(), Vec::new());
-        for alternative in graph.choice(Owner::Player) {
+        for alternative in graph.choice() {
             budget.check()?;
             bodies.push(code.ops.len());
             code.block(steps_of(alternative.stage));
@@ -64,8 +64,9 @@ impl Program {
             None => (0..bodies.len()).map(|action| (action, None)).collect(),
         };
         let offer = |(action, condition): (usize, _)| {
-            let requirements = graph.choice(Owner::Player)[action].requirements.iter().map(|it| &it.holds);
-            Offer { action, guard: code.all_or_any(requirements.chain(condition), true), body: bodies[action] }
+            let requirements = graph.choice()[action].requirements.iter().map(|it| &it.holds);
+            let binds = rules.strategy.as_ref().is_some_and(|it| it.binds(&rules.actions[action]));
+            Offer { action, guard: code.all_or_any(requirements.chain(condition), true), body: bodies[action], binds }
         };
         let offers = lines.into_iter().map(offer).collect();
         let stuck = code.push(Op::End(Ending::Stuck));
@@ -95,7 +96,8 @@ impl Program {
             ops: code.ops,
             choice,
             offers,
-            is_scripted: rules.strategy.is_some(),
+            owners: rules.actions.iter().map(|action| action.owner).collect(),
+            keeps_ends: false,
             stuck,
             is_over,
             goal,

@@ -10,7 +10,7 @@ use dashu_ratio::RBig;
 use fixedbitset::FixedBitSet;
 
 use crate::analysis::dataflow::TurnPeriod;
-use crate::model::Ending;
+use crate::model::{Ending, Owner};
 use crate::model::code::{Draw, Element, Expr, Slot};
 
 /// A position in the code. Play runs forward, but for loops and the way back to the choice.
@@ -66,6 +66,8 @@ pub(super) struct Offer {
     /// Yields whether it is open.
     pub(super) guard: Address,
     pub(super) body: Address,
+    /// Whether it leaves no other choice if it is open, as a line of a strategy does.
+    pub(super) binds: bool,
 }
 
 pub(super) struct Program {
@@ -78,8 +80,10 @@ pub(super) struct Program {
     pub(super) slot_count: usize,
     pub(super) choice: Address,
     pub(super) offers: Vec<Offer>,
-    /// Whether only the first open offer may be taken, as under a strategy.
-    pub(super) is_scripted: bool,
+    /// Of each action.
+    pub(super) owners: Vec<Owner>,
+    /// Whether each ending is a node, which keeps what the goal reads.
+    pub(super) keeps_ends: bool,
     pub(super) stuck: Address,
     /// Yields whether an ending holds at the choice, which shows that no play comes there.
     pub(super) is_over: Address,

@@ -6,17 +6,14 @@
 use super::pass::Pass;
 use super::system::{System, TIE, in_blocks};
 use crate::engines::chance::dense::lanes::Lanes;
-
-/// What is chosen from a lane up to the next run. The action is counted from 1, and 0 is none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in super::super) struct Run {
-    pub(in super::super) lane: i32,
-    pub(in super::super) action: u32,
-}
+use crate::engines::chance::dense::runs::Run;
 
 /// For a row's own lanes.
 pub(super) fn add_runs(system: &System, row: usize, lanes: Lanes, pass: &Pass, runs: &mut Vec<Run>) {
     let (sums, first) = (&system.sums[system.rows[row].clone()], runs.len());
+    if super::game::is_contested(sums) {
+        return system.add_contested_runs(sums, lanes, pass, runs);
+    }
     let (own, sign) = (lanes.shifted(-system.lanes.start), if pass.criterion.maximizes() { 1.0 } else { -1.0 });
     in_blocks!(
         system.width(),
@@ -49,7 +46,7 @@ pub(super) fn add_runs(system: &System, row: usize, lanes: Lanes, pass: &Pass, r
                             || sums.iter().find(|sum| sum.lanes.contains(lane as i32)).map_or(0, |sum| sum.action);
                         let action = if actions[lane - start] < 0.0 { any() } else { actions[lane - start] as u32 };
                         if runs[first..].last().is_none_or(|run| run.action != action) {
-                            runs.push(Run { lane: lane as i32 + system.lanes.start, action });
+                            runs.push(Run { lane: lane as i32 + system.lanes.start, action, chance: 1.0 });
                         }
                     }
                 }

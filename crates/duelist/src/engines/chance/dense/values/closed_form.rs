@@ -12,6 +12,7 @@ use super::system::{Sum, System};
 use crate::base::budget::{Budget, Stop};
 use crate::base::graph::visit_components;
 use crate::engines::chance::dense::lanes::Lanes;
+use crate::model::Owner;
 
 /// A loop that is likelier than this is left to the iteration, which can tell a stall.
 const LIKELIEST: f64 = 1.0 - 1e-4;
@@ -71,6 +72,8 @@ impl ClosedForm {
                 let each = self.rows.iter().map(|row| row.error).fold(0.0, f64::max);
                 match width {
                     1 => self.run::<1>(system, pass, 1),
+                    // Junk lanes would each cost a matrix game.
+                    _ if drop < NARROW / 2 && system.has_mixes() => self.run::<1>(system, pass, 1),
                     _ if drop <= NARROW / 2 => self.run::<{ NARROW / 2 }>(system, pass, drop),
                     _ => self.run::<NARROW>(system, pass, drop.min(NARROW)),
                 }
@@ -177,7 +180,8 @@ impl ClosedForm {
                 system.shifts.extend((source.state != State::Head).then_some(shift));
             }
             (to_head, error) = (to_head * side.factor(sum.error), error + 2.0 * sum.error);
-            if is_head && to_head > LIKELIEST || to_head > 0.0 && to_head < FLOOR {
+            let is_mixed = matches!(sum.owner, Owner::Both(..));
+            if is_head && to_head > LIKELIEST || to_head > 0.0 && is_mixed || to_head > 0.0 && to_head < FLOOR {
                 return Err(Failure::NoClosedForm);
             } else if is_head {
                 sum.gain = side.factor(4.0 * UNIT) / (1.0 - to_head);

@@ -7,6 +7,7 @@
 use super::blocks::Blocks;
 use super::error::Growth;
 use super::extrapolate::Extrapolation;
+use super::game;
 use super::pass::{Criterion, FLOOR, Pass, Side};
 use super::stalls;
 use super::sums::{NARROW, WIDE, block_mut, find_windows};
@@ -121,14 +122,20 @@ impl Iteration {
         // A jump may overshoot, and a stall then holds the value up. Plain sweeps from the floor never do that.
         let most_plain = (MOST_WORK / (system.rows.len() * (lanes + NARROW))).clamp(1000, 50_000);
         let mut sweeps = None;
-        for (may_jump, most) in [(true, MOST_WITH_JUMPS), (false, most_plain)] {
-            if sweeps.is_none() && (may_jump || !self.extrapolation.has_run_away()) {
+        let (has_mixes, is_reward) = (system.has_mixes(), matches!(pass.criterion, Criterion::Reward | Criterion::Endurance));
+        for (may_jump, most) in [(true, MOST_WITH_JUMPS), (false, most_plain)].into_iter().skip(has_mixes.into()) {
+            if sweeps.is_none() && (may_jump || has_mixes || !self.extrapolation.has_run_away()) {
                 system.for_each_row(lanes, |_, values| values.as_chunks_mut().0.fill([FLOOR; B]));
+                // An enemy could stall in a loop that pays, which the sweeps would take for a gain.
+                if is_reward && system.is_game() && stalls::can_stay(system, lanes, budget)? {
+                    return Err(NotDense::Unsettled.into());
+                }
                 self.extrapolation.reset(may_jump);
                 sweeps = self.settle::<B>(system, lanes, pass, Side::Lower, most, budget)?;
             }
         }
-        let sweeps = sweeps.ok_or(NotDense::Unsettled)?;
+        // Plain sweeps are lower bounds all the way, and mixes may never settle.
+        let sweeps = sweeps.or((has_mixes && !is_reward).then_some(0)).ok_or(NotDense::Unsettled)?;
         self.lower.resize(system.rows.len() * lanes, 0.0);
         system.for_each_row(lanes, |at, values| {
             self.lower[at]
@@ -276,9 +283,14 @@ fn update_choice<const B: usize>(
 ) -> bool {
     let (above, below, at, mut has_moved) = (1.0 + pass.tolerance, 1.0 - pass.tolerance, system.start_of(row), false);
     for lane in (0..lanes).step_by(B) {
-        let new =
+        let is_mixed = game::is_mixed(&system.sums[system.rows[row].clone()]);
+        let mut new =
             system.best::<B>(&system.sums[system.rows[row].clone()], lane, pass.criterion, side, 2.0 * pass.tolerance);
         let (old, mut moves, mut rises) = (block_mut::<B>(&mut system.values, at + lane), 0u64, 0u64);
+        // Without jumps the values only rise, so a fall is the rounding of a mix.
+        for lane in (0..B).filter(|_| is_mixed) {
+            new[lane] = if new[lane].is_finite() { new[lane].max(old[lane]) } else { new[lane] };
+        }
         for lane in 0..B {
             moves |= u64::from((new[lane] > old[lane] * above) | (new[lane] < old[lane] * below));
             rises |= u64::from(new[lane] > old[lane]);

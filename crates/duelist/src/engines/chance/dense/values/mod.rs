@@ -5,6 +5,7 @@ mod choices;
 mod closed_form;
 mod error;
 mod extrapolate;
+mod game;
 mod iterate;
 mod order;
 mod pass;
@@ -19,9 +20,9 @@ use rayon::prelude::*;
 
 use super::Refusal;
 use super::graph::{Graph, START};
+use super::runs::{Run, Runs};
 use crate::base::budget::{Budget, Stop};
 use blocks::Blocks;
-pub(super) use choices::Run;
 use closed_form::ClosedForm;
 use error::{Error, Growth};
 use iterate::Iteration;
@@ -40,13 +41,6 @@ pub(super) struct Solved {
     pub(super) error: f64,
     pub(super) runs: Runs,
     pub(super) threads: usize,
-}
-
-/// The runs of all nodes, end to end, and where each node's lie.
-#[derive(Default)]
-pub(super) struct Runs {
-    runs: Vec<Run>,
-    of_node: Vec<[u32; 2]>,
 }
 
 /// What a thread keeps between components, to save allocations.
@@ -74,21 +68,6 @@ struct Sweep<'s> {
     arrays: Vec<Vec<f64>>,
 }
 
-impl Runs {
-    pub(super) fn of(&self, node: u32) -> &[Run] {
-        let [start, end] = self.of_node[node as usize];
-        &self.runs[start as usize..end as usize]
-    }
-
-    fn add(&mut self, finished: &Finished) {
-        let (first, mut start) = (self.runs.len(), self.runs.len() as u32);
-        self.runs.extend_from_slice(&finished.runs);
-        for &(node, end) in &finished.ends {
-            self.of_node[node as usize] = [std::mem::replace(&mut start, (first + end) as u32), start];
-        }
-    }
-}
-
 pub(super) fn solve(graph: &Graph, order: &Order, pass: &Pass, budget: &Budget) -> Result<Solved, Refusal> {
     let threads = order.stages.iter().map(|tasks| tasks.len().min(budget.threads)).fold(1, usize::max);
     let pool = (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok()).flatten();
@@ -98,8 +77,7 @@ pub(super) fn solve(graph: &Graph, order: &Order, pass: &Pass, budget: &Budget) 
         Budget { memory_limit: (if pass.wants_policy { spare / 4 * 3 } else { spare }) / threads, ..budget.clone() };
     let mut sweep = Sweep { graph, order, pass, budget, arrays: Vec::new() };
     let workspaces: Vec<Mutex<Workspace>> = (0..threads).map(|_| Mutex::default()).collect();
-    let mut runs =
-        Runs { runs: Vec::new(), of_node: vec![[0; 2]; if pass.wants_policy { graph.nodes.len() } else { 0 }] };
+    let mut runs = Runs::default();
     let mut by_last_reader: Vec<_> = (0..order.tasks.len()).collect();
     by_last_reader.sort_by_key(|&task| std::cmp::Reverse(order.tasks[task].last_reader));
     let mut run_stages = || {
@@ -116,10 +94,13 @@ pub(super) fn solve(graph: &Graph, order: &Order, pass: &Pass, budget: &Budget) 
                 _ => tasks.clone().map(run).collect(),
             };
             for finished in finished? {
-                runs.add(&finished);
+                let mut start = 0;
+                for &(node, end) in &finished.ends {
+                    runs.set(node, |runs| runs.extend_from_slice(&finished.runs[std::mem::replace(&mut start, end)..end]));
+                }
                 sweep.arrays.push(finished.values);
             }
-            if 2 * size_of_val(&runs.runs[..]) > spare / 4 || runs.runs.len() > 1 << 31 {
+            if runs.bytes() > spare / 4 || runs.is_full() {
                 return Err(Refusal::Stopped(Stop::Memory));
             }
         }

@@ -1,5 +1,8 @@
 //! Loops that play need never leave. Sweeps alone do not settle them, so they are looked at lane by lane.
 
+use smallvec::SmallVec;
+
+use super::game;
 use super::pass::{Criterion, Pass, Side};
 use super::system::{Sum, System};
 use crate::base::budget::{Budget, Stop};
@@ -22,41 +25,57 @@ impl System {
 }
 
 /// Gives the worst value to each state from which no policy qualifies for sure. Whether it found any.
-pub(super) fn mark_endless(
-    system: &mut System,
-    lanes: usize,
-    criterion: Criterion,
-    budget: &Budget,
-) -> Result<bool, Stop> {
-    let (rows, mut has_found) = (0..system.rows.len(), false);
+pub(super) fn mark_endless(system: &mut System, lanes: usize, criterion: Criterion, budget: &Budget) -> Result<bool, Stop> {
+    let mut has_found = false;
     loop {
-        // The other lanes are solved already, or are not read.
-        let mut is_stuck = vec![false; system.start_of(rows.end)];
-        for start in rows.clone().map(|row| system.start_of(row)) {
-            (0..lanes).for_each(|lane| is_stuck[start + lane] = system.values[start + lane].is_finite());
-        }
-        let mut has_changed = true;
-        while std::mem::take(&mut has_changed) {
-            for row in rows.clone() {
-                budget.check()?;
-                for (lane, at) in (0..lanes).map(|lane| (lane, system.start_of(row) + lane)) {
-                    let leads_out = |sum: &Sum| {
-                        let is_safe = system.fixed[sum.fixed + lane].is_finite()
-                            && system.operands(sum, lane).all(|it| system.values[it].is_finite());
-                        is_safe && (system.can_leave(sum, lane) || system.operands(sum, lane).any(|it| !is_stuck[it]))
-                    };
-                    if is_stuck[at] && system.open_sums(row, lane).any(leads_out) {
-                        (is_stuck[at], has_changed) = (false, true);
-                    }
-                }
-            }
-        }
+        // Against every column, some row that is safe in all of them must come nearer.
+        let is_stuck = stuck_states(system, lanes, budget, |row, lane, nears| {
+            let is_safe = |sum: &&Sum| {
+                system.fixed[sum.fixed + lane].is_finite() && system.operands(sum, lane).all(|it| system.values[it].is_finite())
+            };
+            let sums: SmallVec<[_; 16]> = system.open_sums(row, lane).collect();
+            let width = game::width(sums.iter().copied());
+            (0..width).all(|column| sums.chunks(width).any(|row| nears(row[column]) && row.iter().all(is_safe)))
+        })?;
         if !is_stuck.contains(&true) {
             return Ok(has_found);
         }
         has_found = true;
         system.values.iter_mut().zip(is_stuck).filter(|it| it.1).for_each(|it| *it.0 = criterion.closed());
     }
+}
+
+/// Whether the two sides together can keep play in the component for ever.
+pub(super) fn can_stay(system: &System, lanes: usize, budget: &Budget) -> Result<bool, Stop> {
+    Ok(stuck_states(system, lanes, budget, |row, lane, nears| system.open_sums(row, lane).all(nears))?.contains(&true))
+}
+
+/// The states with finite values that never come to lead out. `leads_out` is given a row, a lane, and a test of whether
+/// a sum may leave or come to a state that leads out.
+fn stuck_states(
+    system: &System,
+    lanes: usize,
+    budget: &Budget,
+    leads_out: impl Fn(usize, usize, &dyn Fn(&Sum) -> bool) -> bool,
+) -> Result<Vec<bool>, Stop> {
+    // The other lanes are solved already, or are not read.
+    let (rows, mut has_changed) = (0..system.rows.len(), true);
+    let mut is_stuck = vec![false; system.start_of(rows.end)];
+    for start in rows.clone().map(|row| system.start_of(row)) {
+        (0..lanes).for_each(|lane| is_stuck[start + lane] = system.values[start + lane].is_finite());
+    }
+    while std::mem::take(&mut has_changed) {
+        for row in rows.clone() {
+            budget.check()?;
+            for (lane, at) in (0..lanes).zip(system.start_of(row)..) {
+                let nears = |sum: &Sum| system.can_leave(sum, lane) || system.operands(sum, lane).any(|it| !is_stuck[it]);
+                if is_stuck[at] && leads_out(row, lane, &nears) {
+                    (is_stuck[at], has_changed) = (false, true);
+                }
+            }
+        }
+    }
+    Ok(is_stuck)
 }
 
 /// Raises lower bounds on a chance until they are upper bounds. False if so many sweeps do not.
@@ -74,18 +93,21 @@ pub(super) fn bound_chance(
         for row in 0..system.rows.len() {
             budget.check()?;
             for (lane, at) in (0..lanes).zip(system.start_of(row)..) {
-                let (mut needed, mut ample) = (0f64, 0f64);
-                for sum in system.open_sums(row, lane) {
-                    let value = system.sum::<1>(sum, lane)[0] * Side::Upper.factor(sum.error);
-                    let greatest = match system.can_leave(sum, lane) {
-                        true => 1.0,
-                        false => system.operands(sum, lane).map(|it| system.values[it]).fold(0.0, f64::max),
+                let sums = &system.sums[system.rows[row].clone()];
+                let bound = |factor: f64| {
+                    let entry = |sum: usize| {
+                        let sum = &sums[sum];
+                        let greatest = match system.can_leave(sum, lane) {
+                            true => 1.0,
+                            false => system.operands(sum, lane).map(|it| system.values[it]).fold(0.0, f64::max),
+                        };
+                        (system.sum::<1>(sum, lane)[0] * Side::Upper.factor(sum.error) * factor).min(greatest)
                     };
-                    needed = needed.max(value.min(greatest));
-                    ample = ample.max((value * Side::Upper.factor(pass.tolerance)).min(greatest));
-                }
+                    system.game_value(sums, lane, entry, Criterion::Chance, Side::Upper)
+                };
+                let needed = bound(1.0);
                 if needed > system.values[at] {
-                    (system.values[at], has_risen) = (ample, true);
+                    (system.values[at], has_risen) = (bound(Side::Upper.factor(pass.tolerance)).max(needed), true);
                 }
             }
         }

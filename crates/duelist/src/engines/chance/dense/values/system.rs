@@ -1,6 +1,7 @@
 //! The equations of one component: each row is the best of some sums, and each sum has a fixed part, from the
 //! components that are solved already, and addends that read this one.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -13,6 +14,8 @@ use crate::base::budget::{Budget, Stop};
 use crate::engines::chance::dense::graph::{Branch, Graph};
 use crate::engines::chance::dense::kernel::EndKind;
 use crate::engines::chance::dense::lanes::Lanes;
+use crate::engines::chance::matrix::Matrix;
+use crate::model::Owner;
 
 /// Besides one for each addend: those of the weights, the products, the fixed part and the factors, with some to spare.
 const ROUNDINGS: f64 = 10.0;
@@ -33,6 +36,7 @@ pub(super) struct Sum {
     pub(super) gain: f64,
     pub(super) error: f64,
     pub(super) action: u32,
+    pub(super) owner: Owner,
 }
 
 /// Lanes are counted from the lowest that any row has.
@@ -59,6 +63,9 @@ pub(super) struct System {
     /// The fixed parts that read nothing, by their lanes and their kernel.
     shared: FxHashMap<(u64, Option<u32>), usize>,
     homes: Vec<Home>,
+    /// For choices in which the enemy has a part.
+    pub(super) matrix: RefCell<Matrix<f64>>,
+    pub(super) entries: RefCell<Vec<f64>>,
 }
 
 /// What a component's equations are made from.
@@ -234,6 +241,7 @@ impl System {
             gain: 1.0,
             error: 1.01 * (f64::from(kernel.depth) + ROUNDINGS) * UNIT + TIE,
             action: branch.action,
+            owner: sources.graph.owner(branch),
         });
     }
 
@@ -304,6 +312,9 @@ impl System {
         side: Side,
         margin: f64,
     ) -> [f64; B] {
+        if super::game::is_contested(sums) {
+            return self.contested::<B>(sums, lane, criterion, side, margin);
+        }
         let ([least, greatest], maximizes) = (criterion.range(), criterion.maximizes());
         let mut best = [if maximizes { least } else { greatest }; B];
         for sum in sums.iter().filter(|sum| sum.lanes.start < (lane + B) as i32 && sum.lanes.end > lane as i32) {
@@ -339,11 +350,11 @@ impl System {
 
 /// Unlike `f64::max`, it is one instruction.
 #[inline(always)]
-fn larger(a: f64, b: f64) -> f64 {
+pub(super) fn larger(a: f64, b: f64) -> f64 {
     if b > a { b } else { a }
 }
 
 #[inline(always)]
-fn smaller(a: f64, b: f64) -> f64 {
+pub(super) fn smaller(a: f64, b: f64) -> f64 {
     if b < a { b } else { a }
 }

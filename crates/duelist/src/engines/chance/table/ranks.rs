@@ -1,0 +1,151 @@
+//! Ranked goals, in fractions. Each goal has a table of its own, with only the actions that are exactly best for those
+//! before it. After `maximize chance`, the draws are weighted by their chance of a win, which conditions on winning.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use dashu_ratio::RBig;
+
+use super::build::{Filter, Table};
+use super::policy::TablePolicy;
+use super::{Grown, criterion, grow, prepare};
+use crate::base::budget::{Budget, Stop};
+use crate::engines::chance::mdp::game::{Game, Solution, Values};
+use crate::engines::chance::mdp::{BAD, Criterion, Edge, GOOD, Mdp};
+use crate::engines::chance::{Course, Policy, Verdict};
+use crate::engines::policy::{Column, Mix, column_expr};
+use crate::engines::reasons::Cause;
+use crate::model::code::{Expr, TURNS};
+use crate::model::Rules;
+
+/// The policy for each rank, the last first. An enemy that errs leads out of the later tables, into the earlier.
+struct Ranks(Vec<TablePolicy>);
+
+/// The values that were settled, and the policy that reaches them all, or else the verdict on the next.
+pub(crate) fn solve(rules: &Rules, budget: &Budget) -> (Vec<RBig>, Result<Arc<dyn Policy>, Box<Verdict>>) {
+    let (mut values, mut policies) = (Vec::<RBig>::new(), Vec::new());
+    let (mut is_best, mut watched) = (Vec::new(), Vec::new());
+    for (rank, goal) in [&rules.goal].into_iter().chain(&rules.questions.later_goals).enumerate() {
+        if rank == 1 && rules.goal.is_chance && values[0].is_zero() {
+            break;
+        }
+        let mut own = Rules { goal: goal.clone(), ..rules.clone() };
+        own.watch(watched.iter().cloned());
+        let narrow = |state: &[i128], usable: &mut Vec<usize>| {
+            let best = policies.first().and_then(|policy: &TablePolicy| policy.actions_where(state, &is_best));
+            best.filter(|best| !best.is_empty()).into_iter().for_each(|best| *usable = best);
+        };
+        let held = policies.iter().map(TablePolicy::bytes).sum();
+        let budget = Budget { memory_limit: budget.memory_limit.saturating_sub(held), ..budget.clone() };
+        let task = Task { rules: &own, rank, is_given_win: rank > 0 && rules.goal.is_chance };
+        match task.solve(&narrow, &mut watched, &budget) {
+            Ok((value, policy, best)) => {
+                values.push(value);
+                policies.insert(0, policy);
+                is_best = best;
+            }
+            Err(verdict) => return (values, Err(verdict)),
+        }
+    }
+    (values, Ok(Arc::new(Ranks(policies))))
+}
+
+struct Task<'t> {
+    rules: &'t Rules,
+    rank: usize,
+    is_given_win: bool,
+}
+
+impl Task<'_> {
+    /// Adds what its table keeps to `watched`, so that later tables can look their states up in it.
+    fn solve(&self, filter: Filter, watched: &mut Vec<Expr>, budget: &Budget) -> Result<(RBig, TablePolicy, Vec<bool>), Box<Verdict>> {
+        let (rules, argument) = (self.rules, &mut Vec::new());
+        let stopped = |stop| Box::new(Verdict::Stopped { stop, lower: None, upper: None });
+        let turn = prepare(rules, 64, budget, argument).map_err(stopped)?;
+        let judge = |table: &Table, budget: &Budget, _: &mut _| table.is_complete().then(|| self.judge(table, budget)).transpose();
+        let Grown { table, words, answer } = grow(&turn, (self.is_given_win, Some(filter)), budget, argument, judge)?;
+        let Values { mut values, picks, is_best } = match answer {
+            Solution::Values(found) => found,
+            Solution::Unbounded => return Err(Verdict::Unbounded(Cause::ChanceLoop).into()),
+            Solution::Impossible | Solution::Doubt => return Err(stopped(Stop::Work)),
+        };
+        let policy = TablePolicy::new(&turn, table, words, picks);
+        // What the rules read of `turns`, every table keeps. So only the goal's own use of it needs watching.
+        let mut reads_turns = false;
+        let mut note = |expr: &Expr, _| expr.visit_reads(&mut |slots| reads_turns |= slots.contains(&TURNS));
+        rules.goal.numerator.visit_expressions(&mut note);
+        note(&rules.goal.denominator, None);
+        let is_kept = |&&(slot, _): &&Column| slot != TURNS || reads_turns && !turn.tallies().any(|it| it == TURNS);
+        watched.extend(policy.columns().iter().filter(is_kept).map(|&column| column_expr(column)));
+        Ok((rules.goal.objective.reward(values[0].take().unwrap_or_default()), policy, is_best))
+    }
+
+    fn judge(&self, table: &Table, budget: &Budget) -> Result<Solution, Stop> {
+        let widths = &table.widths(self.rules);
+        let solve = |mdp: &Mdp, criterion| Game { mdp, widths, criterion, is_hopeful: false }.solve(budget);
+        if !self.is_given_win {
+            return solve(&table.mdp, if self.rank == 0 { criterion(self.rules) } else { Criterion::Reward });
+        }
+        let Solution::Values(chances) = solve(&table.mdp, Criterion::Chance)? else { return Ok(Solution::Doubt) };
+        let mut solution = solve(&given_a_win(&table.mdp, &chances.values, budget)?, Criterion::Reward)?;
+        if let Solution::Values(found) = &mut solution {
+            // Where there is no chance, nothing ranks the choices.
+            for node in (0..table.mdp.nodes()).filter(|&node| found.values[node as usize].is_none()) {
+                found.picks.pure[node as usize] = chances.picks.pure[node as usize];
+                found.is_best[(table.mdp.choices(node).start + chances.picks.pure[node as usize]) as usize] = true;
+            }
+        }
+        Ok(solution)
+    }
+}
+
+/// The same nodes and choices. Every choice must keep its node's chance, and pay the same whatever comes of it.
+fn given_a_win(mdp: &Mdp, chances: &[Option<RBig>], budget: &Budget) -> Result<Mdp, Stop> {
+    let mut given = Mdp::default();
+    let one = RBig::ONE;
+    let chance = |to: u32| if to == GOOD { Some(&one) } else { chances.get(to as usize)?.as_ref().filter(|it| !it.is_zero()) };
+    for node in 0..mdp.nodes() {
+        budget.check()?;
+        if given.bytes() + mdp.bytes() > budget.memory_limit {
+            return Err(Stop::Memory);
+        }
+        for choice in mdp.choices(node) {
+            let mut edge = |edge: &Edge| {
+                let share = mdp.value(edge.chance) * chance(edge.to)? / chance(node)?;
+                Some(Edge { to: edge.to, chance: given.constant(&share) })
+            };
+            let mut edges: Vec<_> = mdp.edges(choice).iter().filter_map(&mut edge).collect();
+            edges.extend(edges.is_empty().then(|| Edge { to: BAD, chance: given.constant(&RBig::ONE) }));
+            let reward = given.constant(mdp.reward(choice));
+            given.add_choice(reward, edges);
+        }
+        given.close_node();
+    }
+    Ok(given)
+}
+
+impl Policy for Ranks {
+    fn rules(&self) -> &Rules {
+        self.0[self.0.len() - 1].rules()
+    }
+
+    fn columns(&self) -> &[Column] {
+        self.0[0].columns()
+    }
+
+    fn known_mix(&self, state: &[i128]) -> Option<Mix> {
+        self.0.iter().find_map(|policy| policy.known_mix(state))
+    }
+
+    fn each_mix(&self, visit: &mut dyn FnMut(&[i128], &[(usize, f64)]) -> ControlFlow<()>) {
+        self.0[0].each_mix(visit);
+    }
+
+    fn size(&self) -> u64 {
+        self.0[0].size()
+    }
+
+    fn course(&self, most_work: u64, budget: &Budget) -> Option<Course> {
+        self.0[0].course(most_work, budget)
+    }
+}
