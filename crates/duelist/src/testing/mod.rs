@@ -5,6 +5,7 @@
 
 pub(crate) mod chance;
 pub(crate) mod fights;
+mod games;
 pub(crate) mod naive;
 mod properties;
 mod respell;

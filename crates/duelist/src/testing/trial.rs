@@ -86,6 +86,20 @@ pub(crate) fn for_fights_from(
     tally
 }
 
+/// For a property that makes its own fight of each seed. `text` shows that fight.
+pub(crate) fn for_seeds(quick_count: u64, text: impl Fn(u64) -> String, property: impl Fn(u64, &mut Tally) -> Check) -> Tally {
+    let (mut tally, mut failures) = (Tally::default(), Vec::new());
+    for seed in seeds(quick_count) {
+        tally.fights += 1;
+        let checked = catch_unwind(AssertUnwindSafe(|| property(seed, &mut tally))).unwrap_or_else(|_| Err("panic: see above".into()));
+        failures.extend(checked.err().map(|complaint| format!("\nDUELIST_SEED={seed}\n{complaint}\n{}", text(seed))));
+    }
+    tally.is_cut_short = tally.fights < quick_count;
+    println!("{tally:?}");
+    assert!(failures.is_empty(), "{} fights fail\n{}", failures.len(), failures[..failures.len().min(FAILURES_SHOWN)].concat());
+    tally
+}
+
 /// Drops lines and statements while the complaint stays of one kind.
 fn shrink(mut sample: Sample, mut complaint: String, check: impl Fn(&Sample) -> Check) -> (Sample, String) {
     let kind = complaint.split(':').next().unwrap_or_default().to_owned();

@@ -88,7 +88,7 @@ fn check_policy(path: &str, rules: &Rules, verdict: &Verdict, graph: &Graph, tal
     check_listing(path, rules, policy)?;
     tally.note("policies played", true);
 
-    let Some(course) = policy.course(rules, 2_000_000, &budget()) else { return Ok(()) };
+    let Some(course) = policy.course(2_000_000, &budget()) else { return Ok(()) };
     let expected = played.course(course.wins.len().max(course.losses.len()).min(60));
     for (turn, expected) in expected.iter().enumerate() {
         let got = [&course.wins, &course.losses].map(|chances| chances.get(turn).copied().unwrap_or_default());

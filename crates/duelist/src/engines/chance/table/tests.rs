@@ -148,7 +148,7 @@ fn the_policy_knows_its_states_and_its_course() {
         ControlFlow::Continue(())
     });
     assert_eq!((rows, policy.size(), policy.action(&[2, 1, 0])), (vec![(1, 1), (2, 1)], 2, Some(1)));
-    let course = policy.course(&rules, 1000, &budget()).unwrap();
+    let course = policy.course(1000, &budget()).unwrap();
     assert_eq!((course.wins, course.losses, course.rest), (vec![0.0, 0.5, 0.125], vec![0.0, 0.25, 0.125], 0.0));
 }
 

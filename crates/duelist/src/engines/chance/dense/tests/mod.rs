@@ -114,7 +114,7 @@ fn random_fights_agree_with_the_twin() {
         let plain = Solved::with(&rules, Instructions::PLAIN, &Budget::ample()).unwrap();
         assert_eq!(plain.fingerprint(), solved.fingerprint(), "seed {seed}");
 
-        let course = solved.policy.course(&rules, u64::MAX, &Budget::ample()).unwrap();
+        let course = solved.policy.course(u64::MAX, &Budget::ample()).unwrap();
         let wins: f64 = course.wins.iter().sum();
         let turns: f64 = course.wins.iter().enumerate().map(|(turns, chance)| turns as f64 * chance).sum();
         assert!((wins + course.losses.iter().sum::<f64>() - 1.0).abs() < 1e-11, "seed {seed}");
@@ -144,7 +144,7 @@ fn a_policy_lists_what_it_chooses() {
         ControlFlow::Continue(())
     });
     assert!(count > 300 && count == policy.size(), "{count}");
-    assert!(policy.course(&rules, 100, &Budget::ample()).is_none());
+    assert!(policy.course(100, &Budget::ample()).is_none());
 }
 
 #[test]
