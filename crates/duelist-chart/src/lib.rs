@@ -11,8 +11,8 @@ mod page;
 #[cfg(feature = "png")]
 mod png;
 mod policy;
-mod policy_map;
 mod policy_axes;
+mod policy_map;
 mod reports;
 mod scale;
 mod style;
@@ -61,7 +61,11 @@ impl Picture {
 
     /// A histogram for each report.
     pub fn of_reports(title: &str, outlook: &Outlook) -> Result<Picture, String> {
-        if outlook.reports.is_empty() { Err("there is no report to draw".into()) } else { Ok(Picture(reports::draw(title, outlook))) }
+        if outlook.reports.is_empty() {
+            Err("there is no report to draw".into())
+        } else {
+            Ok(Picture(reports::draw(title, outlook)))
+        }
     }
 
     /// Maps of the player's choices. `axes` names the columns to draw across, up and as panels, or none of them.

@@ -60,7 +60,11 @@ fn lines(page: &mut Page, series: &[Series], (name, numbers): (&str, &[f64]), sc
     for (pen, series) in series.iter().enumerate() {
         let point = |&(share, at): &(f64, usize)| Some((area.x(share), area.y(scale.share(series.at(at).ok()?))));
         trace(page, &places.iter().map(point).collect::<Vec<_>>(), pen);
-        places.iter().filter(|place| series.is_estimate(place.1)).filter_map(point).for_each(|it| hollow(page, it, pen));
+        places
+            .iter()
+            .filter(|place| series.is_estimate(place.1))
+            .filter_map(point)
+            .for_each(|it| hollow(page, it, pen));
     }
     let mut lowest = area;
     for series in gapped {
@@ -138,7 +142,9 @@ fn dots(page: &mut Page, series: &[Series], (name, labels): (&str, &[String]), s
         for (pen, series) in series.iter().enumerate() {
             let top = top + row * pen as f64;
             match series.at(index) {
-                Ok(value) if series.is_estimate(index) => hollow(page, (area.x(scale.share(value)), top + row / 2.0), pen),
+                Ok(value) if series.is_estimate(index) => {
+                    hollow(page, (area.x(scale.share(value)), top + row / 2.0), pen)
+                }
                 Ok(value) => page.marker((area.x(scale.share(value)), top + row / 2.0), pen, 4.0),
                 Err(gap) => page.paint(Area { top: top + 2.0, height: row - 4.0, ..area }, |_, _| gap.fill()),
             }

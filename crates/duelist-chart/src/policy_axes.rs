@@ -30,7 +30,9 @@ pub(super) struct View {
 
 pub(super) fn visits(policy: &Policy) -> Visits {
     let mut visits = Vec::new();
-    policy.sample(CHOICES.min(2_000_000 / policy.columns().len().max(1)), |values, action| visits.push((values.to_vec(), action.to_owned())));
+    policy.sample(CHOICES.min(2_000_000 / policy.columns().len().max(1)), |values, action| {
+        visits.push((values.to_vec(), action.to_owned()))
+    });
     visits
 }
 
@@ -40,16 +42,23 @@ impl View {
         let mut widest: Vec<_> = (0..counts.len()).collect();
         widest.sort_by_key(|&column| Reverse(counts[column]));
         let varying = widest.iter().filter(|&&column| counts[column] > 1).count();
-        let rest = |taken: &[usize]| (0..counts.len()).filter(|it| counts[*it] > 1 && !taken.contains(it)).collect::<Vec<_>>();
-        let mut chosen = if asked.is_empty() { widest[..varying.clamp(1, 2).min(widest.len())].to_vec() } else { asked.to_vec() };
+        let rest =
+            |taken: &[usize]| (0..counts.len()).filter(|it| counts[*it] > 1 && !taken.contains(it)).collect::<Vec<_>>();
+        let mut chosen =
+            if asked.is_empty() { widest[..varying.clamp(1, 2).min(widest.len())].to_vec() } else { asked.to_vec() };
         let whole = View::new(&chosen, rest(&chosen), Vec::new(), visits);
         if asked.len() < 3 && whole.share >= ENOUGH {
             return whole;
         } else if asked.is_empty() {
             chosen.clear();
             for _ in 0..3 {
-                let others = widest[..varying].iter().rev().filter(|it| !chosen.contains(it) && (chosen.len() < 2 || counts[**it] <= 12));
-                let best = others.map(|&column| (agreement(visits, &[&chosen[..], &[column]].concat()), column)).max_by_key(|it| it.0);
+                let others = widest[..varying]
+                    .iter()
+                    .rev()
+                    .filter(|it| !chosen.contains(it) && (chosen.len() < 2 || counts[**it] <= 12));
+                let best = others
+                    .map(|&column| (agreement(visits, &[&chosen[..], &[column]].concat()), column))
+                    .max_by_key(|it| it.0);
                 let is_worth_panels = |best: &(usize, usize)| best.0 > agreement(visits, &chosen) + visits.len() / 50;
                 chosen.extend(best.filter(|best| chosen.len() < 2 || is_worth_panels(best)).map(|best| best.1));
             }
@@ -78,7 +87,8 @@ fn agreement(visits: &Visits, columns: &[usize]) -> usize {
         let low = values().min().unwrap_or(0);
         (column, low, values().max().unwrap_or(0).abs_diff(low) / BINS + 1)
     };
-    let (ranges, mut bins): (Vec<_>, _) = (columns.iter().map(range).collect(), BTreeMap::<Vec<u128>, BTreeMap<&str, usize>>::new());
+    let (ranges, mut bins): (Vec<_>, _) =
+        (columns.iter().map(range).collect(), BTreeMap::<Vec<u128>, BTreeMap<&str, usize>>::new());
     for (values, action) in visits {
         let bin = ranges.iter().map(|&(column, low, size)| values[column].abs_diff(low) / size).collect();
         *bins.entry(bin).or_default().entry(action).or_default() += 1;

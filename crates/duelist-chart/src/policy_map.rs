@@ -80,7 +80,9 @@ impl PolicyMap {
             return Err("a policy is drawn over up to three different variables".into());
         }
         let ((mut spans, mut actions), visits) = (survey(policy, cancel)?, policy_axes::visits(policy));
-        visits.iter().for_each(|(values, _)| spans.iter_mut().zip(values).for_each(|(span, &value)| span.include(value)));
+        visits
+            .iter()
+            .for_each(|(values, _)| spans.iter_mut().zip(values).for_each(|(span, &value)| span.include(value)));
         let view = View::choose(&spans.iter().map(|span| span.count()).collect::<Vec<_>>(), &visits, &asked);
         let axes: Vec<_> = view.axes.iter().map(|&column| Bins::new(policy, column, spans[column])).collect();
         let empty = vec![Votes::default(); axes.iter().map(|axis| axis.count).product()];
@@ -120,14 +122,21 @@ impl PolicyMap {
 fn notes(policy: &Policy, axes: &[Bins], view: &View) -> Vec<String> {
     let (states, plural) = (grouped(policy.states()), if policy.states() == 1 { "" } else { "s" });
     let mut notes = vec![format!("The action to choose in each state. The policy covers {states} state{plural}.")];
-    let names = |columns: &[usize]| columns.iter().take(8).map(|&it| policy.columns()[it].as_str()).collect::<Vec<_>>().join(", ");
+    let names = |columns: &[usize]| {
+        columns.iter().take(8).map(|&it| policy.columns()[it].as_str()).collect::<Vec<_>>().join(", ")
+    };
     if view.share < 1.0 {
         let (keys, percent) = (names(&view.keys), (view.share * 100.0).floor());
-        notes.push(format!("The panels are the settings of {keys} that play meets first and most: {percent}% of its choices."));
+        notes.push(format!(
+            "The panels are the settings of {keys} that play meets first and most: {percent}% of its choices."
+        ));
     }
     if !view.merged.is_empty() {
         let more = if view.merged.len() > 8 { ", ..." } else { "" };
-        notes.push(format!("Each cell shows the action that is played most there, whatever {}{more}.", names(&view.merged)));
+        notes.push(format!(
+            "Each cell shows the action that is played most there, whatever {}{more}.",
+            names(&view.merged)
+        ));
     }
     if axes.iter().any(|axis| axis.size > 1) {
         let sizes: Vec<_> = axes.iter().map(|axis| grouped(axis.size)).collect();

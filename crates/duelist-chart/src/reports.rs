@@ -30,7 +30,9 @@ fn panel(page: &mut Page, report: &Report) {
     let (total, mut below): (f64, _) = (report.distribution.iter().map(|bar| bar.chance).sum(), 0.0);
     let is_shown = |bar: &&duelist::Bar| {
         below += bar.chance;
-        below > TAIL * total && total - below + bar.chance > TAIL * total && super::grid::is_drawable(bar.value.to_f64())
+        below > TAIL * total
+            && total - below + bar.chance > TAIL * total
+            && super::grid::is_drawable(bar.value.to_f64())
     };
     let bars: Vec<_> = report.distribution.iter().filter(is_shown).collect();
     let values: Vec<_> = bars.iter().map(|bar| bar.value.to_f64()).collect();
@@ -50,7 +52,11 @@ fn panel(page: &mut Page, report: &Report) {
         true => (bar.value.to_f64() == 1.0).to_string(),
         false => bar.value.to_string(),
     };
-    let ticks = if bars.len() <= 12 { values.iter().map(|&it| along.share(it)).zip(bars.iter().map(label)).collect() } else { along.ticks(10) };
+    let ticks = if bars.len() <= 12 {
+        values.iter().map(|&it| along.share(it)).zip(bars.iter().map(label)).collect()
+    } else {
+        along.ticks(10)
+    };
     let up = Ruler { name: "chance (%)".into(), ticks: height.ticks(5) };
     let area = page.strip(MARGIN + 64.0, 34.0, 150.0);
     page.heading(area, &format!("{}: {mean:.4} on average", report.name));

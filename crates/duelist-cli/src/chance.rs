@@ -27,7 +27,11 @@ pub(crate) fn save_policy(policy: &Policy, path: &Path, cancel: &Cancel) -> Resu
                 file.write_field(policy.name_of(column, value).unwrap_or(digits.format(value)))?;
             }
             match policy.has_enemy() {
-                true => file.write_record([if pick.is_enemy { "enemy" } else { "player" }, pick.action, &duelist_json::figure(pick.chance)]),
+                true => file.write_record([
+                    if pick.is_enemy { "enemy" } else { "player" },
+                    pick.action,
+                    &duelist_json::figure(pick.chance),
+                ]),
                 false => file.write_record([pick.action]),
             }
         })?;

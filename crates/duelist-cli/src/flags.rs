@@ -116,7 +116,8 @@ impl Changes {
 impl GoalAndState {
     pub(crate) fn setup(&self) -> Setup {
         let setup = self.state.iter().fold(Setup::default(), |setup, (name, value)| setup.state(name, value));
-        let setup = self.report.iter().fold(setup.at_choice(self.at_choice), |setup, (name, value)| setup.report(name, value));
+        let setup =
+            self.report.iter().fold(setup.at_choice(self.at_choice), |setup, (name, value)| setup.report(name, value));
         let setup = self.enemy.iter().fold(setup, |setup, name| setup.enemy(name));
         self.goal.iter().fold(setup, |setup, goal| setup.goal(goal))
     }

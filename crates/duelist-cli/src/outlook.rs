@@ -26,12 +26,21 @@ pub(crate) fn write(out: &mut impl Write, outlook: &Outlook) -> io::Result<()> {
         (false, None) => write!(out, "\nEnds in {}{draws}", percent(1.0 - outlook.endless))?,
     }
     match outlook.mean_turns {
-        Some(turns) => write!(out, "{} in {turns:.2} turns on average", if outlook.has_win_line || outlook.draw > 0.0 { "," } else { "" })?,
+        Some(turns) => write!(
+            out,
+            "{} in {turns:.2} turns on average",
+            if outlook.has_win_line || outlook.draw > 0.0 { "," } else { "" }
+        )?,
         None => write!(out, ", and goes on in {}", percent(outlook.endless))?,
     }
     let basis = outlook.samples.map_or(String::new(), |fights| format!(" (estimated from {fights} fights)"));
     writeln!(out, "{basis}.")?;
-    let length = |it: &duelist::Length| Point { value: it.turns as f64, label: it.turns.to_string(), win: it.win, all: it.win + it.draw + it.loss };
+    let length = |it: &duelist::Length| Point {
+        value: it.turns as f64,
+        label: it.turns.to_string(),
+        win: it.win,
+        all: it.win + it.draw + it.loss,
+    };
     histogram(out, "turns", outlook, &outlook.lengths.iter().map(length).collect::<Vec<_>>())?;
     write_reports(out, outlook)
 }
@@ -39,16 +48,28 @@ pub(crate) fn write(out: &mut impl Write, outlook: &Outlook) -> io::Result<()> {
 pub(crate) fn write_reports(out: &mut impl Write, outlook: &Outlook) -> io::Result<()> {
     for Report { name, is_condition, mean, mean_if_won, distribution, .. } in &outlook.reports {
         let Some(mean) = *mean else { continue };
-        let figure = |mean: f64| if *is_condition { percent(mean) } else { format!("{mean:.4}").trim_end_matches('0').trim_end_matches('.').into() };
+        let figure = |mean: f64| {
+            if *is_condition {
+                percent(mean)
+            } else {
+                format!("{mean:.4}").trim_end_matches('0').trim_end_matches('.').into()
+            }
+        };
         let is_split = outlook.has_win_line && distribution.len() > 1 && outlook.loss + outlook.draw > 0.0;
-        let if_won = mean_if_won.filter(|_| is_split).map_or(String::new(), |mean| format!(", and {} if won", figure(mean)));
+        let if_won =
+            mean_if_won.filter(|_| is_split).map_or(String::new(), |mean| format!(", and {} if won", figure(mean)));
         match &distribution[..] {
             [only] if *is_condition => writeln!(out, "\n{name}: {}.", only.value.to_f64() == 1.0)?,
             [only] => writeln!(out, "\n{name}: {}.", only.value)?,
             _ if *is_condition => writeln!(out, "\n{name}: {} of the time{if_won}.", figure(mean))?,
             _ => {
                 writeln!(out, "\n{name}: {} on average{if_won}.", figure(mean))?;
-                let point = |it: &duelist::Bar| Point { value: it.value.to_f64(), label: duelist_json::decimal(&it.value), win: it.chance_and_won, all: it.chance };
+                let point = |it: &duelist::Bar| Point {
+                    value: it.value.to_f64(),
+                    label: duelist_json::decimal(&it.value),
+                    win: it.chance_and_won,
+                    all: it.chance,
+                };
                 histogram(out, "value", outlook, &distribution.iter().map(point).collect::<Vec<_>>())?;
             }
         }
@@ -75,8 +96,14 @@ fn histogram(out: &mut impl Write, heading: &str, outlook: &Outlook, points: &[P
         };
         writeln!(out, "{heading:>width$}  chance{key}")?;
         for Point { label, win, all, .. } in bars {
-            let [won, whole] = [if outlook.has_win_line { win } else { all }, all].map(|it| (it / tallest * LONGEST_BAR).round() as usize);
-            let line = format!("{label:>width$}  {:5.1}%  {}{}", all * 100.0, "#".repeat(won), "x".repeat(whole.saturating_sub(won)));
+            let [won, whole] = [if outlook.has_win_line { win } else { all }, all]
+                .map(|it| (it / tallest * LONGEST_BAR).round() as usize);
+            let line = format!(
+                "{label:>width$}  {:5.1}%  {}{}",
+                all * 100.0,
+                "#".repeat(won),
+                "x".repeat(whole.saturating_sub(won))
+            );
             writeln!(out, "{}", line.trim_end())?;
         }
     }

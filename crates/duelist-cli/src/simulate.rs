@@ -55,7 +55,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
     arguments.plot.as_deref().map_or(Ok(()), plot::check)?;
     let (fight, setup) = (Fight::open(&arguments.name.fight)?, arguments.parameters.added_to(arguments.start.setup()));
     let progress = ProgressLine::default();
-    let options = arguments.limits.options(terminal::cancel_on_interrupt()).seed(arguments.seed).fights(arguments.fights);
+    let options =
+        arguments.limits.options(terminal::cancel_on_interrupt()).seed(arguments.seed).fights(arguments.fights);
     let strategies: Vec<_> = arguments.strategy.iter().map(String::as_str).collect();
     let ways = fight.simulate(&setup, &strategies, &progress.watch(options))?;
     drop(progress);

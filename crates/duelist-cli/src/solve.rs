@@ -89,7 +89,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
         let picture = match &answer.policy {
             Some(policy) if !arguments.axes.is_empty() => {
                 let title = format!("{}\n{answer}", duelist_chart::title(&fight, &setup));
-                Ok(Picture::of_policy(&title, policy, &arguments.axes, &cancel).map_err(|why| plot::refusal(path, &why))?)
+                Ok(Picture::of_policy(&title, policy, &arguments.axes, &cancel)
+                    .map_err(|why| plot::refusal(path, &why))?)
             }
             _ => Picture::of_answer((&fight, &setup, &options), &answer, &cancel),
         };

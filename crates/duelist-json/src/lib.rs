@@ -42,7 +42,8 @@ pub fn joined(mut first: Value, second: Value) -> Value {
 
 /// `status`, `value`, `lower` and `upper`, and any `estimate` and means of `reports`.
 pub fn worth(worth: &duelist::Worth) -> Value {
-    let reports = worth.reports().next().map(|_| worth.reports().map(|(name, mean)| (name, figure(mean))).collect::<Value>());
+    let reports =
+        worth.reports().next().map(|_| worth.reports().map(|(name, mean)| (name, figure(mean))).collect::<Value>());
     joined(written(Worth::of(worth)), written(json!({ "reports": reports })))
 }
 
@@ -87,7 +88,10 @@ pub fn advice(advice: &Advice) -> Value {
     });
     let mixes = advice.payoffs.as_ref().and_then(|it| it.mixes.as_ref()).map(Mixes::of);
     let side = advice.is_enemy.then_some("enemy");
-    joined(replay(&advice.position), written(json!({ "moves": moves, "side": side, "payoffs": payoffs, "mixes": mixes })))
+    joined(
+        replay(&advice.position),
+        written(json!({ "moves": moves, "side": side, "payoffs": payoffs, "mixes": mixes })),
+    )
 }
 
 /// What `find --json` prints.

@@ -33,7 +33,12 @@ struct Length {
 
 impl Outlook {
     pub fn of(outlook: &duelist::Outlook) -> Outlook {
-        let length = |it: &duelist::Length| Length { turns: it.turns.to_string(), win: figure(it.win), draw: figure(it.draw), loss: figure(it.loss) };
+        let length = |it: &duelist::Length| Length {
+            turns: it.turns.to_string(),
+            win: figure(it.win),
+            draw: figure(it.draw),
+            loss: figure(it.loss),
+        };
         Outlook {
             win: figure(outlook.win),
             draw: figure(outlook.draw),
@@ -67,10 +72,17 @@ struct Bar {
 
 impl Reports {
     pub fn of(outlook: &duelist::Outlook) -> Option<Reports> {
-        let bar = |it: &duelist::Bar| Bar { value: it.value.to_string(), chance: figure(it.chance), chance_and_won: figure(it.chance_and_won) };
+        let bar = |it: &duelist::Bar| Bar {
+            value: it.value.to_string(),
+            chance: figure(it.chance),
+            chance_and_won: figure(it.chance_and_won),
+        };
         let report = |it: &duelist::Report| {
             let distribution = it.distribution.iter().map(bar).collect();
-            (it.name.clone(), Report { mean: it.mean.map(figure), mean_if_won: it.mean_if_won.map(figure), distribution })
+            (
+                it.name.clone(),
+                Report { mean: it.mean.map(figure), mean_if_won: it.mean_if_won.map(figure), distribution },
+            )
         };
         (!outlook.reports.is_empty()).then(|| Reports(outlook.reports.iter().map(report).collect()))
     }

@@ -52,7 +52,8 @@ impl Request {
         let setup = self.parameters.iter().fold(Setup::default(), |setup, (name, value)| setup.parameter(name, value));
         let setup = self.state.iter().fold(setup, |setup, (name, value)| setup.state(name, value));
         let setup = self.goal.iter().fold(setup, |setup, goal| setup.goal(goal));
-        let setup = self.reports.iter().fold(setup.at_choice(self.at_choice), |setup, (name, text)| setup.report(name, text));
+        let setup =
+            self.reports.iter().fold(setup.at_choice(self.at_choice), |setup, (name, text)| setup.report(name, text));
         let setup = self.enemy.iter().fold(setup, |setup, name| setup.enemy(name));
         self.strategy.iter().fold(setup, |setup, name| setup.strategy(name))
     }

@@ -21,7 +21,8 @@ pub struct Worth {
 
 impl Worth {
     /// Of a fight that could not be set up.
-    pub const ERROR: Worth = Worth { status: "error", value: None, lower: None, upper: None, values: None, estimate: None };
+    pub const ERROR: Worth =
+        Worth { status: "error", value: None, lower: None, upper: None, values: None, estimate: None };
 
     pub fn of(worth: &duelist::Worth) -> Worth {
         let [value, lower, upper] =
@@ -63,7 +64,8 @@ pub struct Mixes {
 
 impl Mixes {
     pub fn of(mixes: &duelist::Mixes) -> Mixes {
-        let [player, enemy] = [&mixes.player, &mixes.enemy].map(|mix| mix.iter().map(|it| (it.0.as_str(), figure(it.1))).collect());
+        let [player, enemy] =
+            [&mixes.player, &mixes.enemy].map(|mix| mix.iter().map(|it| (it.0.as_str(), figure(it.1))).collect());
         Mixes { player, enemy }
     }
 }

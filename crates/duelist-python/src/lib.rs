@@ -162,7 +162,9 @@ impl Rules {
         let strategies = read(request)?.beside;
         self.ask(py, request, |fight, setup, options| {
             let ways = fight.simulate(setup, &strategies.iter().map(String::as_str).collect::<Vec<_>>(), options)?;
-            let described = |it| joined(duelist_json::written(duelist_json::Simulation::of(it)), json!({ "sentence": it.to_string() }));
+            let described = |it| {
+                joined(duelist_json::written(duelist_json::Simulation::of(it)), json!({ "sentence": it.to_string() }))
+            };
             Ok(told(json!({ "ways": ways.iter().map(described).collect::<Value>() }), "", &ways[0].warnings))
         })
     }

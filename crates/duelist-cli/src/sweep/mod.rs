@@ -109,7 +109,13 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Failure> {
     if format == Format::Xlsx && !arguments.breakpoints && sweep.rows() > workbook::MOST_ROWS {
         return Err(Failure::bad_input("a workbook holds at most 1,048,575 fights; use --format csv"));
     }
-    let sheet = Sheet::new(format, roster.as_ref(), &ranges, &arguments.strategy, Extras { has_estimates: arguments.estimate, reports: fight.reports(&setup) });
+    let sheet = Sheet::new(
+        format,
+        roster.as_ref(),
+        &ranges,
+        &arguments.strategy,
+        Extras { has_estimates: arguments.estimate, reports: fight.reports(&setup) },
+    );
     let canvas = arguments.plot.as_deref().map(|path| Canvas::new(path, roster.as_ref(), &ranges, &arguments.strategy));
     let mut canvas = canvas.transpose()?;
     terminal::warn(sweep.warnings());

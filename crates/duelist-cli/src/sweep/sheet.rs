@@ -44,13 +44,18 @@ impl Extras {
     /// A report's column has its name, unless a field has that.
     fn names(&self) -> Vec<String> {
         let estimates = ["estimate", "standard_error"].map(String::from).into_iter().filter(|_| self.has_estimates);
-        let is_field = |name: &str| ["status", "value", "lower", "upper", "reason", "estimate", "standard_error"].contains(&name);
-        estimates.chain(self.reports.iter().map(|it| if is_field(it) { format!("{it} (report)") } else { it.clone() })).collect()
+        let is_field =
+            |name: &str| ["status", "value", "lower", "upper", "reason", "estimate", "standard_error"].contains(&name);
+        estimates
+            .chain(self.reports.iter().map(|it| if is_field(it) { format!("{it} (report)") } else { it.clone() }))
+            .collect()
     }
 
     fn cells(&self, worth: Option<&Worth>) -> impl Iterator<Item = Option<String>> {
         let estimate = worth.and_then(|it| it.estimate);
-        let estimates = [estimate.map(|it| it.value), estimate.map(|it| it.standard_error)].into_iter().filter(|_| self.has_estimates);
+        let estimates = [estimate.map(|it| it.value), estimate.map(|it| it.standard_error)]
+            .into_iter()
+            .filter(|_| self.has_estimates);
         let reports = self.reports.iter().map(move |name| Some(worth?.reports().find(|it| it.0 == name)?.1));
         estimates.chain(reports).map(|figure| figure.map(duelist_json::figure))
     }
@@ -110,7 +115,9 @@ impl<'a> Sheet<'a> {
             let measured = (0..range.count().min(VALUES_MEASURED)).flat_map(|at| [at, range.count() - 1 - at]);
             add(name.clone(), measured.map(|at| range.value(at).width()).max().unwrap_or(0));
         }
-        for (name, width) in results(&["status", "value"]).zip([STATUS_WIDTH].into_iter().chain(std::iter::repeat_n(VALUE_WIDTH, 1 + more.len())).cycle()) {
+        for (name, width) in results(&["status", "value"])
+            .zip([STATUS_WIDTH].into_iter().chain(std::iter::repeat_n(VALUE_WIDTH, 1 + more.len())).cycle())
+        {
             widths.push(width.max(name.width()));
             names.push(name);
         }
@@ -136,11 +143,10 @@ impl<'a> Sheet<'a> {
             }
             _ => worth.value.as_ref().map(|value| worth.format(value)).unwrap_or_default(),
         };
-        let results =
-            row.worths.iter().flat_map(|it| {
-                let more = self.extras.cells(it.as_ref().ok()).map(|cell| cell.unwrap_or_default().into());
-                [status(it).into(), it.as_ref().map(value).unwrap_or_default().into()].into_iter().chain(more)
-            });
+        let results = row.worths.iter().flat_map(|it| {
+            let more = self.extras.cells(it.as_ref().ok()).map(|cell| cell.unwrap_or_default().into());
+            [status(it).into(), it.as_ref().map(value).unwrap_or_default().into()].into_iter().chain(more)
+        });
         self.write(lines, self.inputs(row).map(|text| self.as_text(text)).chain(results));
     }
 

@@ -6,6 +6,7 @@ macro_rules! bundle {
 
 /// Each fight's name and text.
 pub(crate) const BUNDLED: &[(&str, &str)] = bundle![
+    "ambush",
     "builders",
     "cards",
     "cooldowns",
@@ -22,6 +23,7 @@ pub(crate) const BUNDLED: &[(&str, &str)] = bundle![
     "modcrab",
     "mushmom",
     "party",
+    "pig",
     "pokemon",
     "potions",
     "risk",
@@ -30,6 +32,7 @@ pub(crate) const BUNDLED: &[(&str, &str)] = bundle![
     "smite",
     "spellbook",
     "vampires",
+    "versus",
     "warrior",
     "wizard"
 ];

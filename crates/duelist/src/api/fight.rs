@@ -162,12 +162,16 @@ impl Fight {
     /// With the fight's own strategies, unless the setup has one. Those that this setup breaks are left out.
     pub(crate) fn settings(&self, setup: &Setup, options: &Options) -> Settings {
         let names = self.parsed.file.declarations.iter().filter_map(|declaration| match declaration {
-            Declaration::Strategy(it) if !it.is_enemy && setup.strategy.is_none() => Some(setup.clone().strategy(&it.name.text)),
+            Declaration::Strategy(it) if !it.is_enemy && setup.strategy.is_none() => {
+                Some(setup.clone().strategy(&it.name.text))
+            }
             _ => None,
         });
         let (fight, setups) = (self.clone(), names.take(MOST_STRATEGIES).collect::<Vec<_>>());
         let strategies = (!setups.is_empty()).then(|| {
-            let lower = move |budget: &Budget| setups.iter().filter_map(|it| Some(fight.bind_within(it, budget).ok()?.rules)).collect();
+            let lower = move |budget: &Budget| {
+                setups.iter().filter_map(|it| Some(fight.bind_within(it, budget).ok()?.rules)).collect()
+            };
             Arc::new(lower) as Arc<_>
         });
         Settings { strategies, ..options.settings() }
@@ -185,7 +189,13 @@ impl Fight {
     /// The contest fight that the classic engine may take this for, or why there is none.
     fn classic(&self, setup: &Setup, options: &Options) -> Result<Classic, Objection> {
         let classic = self.classic.ok_or(Objection::NotBundled)?;
-        if setup.goal.is_some() || setup.strategy.is_some() || !setup.states.is_empty() || setup.is_at_choice || setup.enemy.is_some() || !setup.reports.is_empty() {
+        if setup.goal.is_some()
+            || setup.strategy.is_some()
+            || !setup.states.is_empty()
+            || setup.is_at_choice
+            || setup.enemy.is_some()
+            || !setup.reports.is_empty()
+        {
             return Err(Objection::OtherSetup);
         }
         options.engine.is_none_or(|engine| engine == Engine::Classic).then_some(classic).ok_or(Objection::OtherEngine)
@@ -211,7 +221,8 @@ impl Fight {
             Ok(classic) => Ok(Contest::new(classic, &parameters)?),
             Err(objection) => Err(objection),
         };
-        let is_reviewed = wants_review && contest.is_err() && !rules.has_chance && !rules.is_game && rules.has_choices();
+        let is_reviewed =
+            wants_review && contest.is_err() && !rules.has_chance && !rules.is_game && rules.has_choices();
         if is_reviewed {
             warnings.extend(review::unusable_actions(&rules, &budget.at_most(PATIENCE)));
         }

@@ -125,7 +125,17 @@ impl Options {
     pub(crate) fn settings(&self) -> Settings {
         let Options { engine, is_exact, precision, is_brief, needs, luck, table_rows, .. } = *self;
         let wants_estimate = self.wants_estimate || !is_brief;
-        Settings { engine, is_exact, precision, is_brief, needs, wants_estimate, luck, table_rows, ..Settings::default() }
+        Settings {
+            engine,
+            is_exact,
+            precision,
+            is_brief,
+            needs,
+            wants_estimate,
+            luck,
+            table_rows,
+            ..Settings::default()
+        }
     }
 
     /// Starts the clock.

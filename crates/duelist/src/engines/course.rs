@@ -38,7 +38,9 @@ impl Course {
     }
 
     pub(crate) fn merge(&mut self, other: Course) {
-        for (own, more) in [(&mut self.wins, other.wins), (&mut self.draws, other.draws), (&mut self.losses, other.losses)] {
+        for (own, more) in
+            [(&mut self.wins, other.wins), (&mut self.draws, other.draws), (&mut self.losses, other.losses)]
+        {
             own.resize(own.len().max(more.len()), 0.0);
             own.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
         }
@@ -54,6 +56,7 @@ impl Course {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        16 * (self.wins.len() + self.draws.len() + self.losses.len()) + self.reports.iter().map(|it| 400 * it.len()).sum::<usize>()
+        16 * (self.wins.len() + self.draws.len() + self.losses.len())
+            + self.reports.iter().map(|it| 400 * it.len()).sum::<usize>()
     }
 }

@@ -88,4 +88,3 @@ impl Partial {
         Partial { best, bound, ..Partial::default() }
     }
 }
-

@@ -7,9 +7,9 @@ use smallvec::SmallVec;
 
 use super::course::Course;
 use crate::base::budget::Budget;
-use crate::model::{Owner, Rules};
 use crate::model::code::{Expr, Operator, Slot};
 use crate::model::game::{Game, Plain};
+use crate::model::{Owner, Rules};
 
 /// Actions with their chances, which add up to 1. It is empty where nothing is usable.
 pub(crate) type Mix = SmallVec<[(usize, f64); 2]>;
@@ -54,7 +54,9 @@ pub(crate) trait Policy: Send + Sync {
 
     /// As [`each_mix`](Self::each_mix), with the likeliest action.
     fn each(&self, visit: &mut dyn FnMut(&[i128], usize) -> ControlFlow<()>) {
-        self.each_mix(&mut |values, mix| likeliest(mix).map_or(ControlFlow::Continue(()), |action| visit(values, action)));
+        self.each_mix(&mut |values, mix| {
+            likeliest(mix).map_or(ControlFlow::Continue(()), |action| visit(values, action))
+        });
     }
 }
 

@@ -119,7 +119,7 @@ impl<'r> TurnGraph<'r> {
     }
 
     /// One alternative for each action. With none open, the fight ends as [`Ending::Stuck`].
-    pub(crate) fn choice(&self, ) -> &[Alternative<'r>] {
+    pub(crate) fn choice(&self) -> &[Alternative<'r>] {
         &self.alternatives
     }
 
@@ -132,6 +132,10 @@ impl<'r> TurnGraph<'r> {
 fn turn_limit<'r>(rules: &Rules) -> Option<EndingTest<'r>> {
     let (limit, span) = (Expr::Constant(rules.goal.turn_limit?.into()), rules.goal.numerator.span);
     let value = Expr::Binary(Operator::LessOrEqual, Box::new([limit, Expr::Slot(TURNS)]), span);
-    let rule = EndingRule { holds: Formula { prelude: Vec::new(), value, span }, reads: vec![TURNS], ending: Ending::OutOfTurns };
+    let rule = EndingRule {
+        holds: Formula { prelude: Vec::new(), value, span },
+        reads: vec![TURNS],
+        ending: Ending::OutOfTurns,
+    };
     Some(EndingTest { rule: Cow::Owned(rule), ending: Ending::OutOfTurns })
 }

@@ -88,10 +88,14 @@ impl Plan {
     pub(crate) fn named(rules: &Rules, actions: &[usize]) -> Plan {
         let mut named: Vec<_> = actions.iter().flat_map(|&action| rules.named(action)).collect();
         // Where the enemy could go on with free actions, only its pass says that it does not.
-        let may_go_on = rules.actions.iter().any(|it| it.owner == crate::model::Owner::Enemy && it.is_free && !it.is_automatic);
+        let may_go_on =
+            rules.actions.iter().any(|it| it.owner == crate::model::Owner::Enemy && it.is_free && !it.is_automatic);
         named.extend(actions.last().filter(|&&last| may_go_on && rules.actions[last].is_automatic));
         // The actions that engines add come last, and have a space in their names.
-        Plan::folded(rules.actions.iter().map(|it| it.name.clone()).take_while(|name| !name.contains(' ')).collect(), &named)
+        Plan::folded(
+            rules.actions.iter().map(|it| it.name.clone()).take_while(|name| !name.contains(' ')).collect(),
+            &named,
+        )
     }
 
     /// The same without some actions.
@@ -108,7 +112,12 @@ impl Plan {
         }
         let is_dropped: Vec<_> = self.actions.iter().map(|name| is_dropped(name)).collect();
         let mut without = self.clone();
-        without.parts.iter_mut().map(|part| &mut part.steps).chain([&mut without.steps]).for_each(|it| keep(it, &is_dropped));
+        without
+            .parts
+            .iter_mut()
+            .map(|part| &mut part.steps)
+            .chain([&mut without.steps])
+            .for_each(|it| keep(it, &is_dropped));
         // The notation has no empty part.
         if without.parts.iter().all(|part| !part.steps.is_empty()) {
             self = without;

@@ -84,7 +84,8 @@ mod tests {
     fn confirmed(fight: &Fight, outcome: Outcome, budget: &Budget) -> Result<Solution, Failure> {
         let (rules, extras) = (fight.bind(&Setup::default()).unwrap().rules, Extras::default());
         let (engine, argument, log) = (Engine::Search, Vec::new(), Vec::new());
-        let solution = Solution { engine, outcome, argument, resignation: None, replayed: None, values: Vec::new(), log, extras };
+        let solution =
+            Solution { engine, outcome, argument, resignation: None, replayed: None, values: Vec::new(), log, extras };
         confirm(&rules, solution, &Settings::default(), budget)
     }
 

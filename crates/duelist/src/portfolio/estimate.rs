@@ -53,7 +53,11 @@ pub(crate) struct ListPolicy {
 
 impl Estimate {
     pub(crate) fn of(mean: &Mean) -> Option<Estimate> {
-        (mean.count > 0).then(|| Estimate { value: mean.mean, standard_error: mean.standard_error(), fights: mean.count })
+        (mean.count > 0).then(|| Estimate {
+            value: mean.mean,
+            standard_error: mean.standard_error(),
+            fights: mean.count,
+        })
     }
 }
 
@@ -93,11 +97,14 @@ pub(super) fn add(rules: &Rules, settings: &Settings, solution: &mut Solution, b
     for (done, strategy) in strategies.iter().enumerate().filter(|_| !rules.wins.is_empty()) {
         let budget = proving.share(1.0 / (strategies.len() - done) as f64);
         let reached = match run(strategy, &settings.for_value_alone(), None, &budget).map(|it| it.outcome) {
-            Ok(Outcome::Expected { lower, upper, .. }) => rules.goal.objective.worst_first([lower, upper]).into_iter().next(),
+            Ok(Outcome::Expected { lower, upper, .. }) => {
+                rules.goal.objective.worst_first([lower, upper]).into_iter().next()
+            }
             Ok(Outcome::Stopped(_, partial)) => partial.reached,
             _ => None,
         };
-        partial.reached = partial.reached.take().into_iter().chain(reached).max_by_key(|it| rules.goal.objective.reward(it.clone()));
+        partial.reached =
+            partial.reached.take().into_iter().chain(reached).max_by_key(|it| rules.goal.objective.reward(it.clone()));
     }
     let list = rules.strategy.is_none().then(|| best_list(rules, &strategies, &quiet.share_of_limit(0.85)));
     let player = list.as_ref().map_or_else(|| Player::of_rules(Cow::Borrowed(rules)), |list| list.player(rules));
@@ -110,9 +117,11 @@ pub(super) fn add(rules: &Rules, settings: &Settings, solution: &mut Solution, b
 
 /// What each player reaches, unless there was time for too few fights.
 pub(crate) fn fresh(players: &[Player], budget: &Budget) -> Result<Vec<Option<(Option<Estimate>, Outlook)>>, Failure> {
-    let totals = FRESH.play(players, budget).map(|it| it.0).or_else(|mishap| mishap.failure().map_or(Ok(Vec::new()), Err))?;
+    let totals =
+        FRESH.play(players, budget).map(|it| it.0).or_else(|mishap| mishap.failure().map_or(Ok(Vec::new()), Err))?;
     let result = |(player, totals): (&Player, crate::engines::simulation::Totals)| {
-        (totals.fights >= FEWEST_FIGHTS).then(|| (Estimate::of(&totals.value), outlook::of_sample(&player.rules, totals)))
+        (totals.fights >= FEWEST_FIGHTS)
+            .then(|| (Estimate::of(&totals.value), outlook::of_sample(&player.rules, totals)))
     };
     Ok(players.iter().zip(totals).map(result).collect())
 }

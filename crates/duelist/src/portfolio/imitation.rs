@@ -58,7 +58,12 @@ fn choice(lines: &[Line], state: &[i128], usable: u64) -> Option<usize> {
 
 impl<'a> Imitation<'a> {
     /// Of one side's choices.
-    pub(super) fn new(rules: &'a Rules, policy: &'a dyn Policy, owner: Owner, budget: &Budget) -> Option<Imitation<'a>> {
+    pub(super) fn new(
+        rules: &'a Rules,
+        policy: &'a dyn Policy,
+        owner: Owner,
+        budget: &Budget,
+    ) -> Option<Imitation<'a>> {
         let actions: Vec<_> = actions_of(rules, owner).collect();
         if actions.len() < 2 || rules.actions.len() > MOST_ACTIONS || policy.columns().len() > MOST_COLUMNS {
             return None;
@@ -79,7 +84,10 @@ impl<'a> Imitation<'a> {
             let starts = imitation.actions.iter().flat_map(|&action| [(action, 1.0), (action, 0.2)]);
             let lines = starts.map(|(action, caution)| grow(&examples, &orders, action, caution));
             let Some((_, line)) = lines.filter(|line| line.0 > 1e-9).max_by(|a, b| a.0.total_cmp(&b.0)) else { break };
-            examples.iter_mut().filter(|it| applies(&line, &it.state, it.usable)).for_each(|it| it.played = Some(line.action));
+            examples
+                .iter_mut()
+                .filter(|it| applies(&line, &it.state, it.usable))
+                .for_each(|it| it.played = Some(line.action));
             imitation.lines.insert(0, line);
         }
         (imitation.plain > 0).then_some(imitation)
@@ -89,7 +97,9 @@ impl<'a> Imitation<'a> {
     pub(super) fn is_exact(&self) -> bool {
         let mut game = Game::new(self.rules, Plain);
         self.policy.size() <= MOST_COMPARED
-            && self.in_each_state(|state, action| choice(&self.lines, state, self.usable(&mut game, state)) == Some(action))
+            && self.in_each_state(|state, action| {
+                choice(&self.lines, state, self.usable(&mut game, state)) == Some(action)
+            })
     }
 
     fn usable(&self, game: &mut Game, state: &[i128]) -> u64 {
@@ -114,7 +124,13 @@ impl<'a> Imitation<'a> {
             let values: Vec<_> = self.policy.columns().iter().map(|&column| column_value(column, state)).collect();
             let number = *numbers.entry(values).or_insert(examples.len());
             if number == examples.len() {
-                examples.push(Example { state: state.to_vec(), usable: self.usable(&mut game, state), wanted, played: None, weight: 0.0 });
+                examples.push(Example {
+                    state: state.to_vec(),
+                    usable: self.usable(&mut game, state),
+                    wanted,
+                    played: None,
+                    weight: 0.0,
+                });
             }
             examples[number].weight += weight;
             true
@@ -123,7 +139,8 @@ impl<'a> Imitation<'a> {
             self.in_each_state(|state, action| add(state, action, 0.01));
         }
         let most = SAMPLE.min(budget.memory_limit / 128 / self.rules.variables.len());
-        Player::of_policy(self.policy).watch(0, most, budget, |state, action| _ = self.actions.contains(&action) && add(state, action, 1.0));
+        Player::of_policy(self.policy)
+            .watch(0, most, budget, |state, action| _ = self.actions.contains(&action) && add(state, action, 1.0));
         examples
     }
 }

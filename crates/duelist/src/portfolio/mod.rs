@@ -28,7 +28,12 @@ const PROOF_SHARE: f64 = 0.8;
 
 pub(crate) fn solve(rules: &Rules, settings: &Settings, budget: &Budget) -> Result<Solution, Failure> {
     let may_estimate = settings.wants_estimate && rules.has_chance && !rules.is_game && settings.luck.is_none();
-    let mut solution = run::run(rules, settings, None, &if may_estimate { budget.share_of_limit(PROOF_SHARE) } else { budget.clone() })?;
+    let mut solution = run::run(
+        rules,
+        settings,
+        None,
+        &if may_estimate { budget.share_of_limit(PROOF_SHARE) } else { budget.clone() },
+    )?;
     if settings.wants(Need::Values) && settings.luck.is_none() {
         solution = ranks::refine(rules, settings, solution, budget)?;
     }

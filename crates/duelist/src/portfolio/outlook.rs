@@ -120,7 +120,11 @@ pub(crate) fn of_sample(rules: &Rules, totals: Totals) -> Outlook {
 }
 
 /// Of one play.
-pub(super) fn of_replay(rules: &Rules, Replayed { turns, ending, memory, .. }: &Replayed, plan: &Plan) -> Result<Outlook, Failure> {
+pub(super) fn of_replay(
+    rules: &Rules,
+    Replayed { turns, ending, memory, .. }: &Replayed,
+    plan: &Plan,
+) -> Result<Outlook, Failure> {
     let (mut course, mut game) = (Course::default(), Game { rules, arithmetic: Plain, memory: memory.clone() });
     course.add(rules, *ending, 0, 1.0);
     for (at, report) in rules.questions.reports.iter().enumerate() {
@@ -135,7 +139,8 @@ pub(super) fn of_replay(rules: &Rules, Replayed { turns, ending, memory, .. }: &
 
 /// With `samples`, the course counts so many fights.
 fn of_course(rules: &Rules, mut course: Course, samples: Option<u64>) -> Outlook {
-    let (first, whole) = (u64::try_from(rules.variables[TURNS].start).unwrap_or(0), samples.map_or(1.0, |it| it.max(1) as f64));
+    let (first, whole) =
+        (u64::try_from(rules.variables[TURNS].start).unwrap_or(0), samples.map_or(1.0, |it| it.max(1) as f64));
     let chance = |chances: &[f64], position: usize| chances.get(position).map_or(0.0, |it| it / whole);
     let lengths = (0..course.wins.len().max(course.draws.len()).max(course.losses.len())).map(|position| Length {
         turns: first.saturating_add(position as u64),
@@ -154,14 +159,24 @@ fn of_course(rules: &Rules, mut course: Course, samples: Option<u64>) -> Outlook
         loss: sum(|length| length.loss).min(1.0),
         endless: if ends { 0.0 } else { course.rest / whole },
         mean_turns: ends.then(|| sum(|length| length.turns as f64 * (length.win + length.draw + length.loss))),
-        reports: rules.questions.reports.iter().zip(course.reports).map(|(it, histogram)| report(it, histogram, whole)).collect(),
+        reports: rules
+            .questions
+            .reports
+            .iter()
+            .zip(course.reports)
+            .map(|(it, histogram)| report(it, histogram, whole))
+            .collect(),
         lengths,
         samples,
     }
 }
 
 fn report(model::Report { name, is_condition, .. }: &model::Report, histogram: Histogram, whole: f64) -> Report {
-    let bar = |(value, [all, won]): (RBig, [f64; 2])| Bar { value: Number(value), chance: all / whole, chance_and_won: won / whole };
+    let bar = |(value, [all, won]): (RBig, [f64; 2])| Bar {
+        value: Number(value),
+        chance: all / whole,
+        chance_and_won: won / whole,
+    };
     let mut distribution: Vec<_> = histogram.into_iter().map(bar).collect();
     distribution.sort_unstable_by(|a, b| a.value.cmp(&b.value));
     let mean = |weight: fn(&Bar) -> f64| {

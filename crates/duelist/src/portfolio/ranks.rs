@@ -26,8 +26,15 @@ use crate::plan::replay::replay;
 const GROWTH: i64 = 1 << 16;
 const TRIES: usize = 3;
 
-pub(super) fn refine(rules: &Rules, settings: &Settings, mut solution: Solution, budget: &Budget) -> Result<Solution, Failure> {
-    let Some(first) = solution.outcome.value().filter(|_| !rules.questions.later_goals.is_empty()) else { return Ok(solution) };
+pub(super) fn refine(
+    rules: &Rules,
+    settings: &Settings,
+    mut solution: Solution,
+    budget: &Budget,
+) -> Result<Solution, Failure> {
+    let Some(first) = solution.outcome.value().filter(|_| !rules.questions.later_goals.is_empty()) else {
+        return Ok(solution);
+    };
     if rules.has_hidden_picks() {
         return Err(Failure::Declined(Engine::Chance, Objection::RankedMixes));
     }
@@ -36,23 +43,33 @@ pub(super) fn refine(rules: &Rules, settings: &Settings, mut solution: Solution,
         Outcome::Solved(play) if !rules.is_game => by_weights(rules, settings, play.plan.clone(), budget)?,
         _ => match ranks::solve(rules, budget) {
             (values, Ok(policy)) if solution.engine == Engine::Chance => {
-                solution.outcome = Outcome::Expected { lower: values[0].clone(), upper: values[0].clone(), policy: Some(policy) };
+                solution.outcome =
+                    Outcome::Expected { lower: values[0].clone(), upper: values[0].clone(), policy: Some(policy) };
                 return Ok(Solution { values, ..solution });
             }
             (values, Ok(policy)) => match line_of_play(&*policy, first.clone(), budget) {
                 Outcome::Solved(play) => (values, Some(play.plan), None),
                 other => (values, None, Some(other)),
             },
-            (values, Err(verdict)) => (values, None, Some(match *verdict {
-                Verdict::Faulty(fault, plan) => Outcome::Faulty(fault, plan),
-                Verdict::Unbounded(cause) => Outcome::Unbounded(cause),
-                Verdict::Stopped { stop, .. } => Outcome::Stopped(stop, Partial::default()),
-                _ => Outcome::Stopped(Stop::Work, Partial::default()),
-            })),
+            (values, Err(verdict)) => (
+                values,
+                None,
+                Some(match *verdict {
+                    Verdict::Faulty(fault, plan) => Outcome::Faulty(fault, plan),
+                    Verdict::Unbounded(cause) => Outcome::Unbounded(cause),
+                    Verdict::Stopped { stop, .. } => Outcome::Stopped(stop, Partial::default()),
+                    _ => Outcome::Stopped(Stop::Work, Partial::default()),
+                }),
+            ),
         },
     };
     if let Some(plan) = play.take() {
-        solution = confirm(rules, Solution { outcome: Outcome::Solved(Play { plan, value: first.clone() }), ..solution }, settings, budget)?;
+        solution = confirm(
+            rules,
+            Solution { outcome: Outcome::Solved(Play { plan, value: first.clone() }), ..solution },
+            settings,
+            budget,
+        )?;
     }
     match (failure.take(), &solution.outcome) {
         (Some(Outcome::Faulty(fault, plan)), _) => return Err(Failure::Faulty(fault.into(), plan.into(), None)),
@@ -60,7 +77,9 @@ pub(super) fn refine(rules: &Rules, settings: &Settings, mut solution: Solution,
             let [reached, bound] = rules.goal.objective.worst_first([lower, upper]).map(|it| Some(it.clone()));
             solution.outcome = Outcome::Stopped(stop, Partial { reached, bound, ..Partial::default() });
         }
-        (Some(Outcome::Stopped(stop, _)), known) => solution.outcome = Outcome::Stopped(stop, Partial::new(known.play().cloned(), Some(first.clone()))),
+        (Some(Outcome::Stopped(stop, _)), known) => {
+            solution.outcome = Outcome::Stopped(stop, Partial::new(known.play().cloned(), Some(first.clone())))
+        }
         (Some(unbounded), _) => (solution.outcome, solution.replayed) = (unbounded, None),
         (None, _) => {}
     }
@@ -71,11 +90,13 @@ pub(super) fn refine(rules: &Rules, settings: &Settings, mut solution: Solution,
 type Refined = (Vec<RBig>, Option<Plan>, Option<Outcome>);
 
 fn by_weights(rules: &Rules, settings: &Settings, mut plan: Plan, budget: &Budget) -> Result<Refined, Failure> {
-    let settings = &Settings { engine: settings.engine.filter(|&it| it != Engine::Classic), table_rows: 0, ..Settings::default() };
+    let settings =
+        &Settings { engine: settings.engine.filter(|&it| it != Engine::Classic), table_rows: 0, ..Settings::default() };
     let value_of = |goal: &Goal, plan: &Plan| {
         let played = replay(rules, plan, &Budget { deadline: None, ..budget.clone() }, 0);
         let mut game = Game { rules, arithmetic: Plain, memory: played.memory };
-        game.fraction(&goal.numerator, &goal.denominator).map_err(|fault| Failure::Faulty(fault.into(), plan.clone().into(), None))
+        game.fraction(&goal.numerator, &goal.denominator)
+            .map_err(|fault| Failure::Faulty(fault.into(), plan.clone().into(), None))
     };
     let (mut earlier, mut values) = (rules.goal.clone(), vec![value_of(&rules.goal, &plan)?]);
     let sizes = rules.variables.iter().map(|variable| Int::from(variable.start).abs()).max().unwrap_or_default();
@@ -88,13 +109,22 @@ fn by_weights(rules: &Rules, settings: &Settings, mut plan: Plan, budget: &Budge
             // A later goal may outgrow any weight, and then the earlier value is made a condition of winning.
             let is_last = tries == TRIES;
             let derived = match is_last {
-                true if rules.wins.is_empty() => return Ok((values, Some(plan), Some(Outcome::Stopped(Stop::Work, Partial::default())))),
+                true if rules.wins.is_empty() => {
+                    return Ok((values, Some(plan), Some(Outcome::Stopped(Stop::Work, Partial::default()))));
+                }
                 true => held_to(rules, (&earlier, &best), &values[0], goal),
                 false => Rules { goal: sum.clone(), ..rules.clone() },
             };
             let known = Play { value: value_of(&derived.goal, &plan)?, plan: plan.clone() };
-            let outcome = run(&derived, settings, Some(known), &if is_last { budget.clone() } else { budget.share_of_limit(0.7) })?.outcome;
-            let is_tie = outcome.play().map(|play| value_of(&earlier, &play.plan)).transpose()?.is_some_and(|it| it == best);
+            let outcome = run(
+                &derived,
+                settings,
+                Some(known),
+                &if is_last { budget.clone() } else { budget.share_of_limit(0.7) },
+            )?
+            .outcome;
+            let is_tie =
+                outcome.play().map(|play| value_of(&earlier, &play.plan)).transpose()?.is_some_and(|it| it == best);
             if let Some(play) = outcome.play().filter(|_| is_tie) {
                 plan = play.plan.clone();
             }
@@ -106,12 +136,18 @@ fn by_weights(rules: &Rules, settings: &Settings, mut plan: Plan, budget: &Budge
                     return Ok((values, Some(plan), Some(Outcome::Stopped(stop, Partial::default()))));
                 }
                 Outcome::Unbounded(_) if is_last => return Ok((values, None, Some(outcome))),
-                _ if is_last => return Ok((values, Some(plan), Some(Outcome::Stopped(Stop::Work, Partial::default())))),
+                _ if is_last => {
+                    return Ok((values, Some(plan), Some(Outcome::Stopped(Stop::Work, Partial::default()))));
+                }
                 _ => tries = TRIES,
             }
         }
         values.push(value_of(goal, &plan)?);
-        earlier = if tries == TRIES { both_equal(&earlier, &best, goal, &values[values.len() - 1]) } else { weighted(&earlier, &weight, goal) };
+        earlier = if tries == TRIES {
+            both_equal(&earlier, &best, goal, &values[values.len() - 1])
+        } else {
+            weighted(&earlier, &weight, goal)
+        };
     }
     Ok((values, Some(plan), None))
 }
@@ -146,7 +182,8 @@ fn joined(first: &Goal, second: &Goal, value: Expr, denominator: Expr) -> Goal {
 }
 
 fn equals(goal: &Goal, value: &RBig) -> Expr {
-    let [above, below] = [value.numerator().clone(), value.denominator().clone().into()].map(|it| Expr::Constant(it.into()));
+    let [above, below] =
+        [value.numerator().clone(), value.denominator().clone().into()].map(|it| Expr::Constant(it.into()));
     times(goal.numerator.value.clone(), below).with(Operator::Equal, times(goal.denominator.clone(), above))
 }
 
@@ -157,12 +194,18 @@ fn held_to(rules: &Rules, (earlier, best): (&Goal, &RBig), first_value: &RBig, g
     let (local, mut reads) = (held.slot_count, Vec::new());
     held.slot_count += 1;
     let test = Formula { value: differs, ..earlier.numerator.clone() };
-    test.visit_expressions(&mut |expr, _| expr.visit_reads(&mut |slots| reads.extend(slots.filter(|&it| it < rules.variables.len()))));
+    test.visit_expressions(&mut |expr, _| {
+        expr.visit_reads(&mut |slots| reads.extend(slots.filter(|&it| it < rules.variables.len())))
+    });
     for EndingRule { holds, reads: own, .. } in &rules.wins {
         use crate::model::code::Statement;
         let then = test.prelude.iter().cloned().chain([Statement::set(local, test.value.clone())]).collect();
         let check = Statement::If(holds.value.clone(), then, vec![Statement::set(local, Expr::number(0))]);
-        let holds = Formula { prelude: holds.prelude.iter().cloned().chain([check]).collect(), value: Expr::Slot(local), span: holds.span };
+        let holds = Formula {
+            prelude: holds.prelude.iter().cloned().chain([check]).collect(),
+            value: Expr::Slot(local),
+            span: holds.span,
+        };
         let reads = std::collections::BTreeSet::from_iter(own.iter().chain(&reads).copied()).into_iter().collect();
         held.losses.push(EndingRule { holds, reads, ending: Ending::Lost });
     }

@@ -49,7 +49,12 @@ pub(super) fn run(
         Method::Strategy | Method::Relaxation | Method::Search | Method::Habits | Method::Loops => Engine::Search,
     });
     let (log, extras) = (run.log, Extras::default());
-    confirm(rules, Solution { engine, outcome, argument, resignation, replayed: None, values: Vec::new(), log, extras }, settings, budget)
+    confirm(
+        rules,
+        Solution { engine, outcome, argument, resignation, replayed: None, values: Vec::new(), log, extras },
+        settings,
+        budget,
+    )
 }
 
 impl Run<'_> {

@@ -13,7 +13,8 @@ const MOST_ACTIONS: usize = 1_000_000;
 
 /// The actions that the strategy, or else the best policy, plays with the dice of this seed.
 pub(crate) fn sample(rules: &Rules, seed: u64, budget: &Budget) -> Result<Plan, Failure> {
-    let settings = Settings { engine: Some(Engine::Chance), is_brief: true, needs: Need::Policy, ..Settings::default() };
+    let settings =
+        Settings { engine: Some(Engine::Chance), is_brief: true, needs: Need::Policy, ..Settings::default() };
     let has_choice = rules.is_game || rules.strategy.is_none() && rules.has_choices();
     let policy = match has_choice.then(|| super::solve(rules, &settings, budget)).transpose()? {
         None => None,

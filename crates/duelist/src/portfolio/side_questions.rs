@@ -24,7 +24,12 @@ const LONGEST_CERTAIN: Duration = Duration::from_secs(60);
 /// So many choices show whether the first picks always come in the same state.
 const OPENINGS: usize = 400;
 
-pub(super) fn answer(rules: &Rules, settings: &Settings, solution: &mut Solution, budget: &Budget) -> Result<(), Failure> {
+pub(super) fn answer(
+    rules: &Rules,
+    settings: &Settings,
+    solution: &mut Solution,
+    budget: &Budget,
+) -> Result<(), Failure> {
     let is_whole = !settings.is_brief;
     if is_whole && matches!(solution.outcome, Outcome::Stopped(Stop::Time | Stop::Memory, _)) {
         solution.extras.widest = Some(size::widest(rules));
@@ -46,7 +51,9 @@ pub(super) fn answer(rules: &Rules, settings: &Settings, solution: &mut Solution
         }
         (Outcome::Expected { policy: Some(policy), .. }, Some(best)) => {
             let is_imitated = is_whole && free.is_none() && !rules.has_hidden_picks();
-            let thumb = |owner, budget: &Budget| is_imitated.then(|| thumb::of(rules, owner, &decimal, (&**policy, &best), budget))?;
+            let thumb = |owner, budget: &Budget| {
+                is_imitated.then(|| thumb::of(rules, owner, &decimal, (&**policy, &best), budget))?
+            };
             // Reports are part of the question.
             let share = if rules.questions.reports.is_empty() { CHANCE_SHARE } else { 1.0 };
             let (outlook, rules_of_thumb) = side_by_side(
@@ -77,10 +84,15 @@ pub(super) fn answer(rules: &Rules, settings: &Settings, solution: &mut Solution
 fn end_of_play(rules: &Rules, solution: &mut Solution, budget: &Budget) -> Result<(), Failure> {
     let is_lost = matches!(solution.outcome, Outcome::Unwinnable(_));
     let has_one_play = !rules.is_game && (rules.strategy.is_some() || !rules.has_choices());
-    let lost = (is_lost && has_one_play).then(|| run(&rules.for_fewest_turns().at_any_ending(), &Settings::default(), None, budget));
+    let lost = (is_lost && has_one_play)
+        .then(|| run(&rules.for_fewest_turns().at_any_ending(), &Settings::default(), None, budget));
     let lost = lost.transpose()?;
     let played = lost.as_ref().unwrap_or(solution);
-    let outlook = played.replayed.as_ref().zip(played.outcome.play()).map(|(end, play)| outlook::of_replay(rules, end, &play.plan));
+    let outlook = played
+        .replayed
+        .as_ref()
+        .zip(played.outcome.play())
+        .map(|(end, play)| outlook::of_replay(rules, end, &play.plan));
     solution.extras.outlook = outlook.transpose()?;
     Ok(())
 }

@@ -34,8 +34,11 @@ pub(super) fn widest(rules: &Rules) -> Vec<(Slot, u128)> {
         let least = if ends && least < rules.variables[slot].start { least.min(1) } else { least };
         Some((slot, greatest.abs_diff(least).checked_div(step.to_i128()?.unsigned_abs())? + 1))
     };
-    let steering = crate::analysis::dataflow::Steering::of(rules, &Budget::ample().at_most(PATIENCE)).map(|it| it.slots).unwrap_or_default();
-    let mut widths: Vec<_> = seen.into_iter().enumerate().filter(|it| it.0 != TURNS && steering.contains(&it.0)).filter_map(width).collect();
+    let steering = crate::analysis::dataflow::Steering::of(rules, &Budget::ample().at_most(PATIENCE))
+        .map(|it| it.slots)
+        .unwrap_or_default();
+    let mut widths: Vec<_> =
+        seen.into_iter().enumerate().filter(|it| it.0 != TURNS && steering.contains(&it.0)).filter_map(width).collect();
     widths.sort_by_key(|it| std::cmp::Reverse(it.1));
     widths
 }

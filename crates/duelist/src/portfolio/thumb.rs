@@ -24,9 +24,16 @@ const POOR: f64 = 0.05;
 const MOVES_PER_STATE: u64 = 300;
 const MOVES: [u64; 2] = [200_000, 40_000_000];
 
-pub(super) fn of(rules: &Rules, owner: Owner, settings: &Settings, (policy, best): (&dyn Policy, &RBig), budget: &Budget) -> Option<Thumb> {
+pub(super) fn of(
+    rules: &Rules,
+    owner: Owner,
+    settings: &Settings,
+    (policy, best): (&dyn Policy, &RBig),
+    budget: &Budget,
+) -> Option<Thumb> {
     let imitation = Imitation::new(rules, policy, owner, budget)?;
-    let list = |dropped: usize| List { owner, lines: imitation.lines[dropped..].to_vec(), ..List::default() }.completed(rules);
+    let list =
+        |dropped: usize| List { owner, lines: imitation.lines[dropped..].to_vec(), ..List::default() }.completed(rules);
     if imitation.is_exact() {
         return Some((list(0), None));
     }
@@ -36,7 +43,8 @@ pub(super) fn of(rules: &Rules, owner: Owner, settings: &Settings, (policy, best
     };
     let dropped = 0..=if policy.size() <= FEW_STATES { imitation.lines.len() - imitation.plain } else { 0 };
     let mut solved: Vec<_> = dropped.map(list).filter_map(solve).collect();
-    let (size, least) = (best.to_f64().value().abs(), |solved: &[(List, f64)]| solved.iter().map(|it| it.1).reduce(f64::min));
+    let (size, least) =
+        (best.to_f64().value().abs(), |solved: &[(List, f64)]| solved.iter().map(|it| it.1).reduce(f64::min));
     if !rules.is_game && least(&solved).is_none_or(|least| least > POOR * size) {
         let moves = policy.size().saturating_mul(MOVES_PER_STATE).clamp(MOVES[0], MOVES[1]);
         let starts = (0..=imitation.lines.len() - imitation.plain).map(list).collect();

@@ -8,8 +8,8 @@ use crate::engines::solver::Engine;
 use crate::plan::Plan;
 use crate::plan::replay::Table;
 use crate::portfolio::estimate::Estimate;
-use crate::report::mixes::Mixes;
 use crate::portfolio::outlook::Outlook;
+use crate::report::mixes::Mixes;
 use crate::report::policy::Policy;
 
 /// What is known of a fight after solving it. It prints as a sentence or two.

@@ -50,7 +50,9 @@ pub(crate) fn clauses(rules: &Rules, argument: &Argument, outcome: &Outcome) -> 
             format!("{source} shows that {}", wording::limit(rules, &Number(bound.clone()), true))
         }
         Argument::Minimax => "each position is worth its best action to the side that chooses there".into(),
-        Argument::Ranked => "each later goal was solved among the plays that are exactly best in those before it".into(),
+        Argument::Ranked => {
+            "each later goal was solved among the plays that are exactly best in those before it".into()
+        }
         Argument::MeetsBound => "the plan meets that bound, so none is better".into(),
         Argument::Glanced(0) => "the fight is decided before any choice is made".into(),
         Argument::Glanced(states) => {

@@ -59,7 +59,9 @@ pub(crate) fn clause(rules: &Rules, cause: &Cause) -> String {
         Cause::EndlessPlay(Some(turns)) => format!("the play goes on for ever, in a loop of {}", count(turns, "turn")),
         Cause::Dragon(defeat) => classic::defeat(defeat),
         Cause::Outplayed => format!("the enemy can see to it that no play can {}", aim(rules)),
-        Cause::NotSure if rules.is_game => format!("no way to play can {} for sure against the enemy's best play", aim(rules)),
+        Cause::NotSure if rules.is_game => {
+            format!("no way to play can {} for sure against the enemy's best play", aim(rules))
+        }
         Cause::NotSure if rules.strategy.is_some() => format!("the strategy does not {} for sure", aim(rules)),
         Cause::NotSure => format!("no way to play can {} for sure", aim(rules)),
         Cause::ChanceLoop if rules.rewards_endless_play() => "the fight can be made to last for ever".into(),

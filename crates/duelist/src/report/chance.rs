@@ -21,7 +21,9 @@ pub(super) fn headline(rules: &Rules, answer: &Answer) -> String {
     let against = if rules.is_game { " against the enemy's best play" } else { "" };
     match (answer.status, &answer.value, subject) {
         (Status::Solved, Some(value), Some(subject)) => format!("{subject} {}{against}.", result(rules, answer, value)),
-        (Status::Solved, Some(value), None) if !rules.has_choices() => format!("{}.", capitalized(&result(rules, answer, value))),
+        (Status::Solved, Some(value), None) if !rules.has_choices() => {
+            format!("{}.", capitalized(&result(rules, answer, value)))
+        }
         (Status::Solved, Some(value), None) => {
             format!("{}{against}. No way to play does better.", capitalized(&result(rules, answer, value)))
         }
@@ -38,7 +40,8 @@ pub(super) fn headline(rules: &Rules, answer: &Answer) -> String {
             let what =
                 if rules.goal.is_chance { "chance to win".into() } else { format!("average {}", goal_text(rules)) };
             let subject = if rules.strategy.is_some() { "The strategy" } else { "The best play found" };
-            let estimate = answer.estimate.map(|it| format!(" {subject} {}.", estimated(rules, &it, answer.outlook.as_ref())));
+            let estimate =
+                answer.estimate.map(|it| format!(" {subject} {}.", estimated(rules, &it, answer.outlook.as_ref())));
             format!("The {what} is {range}. Stopped because {reason}.{}", estimate.unwrap_or_default())
         }
     }
@@ -64,7 +67,11 @@ pub(crate) fn estimated(rules: &Rules, estimate: &Estimate, outlook: Option<&Out
 pub(crate) fn description(outlook: &Outlook) -> String {
     let is_sampled = outlook.samples.is_some();
     match (outlook.has_win_line, outlook.mean_turns) {
-        (true, _) => format!("Wins {}{} of the time.", if is_sampled { "about " } else { "" }, percent(outlook.win, !is_sampled && outlook.lengths.len() == 1)),
+        (true, _) => format!(
+            "Wins {}{} of the time.",
+            if is_sampled { "about " } else { "" },
+            percent(outlook.win, !is_sampled && outlook.lengths.len() == 1)
+        ),
         (false, Some(turns)) => format!("Ends after {} turns on average.", short(turns)),
         (false, None) => format!("Goes on for ever {} of the time.", percent(outlook.endless, false)),
     }

@@ -9,12 +9,21 @@ use crate::model::code::Slot;
 const MOST_NAMED: usize = 4;
 
 pub(super) fn sentences(rules: &Rules, widest: &[(Slot, u128)], stop: Stop) -> String {
-    let named = |&(slot, count): &(Slot, u128)| format!("`{}` about {}", rules.variables[slot].name, Number(count.into()).grouped());
+    let named = |&(slot, count): &(Slot, u128)| {
+        format!("`{}` about {}", rules.variables[slot].name, Number(count.into()).grouped())
+    };
     let cause = match widest.len().checked_sub(MOST_NAMED) {
         _ if widest.is_empty() => {
-            format!("It has {} and {}", counted(rules.variables.len() - 1, "variable"), counted(rules.actions.len(), "action"))
+            format!(
+                "It has {} and {}",
+                counted(rules.variables.len() - 1, "variable"),
+                counted(rules.actions.len(), "action")
+            )
         }
-        None | Some(0) => format!("Its states multiply the values that its variables take: {}", listed(widest.iter().map(named).collect())),
+        None | Some(0) => format!(
+            "Its states multiply the values that its variables take: {}",
+            listed(widest.iter().map(named).collect())
+        ),
         Some(more) => {
             let parts = widest[..MOST_NAMED].iter().map(named).chain([format!("{more} more")]);
             format!("Its states multiply the values that its variables take: {}", listed(parts.collect()))

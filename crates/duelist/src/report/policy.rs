@@ -74,7 +74,11 @@ impl Policy {
         let (rules, mut result) = (self.choices.rules(), Ok(()));
         self.choices.each_mix(&mut |values, mix| {
             let picks = [false, true].into_iter().zip(by_side(rules, mix)).flat_map(|(is_enemy, mix)| {
-                mix.into_iter().map(move |(action, chance)| Pick { action: &rules.actions[action].name, is_enemy, chance })
+                mix.into_iter().map(move |(action, chance)| Pick {
+                    action: &rules.actions[action].name,
+                    is_enemy,
+                    chance,
+                })
             });
             result = { picks }.try_for_each(|pick| visit(values, pick));
             if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

@@ -88,9 +88,11 @@ pub(crate) fn of(rules: &Rules, plan: &Plan, played: Played) -> Result<Replay, E
         }
         (End::Ended(ending), _) => {
             let counted = value.as_ref().filter(|_| !rules.goal.is_chance && !rules.goal_is_turns());
-            let with = counted.map_or(String::new(), |it| format!(" with {} = {}", wording::goal_text(rules), it.grouped()));
+            let with =
+                counted.map_or(String::new(), |it| format!(" with {} = {}", wording::goal_text(rules), it.grouped()));
             value = value.or(rules.goal.is_chance.then(|| 0.into()));
-            let (finish, verb) = if *ending == Ending::Drawn { (Finish::Drawn, "Draws") } else { (Finish::Lost, "Loses") };
+            let (finish, verb) =
+                if *ending == Ending::Drawn { (Finish::Drawn, "Draws") } else { (Finish::Lost, "Loses") };
             (finish, Some(wording::defeat(rules, *ending).into()), format!("{verb} in turn {turn}{with}"))
         }
         (End::Unfinished, _) => {
@@ -152,7 +154,9 @@ fn refusal(rules: &Rules, memory: &[Quantity], action: usize, refusal: &Refusal)
                 let ready = Number(turn.0.clone() + reading::number(&memory[slot]).0 - Number::from(most).0);
                 format!("it has no charge left, and one is back in turn {}", ready.grouped())
             }
-            RequirementKind::Phase if rules.actions[action].owner == Owner::Enemy => "it is not the enemy's move".into(),
+            RequirementKind::Phase if rules.actions[action].owner == Owner::Enemy => {
+                "it is not the enemy's move".into()
+            }
             RequirementKind::Phase => "the enemy has yet to move, and a plan names its actions too".into(),
             RequirementKind::When => {
                 let condition = one_line(requirement.holds.span.text(&rules.sources));

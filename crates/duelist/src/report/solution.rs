@@ -13,8 +13,8 @@ use crate::base::error::Diagnostic;
 use crate::base::number::Number;
 use crate::engines::outcome::{Outcome, Partial};
 use crate::engines::reasons::Cause;
-use crate::engines::solver::{Engine, Settings};
 use crate::engines::simulation::list::List;
+use crate::engines::solver::{Engine, Settings};
 use crate::model::{Owner, Rules};
 use crate::portfolio::estimate::Guess;
 use crate::portfolio::solution::{Resignation, Solution};
@@ -63,7 +63,8 @@ pub(crate) fn answer(rules: &Rules, settings: &Settings, solution: Solution) -> 
     answer.values = answer.exact_values.iter().map(written).collect();
     let best = answer.value.as_ref().map_or(0.0, Number::to_f64);
     let thumb = |list: &List, given_up: Option<f64>, sentence| {
-        let (lines, is_enemy) = (list.texts(rules).iter().map(|it| wording::one_line(it)).collect(), list.owner == Owner::Enemy);
+        let (lines, is_enemy) =
+            (list.texts(rules).iter().map(|it| wording::one_line(it)).collect(), list.owner == Owner::Enemy);
         RulesOfThumb { lines, is_exact: given_up.is_none(), given_up: given_up.unwrap_or(0.0), is_enemy, sentence }
     };
     [answer.rules_of_thumb, answer.enemy_rules_of_thumb] = extras
@@ -120,8 +121,7 @@ fn values(rules: &Rules, settings: &Settings, solution: &Solution) -> Answer {
         Outcome::Unwinnable(why) => new(Status::Unwinnable, Some(cause::clause(rules, why))),
         Outcome::Unbounded(why) => new(Status::Unbounded, Some(cause::clause(rules, why))),
         Outcome::Expected { lower, upper, policy } => {
-            let solved =
-                Answer { policy: policy.clone().map(Policy::new), ..new(Status::Solved, None) };
+            let solved = Answer { policy: policy.clone().map(Policy::new), ..new(Status::Solved, None) };
             if lower == upper && (settings.is_exact || lower.denominator().is_one()) {
                 return Answer { value: Some(Number(lower.clone())), ..solved };
             }
@@ -134,7 +134,9 @@ fn values(rules: &Rules, settings: &Settings, solution: &Solution) -> Answer {
             let reason = match &solution.resignation {
                 None => wording::stop(*stop).into(),
                 Some(Resignation::LittleTimeLeft) => "too little of the time limit was left to go on".into(),
-                Some(Resignation::EndlessGame) => "the value of a loop in which both sides choose does not settle".into(),
+                Some(Resignation::EndlessGame) => {
+                    "the value of a loop in which both sides choose does not settle".into()
+                }
                 Some(Resignation::TooFar { leap, .. }) => {
                     let verdict = if leap.is_ok() { "cannot finish" } else { "does not apply" };
                     format!("the fight is far too long to search, and the leap engine {verdict}")

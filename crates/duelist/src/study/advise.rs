@@ -117,11 +117,19 @@ impl Fight {
     pub fn advise(&self, setup: &Setup, after: &Plan, options: &Options) -> Result<Advice, Error> {
         let budget = options.budget();
         let Bound { mut rules, warnings, .. } = self.bind_within(setup, &budget)?;
-        let needs_no_dice = after.steps.is_empty() && rules.start.is_empty() && (setup.is_at_choice || !lower::draws(&rules.before));
+        let needs_no_dice =
+            after.steps.is_empty() && rules.start.is_empty() && (setup.is_at_choice || !lower::draws(&rules.before));
         let seeded = if needs_no_dice { options.clone().seed(0) } else { options.clone() };
         let position = self.replay(after, &Setup { strategy: None, ..setup.clone() }, &seeded)?;
         if position.ending != Finish::Unfinished {
-            return Ok(Advice { position, moves: Vec::new(), is_enemy: false, payoffs: None, warnings, log: Vec::new() });
+            return Ok(Advice {
+                position,
+                moves: Vec::new(),
+                is_enemy: false,
+                payoffs: None,
+                warnings,
+                log: Vec::new(),
+            });
         }
         let outgrown = || Error::new("a variable has outgrown every integer here, so the fight cannot be resumed");
         let is_exact = |cells: &[i128]| cells.iter().all(|&cell| Side::of_cell(cell) == Side::Exactly);
@@ -139,7 +147,8 @@ impl Fight {
         let (options, mut moves, mut log) = (options.clone().brief(true).table_rows(0), Vec::new(), Vec::new());
         let owner = usable.first().map_or(Owner::Player, |&action| rules.actions[action].owner);
         let may_estimate = rules.has_chance && !rules.is_game && options.luck.is_none();
-        let (whole, budget) = (budget.clone(), if may_estimate || rules.is_game { budget.share_of_limit(PROOF_SHARE) } else { budget });
+        let (whole, budget) =
+            (budget.clone(), if may_estimate || rules.is_game { budget.share_of_limit(PROOF_SHARE) } else { budget });
         let settings = Settings { wants_estimate: false, ..options.settings() };
         for (done, &action) in usable.iter().enumerate() {
             let name = rules.actions[action].name.clone();
@@ -169,7 +178,8 @@ impl Fight {
         rules.resume_at(&position.cells);
         if may_estimate && moves.iter().any(|it| it.worth.status == Status::Stopped) {
             let strategies = self.settings(setup, &options).own_strategies(&whole);
-            estimate_moves(&rules, &strategies, &usable, &mut moves, &whole).map_err(|it| failure::error(&rules, &it))?;
+            estimate_moves(&rules, &strategies, &usable, &mut moves, &whole)
+                .map_err(|it| failure::error(&rules, &it))?;
         }
         let mut payoffs = None;
         match owner {
@@ -231,7 +241,13 @@ fn led_by(action: &str, mut plan: Plan) -> Plan {
 }
 
 /// Plays each action and then one good strategy, all on the same dice.
-fn estimate_moves(rules: &Rules, strategies: &[Rules], usable: &[usize], moves: &mut [Move], budget: &Budget) -> Result<(), Failure> {
+fn estimate_moves(
+    rules: &Rules,
+    strategies: &[Rules],
+    usable: &[usize],
+    moves: &mut [Move],
+    budget: &Budget,
+) -> Result<(), Failure> {
     let budget = &Budget { listener: None, ..budget.clone() };
     let player = match rules.strategy {
         Some(_) => Player::of_rules(Cow::Borrowed(rules)),
@@ -245,7 +261,9 @@ fn estimate_moves(rules: &Rules, strategies: &[Rules], usable: &[usize], moves: 
 }
 
 fn rank(moves: &mut [Move], rules: &Rules, is_enemy: bool) {
-    let standing = |it: &Move| if is_enemy { Standing::of(&it.worth, &rules.goal).opposed() } else { Standing::of(&it.worth, &rules.goal) };
+    let standing = |it: &Move| {
+        if is_enemy { Standing::of(&it.worth, &rules.goal).opposed() } else { Standing::of(&it.worth, &rules.goal) }
+    };
     let goals = || [&rules.goal].into_iter().chain(&rules.questions.later_goals);
     let scores = |it: &Move| -> Vec<RBig> {
         let scores = goals().zip(&it.worth.exact_values).map(|(goal, value)| goal.objective.reward(value.0.clone()));
@@ -259,11 +277,13 @@ fn rank(moves: &mut [Move], rules: &Rules, is_enemy: bool) {
     for it in moves.iter_mut().filter(|it| is_settled && !is_stopped(it)) {
         let ties = standing(it).best >= floor;
         it.is_best = ties && can_win && scores(it) == best_scores;
-        let gap = |(value, best): (&Number, &Number)| Number(if ties { RBig::ZERO } else { (&value.0 - &best.0).abs() });
+        let gap =
+            |(value, best): (&Number, &Number)| Number(if ties { RBig::ZERO } else { (&value.0 - &best.0).abs() });
         it.gives_up = it.worth.value.as_ref().zip(top.worth.value.as_ref()).map(gap);
         it.worth.is_decimal |= top.worth.is_decimal && it.worth.value.as_ref().is_some_and(|value| value.0.is_int());
     }
-    let guess = |it: &Move| Some(Rank::Score(rules.goal.objective.reward(RBig::try_from(it.worth.estimate?.value).ok()?)));
+    let guess =
+        |it: &Move| Some(Rank::Score(rules.goal.objective.reward(RBig::try_from(it.worth.estimate?.value).ok()?)));
     // Stable, so that actions that tie keep the order of the rules.
     moves.sort_by_cached_key(|it| {
         let key = || (guess(it).unwrap_or_else(|| standing(it).worst), is_stopped(it), scores(it));

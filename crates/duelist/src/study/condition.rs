@@ -90,7 +90,8 @@ impl Condition {
     pub(super) fn parse(text: &str, parameters: &[Parameter], figures: &[String]) -> Result<Condition, Error> {
         let sources = SourceMap::new("<condition>", text);
         let mut words = text.split(|letter: char| !unicode_ident::is_xid_continue(letter));
-        let uses_figures = words.any(|word| figures.iter().any(|it| it == word) && parameters.iter().all(|it| it.name != word));
+        let uses_figures =
+            words.any(|word| figures.iter().any(|it| it == word) && parameters.iter().all(|it| it.name != word));
         let condition = Condition { expr: parse_expression(&sources, FileId::MAIN)?, sources, uses_figures };
         let mut names: Names = parameters.iter().map(|it| (it.name.clone(), Known::of(&it.value, false))).collect();
         Known::add_figures(&mut names, figures, &Worth::UNKNOWN);

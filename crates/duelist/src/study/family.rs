@@ -45,7 +45,13 @@ pub(super) fn trend(
         _ => None,
     });
     let is_alone = actions.clone().next().is_some() && !actions.any(|action| action.is_enemy);
-    if !is_plain || !is_alone || fight.parsed.file.reads_picks || setup.is_at_choice || setup.strategy.is_some() || options.luck.is_some() {
+    if !is_plain
+        || !is_alone
+        || fight.parsed.file.reads_picks
+        || setup.is_at_choice
+        || setup.strategy.is_some()
+        || options.luck.is_some()
+    {
         return None;
     }
     let file = rewritten(&fight.parsed.file, setup, name, steps)?;

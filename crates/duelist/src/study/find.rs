@@ -139,8 +139,11 @@ impl Fight {
         sweep.options.needs = if condition.uses_figures { Need::Outlook } else { Need::FirstValue };
         sweep.options.wants_estimate = false;
         // A direction says nothing of how play goes.
-        let trend = (!condition.uses_figures).then(|| family::trend(self, setup, (&question.name, &range), options, &budget.share_of_limit(0.5))).flatten();
-        let mut finder = Finder { question, range, sweep, condition, figures, goal: bound.rules.goal, budget, solved: 0 };
+        let trend = (!condition.uses_figures)
+            .then(|| family::trend(self, setup, (&question.name, &range), options, &budget.share_of_limit(0.5)))
+            .flatten();
+        let mut finder =
+            Finder { question, range, sweep, condition, figures, goal: bound.rules.goal, budget, solved: 0 };
         let search = match trend {
             Some(trend) => {
                 let (mut names, unknown) = (Known::names(&bound.parameters), Standing::unknown(&finder.goal));

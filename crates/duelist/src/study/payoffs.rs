@@ -37,8 +37,12 @@ impl Payoffs {
         }
         let worths = moves.chunks(columns.len()).map(|row| row.iter().map(|it| it.worth.clone()).collect()).collect();
         let state: Vec<_> = rules.variables.iter().map(|variable| variable.start).collect();
-        let mixes = match portfolio::solve(rules, &Settings { needs: Need::Policy, ..settings.clone() }, budget).map(|it| it.outcome) {
-            Ok(Outcome::Expected { policy: Some(policy), .. }) => Some(Mixes::new(rules, by_side(rules, &policy.mix(&state)))),
+        let mixes = match portfolio::solve(rules, &Settings { needs: Need::Policy, ..settings.clone() }, budget)
+            .map(|it| it.outcome)
+        {
+            Ok(Outcome::Expected { policy: Some(policy), .. }) => {
+                Some(Mixes::new(rules, by_side(rules, &policy.mix(&state))))
+            }
             _ => None,
         };
         Payoffs { rows, columns, worths, mixes }
@@ -46,7 +50,8 @@ impl Payoffs {
 
     pub(super) fn moves(&self, rules: &Rules) -> Vec<Move> {
         let advised = |(action, row): (&String, &Vec<Worth>)| {
-            let worth = row.iter().min_by_key(|it| Standing::of(it, &rules.goal).worst).cloned().unwrap_or(Worth::UNKNOWN);
+            let worth =
+                row.iter().min_by_key(|it| Standing::of(it, &rules.goal).worst).cloned().unwrap_or(Worth::UNKNOWN);
             let is_best = self.mixes.iter().flat_map(|mixes| &mixes.player).any(|pick| pick.0 == *action);
             Move { action: action.clone(), worth, is_best, gives_up: None, plan: None }
         };

@@ -16,10 +16,10 @@ use crate::engines::solver::{Need, Settings};
 use crate::model::Rules;
 use crate::model::lower::Bound;
 use crate::model::setup::Setup;
+use crate::portfolio;
 use crate::portfolio::estimate::{self, Estimate};
 use crate::portfolio::outlook::{self, Outlook};
 use crate::portfolio::solution::Failure;
-use crate::portfolio;
 use crate::report::{chance, failure, wording};
 
 /// The parts of the time left for proving the best play, and then for seeking a good one.
@@ -89,24 +89,37 @@ impl Fight {
         let (budget, mut ways) = (options.budget(), Vec::new());
         for setup in &setups {
             let bound = self.bind_within(setup, &budget)?;
-            let settings = Settings { is_brief: true, needs: Need::Policy, wants_estimate: false, luck: None, ..self.settings(setup, options) };
+            let settings = Settings {
+                is_brief: true,
+                needs: Need::Policy,
+                wants_estimate: false,
+                luck: None,
+                ..self.settings(setup, options)
+            };
             let way = way(&bound.rules, &settings, &budget).map_err(|it| failure::error(&bound.rules, &it))?;
             ways.push((bound, way));
         }
         let players: Vec<_> = ways.iter().map(|(bound, way)| player(&bound.rules, way)).collect();
         let series = Series { seed: options.seed.unwrap_or(0), fights: options.fights };
         let (totals, stop) = series.play(&players, &budget).map_err(|mishap| {
-            mishap.failure().map_or_else(|| Error::new("the simulation was stopped"), |it| failure::error(&ways[0].0.rules, &it))
+            mishap
+                .failure()
+                .map_or_else(|| Error::new("the simulation was stopped"), |it| failure::error(&ways[0].0.rules, &it))
         })?;
         let simulations = ways.iter().zip(totals).map(|((Bound { rules, warnings, .. }, way), totals)| {
-            let [estimate, difference] = [&totals.value, &totals.lead].map(|it| Estimate::of(it).filter(|_| !rules.questions.has_no_goal));
+            let [estimate, difference] =
+                [&totals.value, &totals.lead].map(|it| Estimate::of(it).filter(|_| !rules.questions.has_no_goal));
             let mut simulation = Simulation {
                 strategy: rules.strategy.as_ref().map(|it| it.name.clone()),
                 fights: totals.fights,
                 estimate,
                 difference,
                 outlook: outlook::of_sample(rules, totals),
-                rules_of_thumb: if let Way::List(list) = way { list.texts(rules).iter().map(|it| wording::one_line(it)).collect() } else { Vec::new() },
+                rules_of_thumb: if let Way::List(list) = way {
+                    list.texts(rules).iter().map(|it| wording::one_line(it)).collect()
+                } else {
+                    Vec::new()
+                },
                 reason: stop.map(|stop| wording::stop(stop).into()),
                 warnings: warnings.clone(),
                 sentence: String::new(),
@@ -129,11 +142,21 @@ fn way(rules: &Rules, settings: &Settings, budget: &Budget) -> Result<Way, Failu
             let numbers = crate::plan::replay::action_numbers(rules, &play.plan);
             Way::Plan(play.plan.action_indices().take(LONGEST_PLAN).map(|action| numbers[action]).collect())
         }
-        Outcome::Solved(_) | Outcome::Unwinnable(_) if settings.engine.is_none() && rules.is_game && !rules.has_chance => {
-            return way(rules, &Settings { engine: Some(crate::engines::solver::Engine::Chance), ..settings.clone() }, budget);
+        Outcome::Solved(_) | Outcome::Unwinnable(_)
+            if settings.engine.is_none() && rules.is_game && !rules.has_chance =>
+        {
+            return way(
+                rules,
+                &Settings { engine: Some(crate::engines::solver::Engine::Chance), ..settings.clone() },
+                budget,
+            );
         }
         outcome if rules.is_game => return Err(Failure::NoPolicy(outcome.into())),
-        _ => Way::List(estimate::best_list(rules, &settings.own_strategies(budget), &budget.share_of_limit(SEARCH_SHARE))),
+        _ => Way::List(estimate::best_list(
+            rules,
+            &settings.own_strategies(budget),
+            &budget.share_of_limit(SEARCH_SHARE),
+        )),
     })
 }
 
@@ -146,7 +169,11 @@ fn player<'p>(rules: &'p Rules, way: &'p Way) -> Player<'p> {
     }
 }
 
-fn sentence(rules: &Rules, way: &Way, Simulation { strategy, fights, estimate, outlook, reason, .. }: &Simulation) -> String {
+fn sentence(
+    rules: &Rules,
+    way: &Way,
+    Simulation { strategy, fights, estimate, outlook, reason, .. }: &Simulation,
+) -> String {
     let subject = match (strategy, way) {
         (Some(name), _) => format!("The strategy `{name}`"),
         (_, Way::Rules) => "The player".into(),

@@ -42,8 +42,18 @@ pub(super) const FIGURES: [&str; 3] = ["win_chance", "draw_chance", "mean_turns"
 
 impl Worth {
     /// Of a fight that there was no time to begin.
-    pub(super) const UNKNOWN: Worth =
-        Worth { status: Status::Stopped, value: None, lower: None, upper: None, is_decimal: false, estimate: None, values: Vec::new(), figures: Vec::new(), is_sampled: false, exact_values: Vec::new() };
+    pub(super) const UNKNOWN: Worth = Worth {
+        status: Status::Stopped,
+        value: None,
+        lower: None,
+        upper: None,
+        is_decimal: false,
+        estimate: None,
+        values: Vec::new(),
+        figures: Vec::new(),
+        is_sampled: false,
+        exact_values: Vec::new(),
+    };
 
     /// One of its numbers as text, as in [`Answer::format`].
     pub fn format(&self, number: &Number) -> String {
@@ -78,7 +88,8 @@ impl From<&Answer> for Worth {
         let [value, lower, upper] = [&answer.value, &answer.lower, &answer.upper].map(Clone::clone);
         let mut figures = Vec::new();
         if let Some(outlook) = &answer.outlook {
-            let own = FIGURES.map(String::from).into_iter().zip([Some(outlook.win), Some(outlook.draw), outlook.mean_turns]);
+            let own =
+                FIGURES.map(String::from).into_iter().zip([Some(outlook.win), Some(outlook.draw), outlook.mean_turns]);
             let all = own.chain(outlook.reports.iter().map(|report| (report.name.clone(), report.mean)));
             figures.extend(all.map(|(name, figure)| (name, figure.filter(|it| !it.is_nan()))));
         }

@@ -10,12 +10,12 @@ use crate::model::Rules;
 
 /// Returns the formatted complaint from a property unless the condition holds.
 macro_rules! require {
-    ($condition:expr, $($complaint:tt)+) => {
+    ($condition:expr, $($complaint:tt)+) => {{
         let holds: bool = $condition;
         if !holds {
             return Err(format!($($complaint)+));
         }
-    };
+    }};
 }
 pub(crate) use require;
 
@@ -87,16 +87,26 @@ pub(crate) fn for_fights_from(
 }
 
 /// For a property that makes its own fight of each seed. `text` shows that fight.
-pub(crate) fn for_seeds(quick_count: u64, text: impl Fn(u64) -> String, property: impl Fn(u64, &mut Tally) -> Check) -> Tally {
+pub(crate) fn for_seeds(
+    quick_count: u64,
+    text: impl Fn(u64) -> String,
+    property: impl Fn(u64, &mut Tally) -> Check,
+) -> Tally {
     let (mut tally, mut failures) = (Tally::default(), Vec::new());
     for seed in seeds(quick_count) {
         tally.fights += 1;
-        let checked = catch_unwind(AssertUnwindSafe(|| property(seed, &mut tally))).unwrap_or_else(|_| Err("panic: see above".into()));
+        let checked = catch_unwind(AssertUnwindSafe(|| property(seed, &mut tally)))
+            .unwrap_or_else(|_| Err("panic: see above".into()));
         failures.extend(checked.err().map(|complaint| format!("\nDUELIST_SEED={seed}\n{complaint}\n{}", text(seed))));
     }
     tally.is_cut_short = tally.fights < quick_count;
     println!("{tally:?}");
-    assert!(failures.is_empty(), "{} fights fail\n{}", failures.len(), failures[..failures.len().min(FAILURES_SHOWN)].concat());
+    assert!(
+        failures.is_empty(),
+        "{} fights fail\n{}",
+        failures.len(),
+        failures[..failures.len().min(FAILURES_SHOWN)].concat()
+    );
     tally
 }
 

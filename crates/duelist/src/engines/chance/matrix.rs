@@ -5,7 +5,14 @@ use std::ops::{Add, Div, Mul, Sub};
 use dashu_ratio::RBig;
 
 pub(super) trait Entry:
-    Clone + Default + PartialOrd + From<u8> + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
+    Clone
+    + Default
+    + PartialOrd
+    + From<u8>
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
 {
     /// The most pivots for each row and column. Exact arithmetic needs no limit.
     const PATIENCE: usize;
@@ -56,9 +63,12 @@ impl<T: Entry> Matrix<T> {
     /// The safest row and the safest column, each with what it guarantees.
     pub(super) fn safest(&self) -> [(usize, &T); 2] {
         let least = |row| (0..self.width).map(|it| self.at(row, it)).reduce(|a, b| if b < a { b } else { a });
-        let greatest = |column| (0..self.height()).map(|it| self.at(it, column)).reduce(|a, b| if b > a { b } else { a });
-        let row = (0..self.height()).filter_map(|row| Some((row, least(row)?))).reduce(|a, b| if b.1 > a.1 { b } else { a });
-        let column = (0..self.width).filter_map(|it| Some((it, greatest(it)?))).reduce(|a, b| if b.1 < a.1 { b } else { a });
+        let greatest =
+            |column| (0..self.height()).map(|it| self.at(it, column)).reduce(|a, b| if b > a { b } else { a });
+        let row =
+            (0..self.height()).filter_map(|row| Some((row, least(row)?))).reduce(|a, b| if b.1 > a.1 { b } else { a });
+        let column =
+            (0..self.width).filter_map(|it| Some((it, greatest(it)?))).reduce(|a, b| if b.1 < a.1 { b } else { a });
         [row, column].map(|safest| safest.expect("there is an entry"))
     }
 
@@ -101,7 +111,8 @@ impl<T: Entry> Matrix<T> {
     /// Maximises the sum of y, where (A - shift) y <= 1. Both mixes are then read from the tableau.
     fn simplex(&mut self, low: T) {
         let (height, width, one) = (self.height(), self.width, T::from(1));
-        let reach = self.entries.iter().map(|it| if *it > low { it.clone() - low.clone() } else { low.clone() - it.clone() });
+        let reach =
+            self.entries.iter().map(|it| if *it > low { it.clone() - low.clone() } else { low.clone() - it.clone() });
         let reach = reach.reduce(|a, b| if b > a { b } else { a }).expect("there is an entry");
         self.tableau.clear();
         for row in self.entries.chunks(width) {
@@ -114,13 +125,17 @@ impl<T: Entry> Matrix<T> {
         for _ in 0..T::PATIENCE.saturating_mul(width + height) {
             // Bland's rule, which cannot cycle.
             let cell = |row: usize, column: usize| &self.tableau[row * (width + 1) + column];
-            let Some(column) = (0..width).filter(|&it| cell(height, it).counts()).min_by_key(|&it| self.labels[it]) else { break };
+            let Some(column) = (0..width).filter(|&it| cell(height, it).counts()).min_by_key(|&it| self.labels[it])
+            else {
+                break;
+            };
             let ratio = |row| (cell(row, width).clone() / cell(row, column).clone(), self.labels[width + row], row);
             let limits = (0..height).filter(|&row| cell(row, column).counts()).map(ratio);
             let Some((.., row)) = limits.reduce(|a, b| if b < a { b } else { a }) else { break };
             self.pivot(row, column);
         }
-        let [mut rows, mut columns] = [height, width].map(|length| smallvec::SmallVec::<[T; 8]>::from_elem(T::default(), length));
+        let [mut rows, mut columns] =
+            [height, width].map(|length| smallvec::SmallVec::<[T; 8]>::from_elem(T::default(), length));
         for (place, &label) in self.labels.iter().enumerate() {
             match (place.checked_sub(width), label.checked_sub(width)) {
                 (None, Some(row)) => rows[row] = T::default() - self.tableau[height * (width + 1) + place].clone(),
@@ -131,7 +146,9 @@ impl<T: Entry> Matrix<T> {
         for (mix, weights) in [(&mut self.rows, rows), (&mut self.columns, columns)] {
             let total = weights.iter().filter(|it| it.counts()).cloned().fold(T::default(), T::add);
             if total.counts() {
-                mix.iter_mut().zip(weights).for_each(|(chance, it)| *chance = if it.counts() { it / total.clone() } else { T::default() });
+                mix.iter_mut()
+                    .zip(weights)
+                    .for_each(|(chance, it)| *chance = if it.counts() { it / total.clone() } else { T::default() });
             }
         }
     }
@@ -169,7 +186,10 @@ mod tests {
             near.solve();
             assert_eq!(exact.guarantee(), exact.concession(), "seed {seed}");
             for mix in [&exact.rows, &exact.columns] {
-                assert!(mix.iter().all(|it| *it >= RBig::ZERO) && mix.iter().fold(RBig::ZERO, |sum, it| sum + it) == RBig::ONE);
+                assert!(
+                    mix.iter().all(|it| *it >= RBig::ZERO)
+                        && mix.iter().fold(RBig::ZERO, |sum, it| sum + it) == RBig::ONE
+                );
             }
             let value = exact.guarantee().to_f64().value();
             assert!([near.guarantee(), near.concession()].iter().all(|it| (it - value).abs() < 1e-11), "seed {seed}");

@@ -23,10 +23,10 @@ use super::reasons::Cause;
 use crate::base::budget::Stop;
 use crate::model::code::Fault;
 use crate::plan::Plan;
-pub(crate) use solvers::{DenseSweep, LuckGame, Minimax, StateTable, line_of_play};
 pub(crate) use dense::follow;
-pub(crate) use table::ranks;
+pub(crate) use solvers::{DenseSweep, LuckGame, Minimax, StateTable, line_of_play};
 pub(crate) use table::explosions::MOST_EXPLOSIONS;
+pub(crate) use table::ranks;
 
 /// The memory of the program itself, its stacks and the rules.
 const RESERVED: usize = 12 << 20;

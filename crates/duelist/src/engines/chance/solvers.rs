@@ -44,7 +44,10 @@ impl Solver for StateTable {
     fn work(&self, problem: &mut Problem, _: Partial, budget: &Budget, _: u64) -> Attempt {
         let mut argument = Vec::new();
         let verdict = table::solve(problem.rules, request(problem), budget, &mut argument);
-        if problem.settings.is_exact && problem.rules.has_hidden_picks() && matches!(verdict, Verdict::Stopped { stop: Stop::Work, .. }) {
+        if problem.settings.is_exact
+            && problem.rules.has_hidden_picks()
+            && matches!(verdict, Verdict::Stopped { stop: Stop::Work, .. })
+        {
             return Err(Objection::Irrational);
         }
         Ok(claim(problem, verdict, argument))
@@ -57,7 +60,12 @@ impl Solver for LuckGame {
     }
 
     fn objection(&self, problem: &Problem) -> Option<Objection> {
-        problem.settings.luck.is_none().then_some(Objection::NoLuck).or(problem.rules.is_game.then_some(Objection::Enemy))
+        problem
+            .settings
+            .luck
+            .is_none()
+            .then_some(Objection::NoLuck)
+            .or(problem.rules.is_game.then_some(Objection::Enemy))
     }
 
     fn work(&self, problem: &mut Problem, _: Partial, budget: &Budget, _: u64) -> Attempt {
@@ -84,7 +92,9 @@ impl Solver for Minimax {
         let (rules, mut argument) = (problem.rules, Vec::new());
         let request = Request { is_exact: true, wants_policy: true, ..Request::default() };
         let outcome = match table::solve(rules, request, budget, &mut argument) {
-            Verdict::Solved { lower, .. } if rules.goal.is_chance && lower.is_zero() => Outcome::Unwinnable(Cause::Outplayed),
+            Verdict::Solved { lower, .. } if rules.goal.is_chance && lower.is_zero() => {
+                Outcome::Unwinnable(Cause::Outplayed)
+            }
             Verdict::Unwinnable(_) => Outcome::Unwinnable(Cause::Outplayed),
             Verdict::Solved { lower, policy: Some(policy), .. } => line_of_play(&*policy, lower, budget),
             verdict => claim(problem, verdict, Vec::new()).outcome,
@@ -97,7 +107,13 @@ impl Solver for Minimax {
 /// In a fight without chance, what a policy plays. It must end, with this value.
 pub(crate) fn line_of_play(policy: &dyn Policy, value: RBig, budget: &Budget) -> Outcome {
     let (rules, mut actions) = (policy.rules(), Vec::new());
-    let played = dice::play_out(rules, Some(policy), 0, (&mut { usize::MAX }, &Budget { deadline: None, ..budget.clone() }), |_, action| actions.push(action));
+    let played = dice::play_out(
+        rules,
+        Some(policy),
+        0,
+        (&mut { usize::MAX }, &Budget { deadline: None, ..budget.clone() }),
+        |_, action| actions.push(action),
+    );
     match played {
         Ok((_, Some(_))) => Outcome::Solved(Play { plan: Plan::named(rules, &actions), value }),
         Ok((_, None)) => Outcome::Stopped(Stop::Cancelled, Partial::default()),

@@ -5,11 +5,11 @@ use smallvec::SmallVec;
 
 use crate::base::integer::Int;
 use crate::engines::chance::dice::Dice;
+use crate::model::Ending;
 use crate::model::code::{Draw, Fault, Mistake, Operator};
 use crate::model::game::{Arithmetic, Game, Plain};
 use crate::model::machine::{Playout, WordDice};
 use crate::model::quantity::Quantity;
-use crate::model::Ending;
 
 pub(super) trait Board {
     type Error;

@@ -110,12 +110,19 @@ impl<'p> Player<'p> {
 impl<'a> Arena<'a> {
     pub(super) fn new(player: &'a Player<'a>, wants_reports: bool, budget: &'a Budget) -> Arena<'a> {
         let moves_per_check = (WORK_PER_CHECK / player.machine.longest_move().max(64)).max(1);
-        let seat = Seat { budget, wants_reports, state: vec![0; player.rules.variables.len()], moves_per_check, unchecked: 0 };
+        let seat =
+            Seat { budget, wants_reports, state: vec![0; player.rules.variables.len()], moves_per_check, unchecked: 0 };
         Arena { player, machine: player.machine.clone(), seat }
     }
 
     /// It is cut off after `most` moves.
-    pub(super) fn fight(&mut self, seed: u64, fight: u64, most: usize, mut observer: Option<Observer>) -> Result<Fought, Mishap> {
+    pub(super) fn fight(
+        &mut self,
+        seed: u64,
+        fight: u64,
+        most: usize,
+        mut observer: Option<Observer>,
+    ) -> Result<Fought, Mishap> {
         let key = WordDice::new(WordDice::new(seed).word().wrapping_add(fight.wrapping_mul(STRIDES[0]))).word();
         let again = observer.as_mut().map(|observer| &mut **observer as Observer);
         match self.seat.play(self.player, &mut self.machine, key, most, again) {
@@ -126,7 +133,12 @@ impl<'a> Arena<'a> {
     }
 
     #[cold]
-    pub(super) fn fight_plainly(&mut self, key: u64, most: usize, mut observer: Option<Observer>) -> Result<Fought, Mishap> {
+    pub(super) fn fight_plainly(
+        &mut self,
+        key: u64,
+        most: usize,
+        mut observer: Option<Observer>,
+    ) -> Result<Fought, Mishap> {
         let (rules, mut actions) = (&*self.player.rules, Vec::new());
         let mut record = |state: &[i128], action| {
             actions.push(action);

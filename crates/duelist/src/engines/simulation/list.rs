@@ -52,7 +52,11 @@ impl Test {
 
     fn expr(&self) -> Expr {
         let (value, limit) = (column_expr(self.column), Expr::number(self.limit));
-        if self.is_at_most { value.with(Operator::LessOrEqual, limit) } else { limit.with(Operator::LessOrEqual, value) }
+        if self.is_at_most {
+            value.with(Operator::LessOrEqual, limit)
+        } else {
+            limit.with(Operator::LessOrEqual, value)
+        }
     }
 }
 
@@ -78,7 +82,9 @@ impl Line {
                 (_, VariableKind::Truth, _) if test.admits(0) && test.admits(1) => continue,
                 (_, VariableKind::Truth, true) => format!("not {name}"),
                 (_, VariableKind::Truth, false) => name,
-                _ if alike.clone().filter(|it| it.limit == test.limit).count() > 1 => format!("{name} == {}", test.limit),
+                _ if alike.clone().filter(|it| it.limit == test.limit).count() > 1 => {
+                    format!("{name} == {}", test.limit)
+                }
                 (.., true) => format!("{name} <= {}", test.limit),
                 (.., false) => format!("{name} >= {}", test.limit),
             };
@@ -99,7 +105,8 @@ impl List {
             let mut requirements = rules.actions[line.action].requirements.iter();
             line.tests.is_empty() && requirements.all(|it| it.kind == RequirementKind::Phase)
         };
-        for line in std::mem::take(&mut self.lines).into_iter().chain(others.into_iter().chain(free).map(Line::always)) {
+        for line in std::mem::take(&mut self.lines).into_iter().chain(others.into_iter().chain(free).map(Line::always))
+        {
             if self.lines.last().is_some_and(is_sure) {
                 break;
             } else if !self.lines.iter().any(|old| *old == line || old.action == line.action && old.tests.is_empty()) {

@@ -44,7 +44,18 @@ struct Search<'s> {
 pub(crate) fn improve(rules: &Rules, mut starts: Vec<List>, moves: i64, budget: &Budget) -> List {
     let (best, random) = (starts.remove(0), WordDice::new(0));
     let (scores, states, columns) = Default::default();
-    let mut search = Search { rules, budget, best, scores, states, columns, seed: 1 << 63, random, failure: f64::NAN, moves_left: moves };
+    let mut search = Search {
+        rules,
+        budget,
+        best,
+        scores,
+        states,
+        columns,
+        seed: 1 << 63,
+        random,
+        failure: f64::NAN,
+        moves_left: moves,
+    };
     _ = search.run(starts);
     search.best
 }
@@ -56,7 +67,9 @@ pub(crate) fn plain_lists(rules: &Rules) -> Vec<List> {
         let mut actions: Vec<_> = actions_of(rules, Owner::Player).collect();
         actions.sort_by_cached_key(|_| if variant < 2 { 0 } else { random.word() });
         // What can always be done comes last, since nothing after it would be played.
-        actions.sort_by_key(|&it| (rules.actions[it].is_free == (variant % 2 == 1), rules.actions[it].requirements.is_empty()));
+        actions.sort_by_key(|&it| {
+            (rules.actions[it].is_free == (variant % 2 == 1), rules.actions[it].requirements.is_empty())
+        });
         List { lines: actions.into_iter().map(Line::always).collect(), ..List::default() }.completed(rules)
     };
     (0..RIVALS).map(list).collect()
@@ -111,13 +124,18 @@ impl Search<'_> {
         let most = WATCHED.min(self.budget.memory_limit / 256 / rules.variables.len());
         self.best.player(rules).watch(self.seed, most, self.budget, |state, _| states.push(state.to_vec()));
         let varies = |&(slot, _): &Column| states.iter().any(|state| state[slot] != states[0][slot]);
-        self.columns = (0..rules.variables.len()).map(|slot| (slot, None)).filter(|&it| is_readable(rules, it)).filter(varies).collect();
+        self.columns = (0..rules.variables.len())
+            .map(|slot| (slot, None))
+            .filter(|&it| is_readable(rules, it))
+            .filter(varies)
+            .collect();
     }
 
     /// The rival that proves better than the best list, or with `may_tie`, hardly worse.
     fn race(&mut self, rivals: &[List], may_tie: bool) -> Result<Option<usize>, Mishap> {
         let player = self.best.player(self.rules);
-        let mut running: Vec<_> = rivals.iter().enumerate().map(|(at, it)| (at, it.player(self.rules), Mean::default())).collect();
+        let mut running: Vec<_> =
+            rivals.iter().enumerate().map(|(at, it)| (at, it.player(self.rules), Mean::default())).collect();
         let mut first = 0;
         for (end, needed) in HEATS.into_iter().take(if may_tie { 4 } else { HEATS.len() }) {
             if running.is_empty() {
@@ -175,7 +193,10 @@ impl Search<'_> {
     fn changed(&mut self) -> List {
         let (mut list, state) = (self.best.clone(), self.below(self.states.len()));
         let (line, place) = (self.below(list.lines.len()), self.below(list.lines.len()));
-        let (tests, conditional) = (list.lines.get(line).map(|it| it.tests.len()), list.lines.iter().filter(|it| !it.tests.is_empty()).count());
+        let (tests, conditional) = (
+            list.lines.get(line).map(|it| it.tests.len()),
+            list.lines.iter().filter(|it| !it.tests.is_empty()).count(),
+        );
         match (self.below(10), tests) {
             (0 | 1, Some(_)) => {
                 let moved = list.lines.remove(line);
@@ -192,7 +213,8 @@ impl Search<'_> {
             _ => {
                 let mut game = Game::new(self.rules, Plain);
                 game.load(&self.states[state]);
-                let usable: Vec<_> = actions_of(self.rules, Owner::Player).filter(|&it| game.is_usable(it) == Ok(true)).collect();
+                let usable: Vec<_> =
+                    actions_of(self.rules, Owner::Player).filter(|&it| game.is_usable(it) == Ok(true)).collect();
                 let Some(&action) = usable.get(self.below(usable.len())) else { return list };
                 let mut new = Line::always(action);
                 for _ in 0..=self.below(2) {

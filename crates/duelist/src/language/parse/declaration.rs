@@ -21,8 +21,27 @@ use crate::base::error::{nearest, shortened};
 use crate::language::syntax::{Action, Declaration, Expr, File, Name, Strategy, StrategyLine};
 
 pub(super) const DECLARATIONS: [&str; 21] = [
-    "param", "var", "def", "rule", "before", "after", "action", "free", "win", "lose", "minimize", "maximize",
-    "strategy", "enum", "timer", "start", "import", "draw", "report", "enemy", "simultaneous",
+    "param",
+    "var",
+    "def",
+    "rule",
+    "before",
+    "after",
+    "action",
+    "free",
+    "win",
+    "lose",
+    "minimize",
+    "maximize",
+    "strategy",
+    "enum",
+    "timer",
+    "start",
+    "import",
+    "draw",
+    "report",
+    "enemy",
+    "simultaneous",
 ];
 pub(super) const OPTIONS: [&str; 5] = ["when", "charges", "cooldown", "recharge", "priority"];
 
@@ -40,7 +59,8 @@ impl Parser<'_> {
 
     fn declaration(&mut self) -> Parse<Declaration> {
         let keyword = self.peek();
-        let is_assigned = matches!(self.ahead(1).kind, Kind::Assign(_)) && ["start", "timer", "draw", "report", "enemy"].contains(&keyword.text);
+        let is_assigned = matches!(self.ahead(1).kind, Kind::Assign(_))
+            && ["start", "timer", "draw", "report", "enemy"].contains(&keyword.text);
         if keyword.kind != Kind::Word || !DECLARATIONS.contains(&keyword.text) || is_assigned {
             return Err(self.not_a_declaration());
         }
@@ -210,7 +230,18 @@ impl Parser<'_> {
             self.fail(recharge.span, "`recharge` brings back charges, but this action has none", help);
         }
         let body = self.block()?;
-        Ok(Declaration::Action(Box::new(Action { name, is_enemy, is_free, indices, when, charges, recharge, cooldown, priority, body })))
+        Ok(Declaration::Action(Box::new(Action {
+            name,
+            is_enemy,
+            is_free,
+            indices,
+            when,
+            charges,
+            recharge,
+            cooldown,
+            priority,
+            body,
+        })))
     }
 
     pub(super) fn indices<T>(&mut self, index: fn(&mut Self) -> Parse<T>) -> Parse<Vec<T>> {

@@ -16,7 +16,11 @@ impl Parser<'_> {
             aims.push(self.aim()?);
         }
         if aims.len() > MOST_AIMS {
-            return Err(self.fail(self.since(keyword), format!("at most {MOST_AIMS} goals can be ranked"), "drop the last"));
+            return Err(self.fail(
+                self.since(keyword),
+                format!("at most {MOST_AIMS} goals can be ranked"),
+                "drop the last",
+            ));
         }
         let is_at_any_ending = self.eat_on_line("at");
         if is_at_any_ending {

@@ -136,7 +136,9 @@ impl<'t> Checker<'_, '_, 't> {
                 self.block(body)
             }
             Declaration::Action(action) => self.action(action),
-            Declaration::Win(condition) | Declaration::Lose(condition) | Declaration::Draw(condition) => self.certain("an ending", [condition]),
+            Declaration::Win(condition) | Declaration::Lose(condition) | Declaration::Draw(condition) => {
+                self.certain("an ending", [condition])
+            }
             Declaration::Goal(goal) => {
                 for aim in &goal.aims {
                     if let Aim::Minimize(value) | Aim::Maximize(value) = aim {

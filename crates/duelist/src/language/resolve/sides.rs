@@ -36,7 +36,9 @@ impl<'t> Checker<'_, '_, 't> {
             if action.is_enemy != strategy.is_enemy {
                 let (owner, kind) = if action.is_enemy { ("enemy", "enemy strategy") } else { ("player", "strategy") };
                 let finding = self.report.error(*span, format!("`{}` is the {owner}'s action", shortened(text)));
-                finding.related(action.name.span, "declared here").help(format!("it belongs in `{kind} NAME {{ ... }}`"));
+                finding
+                    .related(action.name.span, "declared here")
+                    .help(format!("it belongs in `{kind} NAME {{ ... }}`"));
             }
         }
     }
@@ -53,10 +55,17 @@ impl<'t> Checker<'_, '_, 't> {
         };
         indices.iter().for_each(|index| self.expression(index));
         let Some(&action) = self.declared_actions.get(name.text.as_str()) else {
-            return self.actions.unknown("action", name, |it| matches!(it, Meaning::Action { .. }), self.damage, self.report);
+            return self.actions.unknown(
+                "action",
+                name,
+                |it| matches!(it, Meaning::Action { .. }),
+                self.damage,
+                self.report,
+            );
         };
         if action.is_free {
-            let message = format!("`{}` is free, and `chose` tells of the action that ends a turn", shortened(&name.text));
+            let message =
+                format!("`{}` is free, and `chose` tells of the action that ends a turn", shortened(&name.text));
             self.report.error(name.span, message).help("let the free action set a variable");
         } else if !indices.is_empty() {
             self.check_count(name, action.indices.len(), indices.len(), ["index", "indices"], action.name.span);

@@ -149,7 +149,7 @@ fn scope_is_lexical() {
 #[test]
 fn chance_is_the_goal_unless_it_is_a_users_name() {
     let aim = |text| match parsed(text).unwrap().file.declarations.pop() {
-        Some(Declaration::Goal(goal)) => goal.aim,
+        Some(Declaration::Goal(goal)) => goal.aims[0].clone(),
         _ => panic!(),
     };
     assert!(matches!(aim("maximize chance within 3 turns"), Aim::Chance(_)));

@@ -128,7 +128,12 @@ impl<'f> Lowerer<'f> {
         self.next_local = first_local;
         let body = self.under(guard, |lowerer| lowerer.body(&declaration.body, Place::Statement));
         let owner = if declaration.is_enemy { Owner::Enemy } else { Owner::Player };
-        let action = Action { is_free: declaration.is_free, owner, requirements, ..Action::new(member.name.clone(), body, span) };
+        let action = Action {
+            is_free: declaration.is_free,
+            owner,
+            requirements,
+            ..Action::new(member.name.clone(), body, span)
+        };
         Move { action, spending, priority }
     }
 

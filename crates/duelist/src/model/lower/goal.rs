@@ -112,7 +112,9 @@ impl Lowerer<'_> {
                     "there is no chance of winning to maximize, because the fight has no `win` line",
                     "add a `win` line, or ask for something else, such as `maximize turns`",
                 ),
-                _ if rank > 0 => ("`maximize chance` can only be the first goal", "the later goals count the wins alone"),
+                _ if rank > 0 => {
+                    ("`maximize chance` can only be the first goal", "the later goals count the wins alone")
+                }
                 _ if goal.is_at_any_ending => ("`maximize chance` counts only wins", "leave out `at any ending`"),
                 _ => continue,
             };

@@ -34,7 +34,8 @@ impl<'f> Lowerer<'f> {
         }
         let [rows, columns] = [false, true].map(|is_enemy| side(is_enemy).filter(|it| !it.is_free).count());
         if let Some(last) = members.last().filter(|_| is_simultaneous && rows * columns > MOST_PAIRS) {
-            let message = format!("a simultaneous fight has at most 40,000 pairs of picks, and this has {rows} by {columns}");
+            let message =
+                format!("a simultaneous fight has at most 40,000 pairs of picks, and this has {rows} by {columns}");
             self.refuse(last.declaration.name.span, message, None);
         }
         for (is_enemy, name) in [(false, "pick of the player"), (true, "pick of the enemy")] {
@@ -43,7 +44,11 @@ impl<'f> Lowerer<'f> {
             }
         }
         for (number, Member { declaration, indices, .. }) in (1..).zip(members).filter(|_| file.reads_picks) {
-            let pick = slots.picks[usize::from(declaration.is_enemy)].map(|slot| Pick { indices: indices.clone(), slot, number });
+            let pick = slots.picks[usize::from(declaration.is_enemy)].map(|slot| Pick {
+                indices: indices.clone(),
+                slot,
+                number,
+            });
             self.picks.entry(&declaration.name.text).or_default().extend(pick);
         }
         slots
@@ -52,7 +57,11 @@ impl<'f> Lowerer<'f> {
     pub(super) fn chose(&mut self, action: &Expr, span: Span) -> Checked<Scalar> {
         if self.place != Place::Statement && self.reach() != Reach::Never {
             let help = "keep its result in a variable";
-            return Err(self.refuse(span, "`chose` stands only in statements and `priority`".into(), Some(help.into())));
+            return Err(self.refuse(
+                span,
+                "`chose` stands only in statements and `priority`".into(),
+                Some(help.into()),
+            ));
         }
         let (name, written) = action.as_action().ok_or(Stop::Refused)?;
         let mut family = self.picks.get(name.text.as_str()).cloned().unwrap_or_default();
@@ -63,7 +72,8 @@ impl<'f> Lowerer<'f> {
         };
         let picked = Term::slot(first.slot);
         let is_in_family = number(&first).apply(Operator::LessOrEqual, picked.clone(), span);
-        let mut holds = is_in_family.choose(picked.clone().apply(Operator::LessOrEqual, number(&last), span), Term::ZERO);
+        let mut holds =
+            is_in_family.choose(picked.clone().apply(Operator::LessOrEqual, number(&last), span), Term::ZERO);
         let mut indices = Vec::new();
         for (index, model) in written.iter().zip(&first.indices) {
             match self.whole_or_named(index)? {
@@ -72,17 +82,22 @@ impl<'f> Lowerer<'f> {
             }
         }
         if indices.iter().all(|index| index.as_constant().is_some()) {
-            family.retain(|pick| pick.indices.iter().zip(&indices).all(|(own, index)| own.numerator.expr == index.expr));
+            family
+                .retain(|pick| pick.indices.iter().zip(&indices).all(|(own, index)| own.numerator.expr == index.expr));
         }
         match &family[..] {
             [] => holds = Term::ZERO,
-            [only] if indices.iter().all(|it| it.as_constant().is_some()) => holds = picked.apply(Operator::Equal, number(only), span),
+            [only] if indices.iter().all(|it| it.as_constant().is_some()) => {
+                holds = picked.apply(Operator::Equal, number(only), span)
+            }
             _ => {
                 // A table gives each index of the member that was picked.
                 let place = picked.apply(Operator::Subtract, Term::constant((first.number - 1).into()), span);
                 for (position, index) in indices.into_iter().enumerate() {
-                    let entries = family.iter().filter_map(|pick| pick.indices[position].numerator.as_constant().cloned());
-                    let own = place.clone().indexing(|place| code::Expr::Table(entries.collect(), Box::new(place), span));
+                    let entries =
+                        family.iter().filter_map(|pick| pick.indices[position].numerator.as_constant().cloned());
+                    let own =
+                        place.clone().indexing(|place| code::Expr::Table(entries.collect(), Box::new(place), span));
                     holds = holds.choose(own.apply(Operator::Equal, index, span), Term::ZERO);
                 }
             }
@@ -109,9 +124,13 @@ impl<'f> Lowerer<'f> {
         match (self.strategy(file, own, true, members), asked) {
             (Some(strategy), _) => return Enemy::Script(strategy.lines),
             (_, None | Some("best")) => {}
-            _ if !has_enemy => _ = self.reject(Error::new("the fight has no `enemy action`, so there is no enemy to set")),
+            _ if !has_enemy => {
+                _ = self.reject(Error::new("the fight has no `enemy action`, so there is no enemy to set"))
+            }
             (_, Some("random")) => return Enemy::Random,
-            (_, Some(other)) => _ = self.reject(Error::unknown("enemy strategy", other, names.chain(["best", "random"]))),
+            (_, Some(other)) => {
+                _ = self.reject(Error::unknown("enemy strategy", other, names.chain(["best", "random"])))
+            }
         }
         Enemy::Best
     }

@@ -146,7 +146,8 @@ pub(super) fn settle(rules: &mut Rules, span: Span, moves: &[Move], budget: &Bud
     for &Move { slot, value, span } in moves {
         let variable = &mut rules.variables[slot];
         // The first turn is still counted.
-        let value = if rules.starts_at_choice && variable.kind == VariableKind::Turns { value.max(1) - 1 } else { value };
+        let value =
+            if rules.starts_at_choice && variable.kind == VariableKind::Turns { value.max(1) - 1 } else { value };
         if rules.start.is_empty() || !variable.is_declared() {
             variable.start = value;
         } else {

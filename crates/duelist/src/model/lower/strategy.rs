@@ -7,12 +7,18 @@ use super::term::Term;
 use super::value::{Scalar, Value};
 use crate::base::error::Error;
 use crate::language::syntax::{Declaration, File, StrategyLine};
-use crate::model::{Owner, Strategy};
 use crate::model::code::{Formula, Mistake, Operator, Statement};
+use crate::model::{Owner, Strategy};
 
 impl Lowerer<'_> {
     /// Compiles the strategy that was asked for, and checks the types of that side's others.
-    pub(super) fn strategy(&mut self, file: &File, wanted: Option<&str>, is_enemy: bool, members: &[Member]) -> Option<Strategy> {
+    pub(super) fn strategy(
+        &mut self,
+        file: &File,
+        wanted: Option<&str>,
+        is_enemy: bool,
+        members: &[Member],
+    ) -> Option<Strategy> {
         let (mut chosen, mut names) = (None, Vec::new());
         for (position, declaration) in file.declarations.iter().enumerate() {
             let Declaration::Strategy(strategy) = declaration else { continue };
@@ -38,7 +44,8 @@ impl Lowerer<'_> {
             }
             if wanted == Some(&strategy.name.text) {
                 let (name, spans) = (strategy.name.text.clone(), strategy.lines.iter().map(|line| line.span).collect());
-                chosen = Some(Strategy { name, lines, owner: if is_enemy { Owner::Enemy } else { Owner::Player }, spans });
+                chosen =
+                    Some(Strategy { name, lines, owner: if is_enemy { Owner::Enemy } else { Owner::Player }, spans });
             }
         }
         if let (Some(wanted), None) = (wanted, &chosen) {

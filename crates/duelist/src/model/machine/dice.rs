@@ -65,7 +65,10 @@ impl WordDice {
             (Draw::Binomial { .. }, &[count @ 1..=MOST_DICE, part, whole]) => {
                 (0..count).map(|_| self.chance(part, whole)).sum()
             }
-            (Draw::Pool { reroll, explodes, keep, .. }, &[count @ 0..=MOST_DICE, sides @ 2..=MOST_DICE, ref kept @ ..]) => {
+            (
+                Draw::Pool { reroll, explodes, keep, .. },
+                &[count @ 0..=MOST_DICE, sides @ 2..=MOST_DICE, ref kept @ ..],
+            ) => {
                 let kept = usize::try_from(*kept.first().unwrap_or(&count)).ok()?;
                 let mut faces: SmallVec<[_; 16]> = (0..count).map(|_| self.die(sides, *reroll, *explodes)).collect();
                 faces.sort_unstable_by_key(|&face| if matches!(keep, Some((Keep::Lowest, _))) { face } else { -face });

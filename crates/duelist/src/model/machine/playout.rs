@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::program::{Address, Moved, Program, Register};
 use super::WordDice;
+use super::program::{Address, Moved, Program, Register};
 use crate::model::turn::Stage;
 use crate::model::{Ending, Rules};
 

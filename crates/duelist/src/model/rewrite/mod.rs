@@ -121,7 +121,11 @@ impl Requirement {
 impl EndingRule {
     /// `win slot <= 0`.
     pub(crate) fn spent(slot: Slot) -> EndingRule {
-        EndingRule { holds: Expr::Slot(slot).with(Operator::LessOrEqual, Expr::number(0)).into(), reads: vec![slot], ending: Ending::Won }
+        EndingRule {
+            holds: Expr::Slot(slot).with(Operator::LessOrEqual, Expr::number(0)).into(),
+            reads: vec![slot],
+            ending: Ending::Won,
+        }
     }
 }
 

@@ -19,7 +19,9 @@ impl Rules {
         }
         let mut rules = self.clone();
         let picks = |owner| (0u16..).zip(&self.actions).filter(move |(_, it)| it.is_pick && it.owner == owner);
-        for ((row, own), (column, enemy)) in picks(Owner::Player).flat_map(|own| picks(Owner::Enemy).map(move |it| (own, it))) {
+        for ((row, own), (column, enemy)) in
+            picks(Owner::Player).flat_map(|own| picks(Owner::Enemy).map(move |it| (own, it)))
+        {
             let body = [&own.body[..], &enemy.body].concat();
             rules.actions.push(Action {
                 owner: Owner::Both(row, column),

@@ -66,7 +66,8 @@ impl Sides<'_> {
         let has_phases = self.rules.is_game || first.is_some() && self.has_free(Owner::Enemy);
         let phase = self.slots.phase.filter(|_| has_phases);
         let count = if self.rules.is_game { self.moves.len() } else { first_enemy };
-        self.rules.actions = (0..count).map(|it| Action { body: self.played(it), ..self.moves[it].action.clone() }).collect();
+        self.rules.actions =
+            (0..count).map(|it| Action { body: self.played(it), ..self.moves[it].action.clone() }).collect();
         if first_enemy == 0 {
             self.add_automatic("pass", Owner::Player, Vec::new());
         }
@@ -79,7 +80,8 @@ impl Sides<'_> {
         rules.after.splice(0..0, opening);
         rules.after.extend(self.slots.picks.into_iter().flatten().map(|slot| set(slot, 0)));
         if let Some(strategy) = &mut rules.strategy {
-            let others = rules.actions.iter().enumerate().filter(|(_, it)| it.is_automatic || it.owner != strategy.owner);
+            let others =
+                rules.actions.iter().enumerate().filter(|(_, it)| it.is_automatic || it.owner != strategy.owner);
             strategy.lines.extend(others.map(|(action, _)| (action, Expr::number(1).into())));
         }
     }
@@ -94,7 +96,8 @@ impl Sides<'_> {
             }
         }
         if !self.rules.is_game {
-            let end = |sides: &Self, it| [sides.played(it), Vec::from_iter((!sides.is_free(it)).then(|| set(phase, PICK)))];
+            let end =
+                |sides: &Self, it| [sides.played(it), Vec::from_iter((!sides.is_free(it)).then(|| set(phase, PICK)))];
             let body = self.script(true, |sides, it| end(sides, it).concat(), vec![set(phase, PICK)]);
             self.add_step("enemy_moves", Owner::Player, in_phase(phase, ENEMY), body);
             self.add_automatic("end_turn", Owner::Player, Vec::new()).requirements.push(in_phase(phase, PICK));
@@ -110,7 +113,8 @@ impl Sides<'_> {
             let holds = self.enemy_must_pass();
             let is_pick = self.is_simultaneous;
             let pass = self.add_automatic("pass", Owner::Enemy, Vec::new());
-            (pass.requirements, pass.is_pick) = (vec![phase, Requirement { kind: RequirementKind::When, holds }], is_pick);
+            (pass.requirements, pass.is_pick) =
+                (vec![phase, Requirement { kind: RequirementKind::When, holds }], is_pick);
         }
     }
 

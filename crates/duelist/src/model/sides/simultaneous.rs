@@ -18,8 +18,11 @@ impl Sides<'_> {
             opening.extend(self.script(false, |sides, it| sides.picked(it), Vec::new()));
         }
         let [(own_code, [a, b]), (enemy_code, [c, d])] = [Owner::Player, Owner::Enemy].map(|side| self.priority(side));
-        let [own, enemy] = [Owner::Player, Owner::Enemy].map(|side| self.by_pick(side, |it| self.moves[it].action.body.clone()));
-        opening.extend([Owner::Player, Owner::Enemy].map(|side| self.by_pick(side, |it| self.moves[it].spending.clone())).concat());
+        let [own, enemy] =
+            [Owner::Player, Owner::Enemy].map(|side| self.by_pick(side, |it| self.moves[it].action.body.clone()));
+        opening.extend(
+            [Owner::Player, Owner::Enemy].map(|side| self.by_pick(side, |it| self.moves[it].spending.clone())).concat(),
+        );
         if self.moves.iter().all(|it| it.priority.is_none()) {
             return [opening, own, enemy].concat();
         }
@@ -51,7 +54,8 @@ impl Sides<'_> {
                 self.add_step("enemy_ready", Owner::Enemy, in_phase(phase, ENEMY), ready());
             } else {
                 // A pick is made again when its time comes, so that the player does not see it.
-                let body = self.script(true, |sides, it| if sides.is_free(it) { sides.played(it) } else { ready() }, ready());
+                let body =
+                    self.script(true, |sides, it| if sides.is_free(it) { sides.played(it) } else { ready() }, ready());
                 self.add_step("enemy_moves", Owner::Player, in_phase(phase, ENEMY), body);
             }
             first = ENEMY;
@@ -88,7 +92,9 @@ impl Sides<'_> {
         let locals = [self.new_local(), self.new_local()];
         let found = self.by_pick(side, |it| {
             let Some((code, parts)) = self.moves[it].priority.clone() else { return Vec::new() };
-            code.into_iter().chain(locals.into_iter().zip(parts).map(|(local, part)| Statement::set(local, part))).collect()
+            code.into_iter()
+                .chain(locals.into_iter().zip(parts).map(|(local, part)| Statement::set(local, part)))
+                .collect()
         });
         ([vec![set(locals[0], 0), set(locals[1], 1)], found].concat(), locals.map(Expr::Slot))
     }
@@ -97,7 +103,8 @@ impl Sides<'_> {
     fn by_pick(&self, side: Owner, code: impl Fn(usize) -> Vec<Statement>) -> Vec<Statement> {
         let Some(pick) = self.slots.picks[usize::from(side == Owner::Enemy)] else { return Vec::new() };
         let arms = self.turn_enders(side).map(|it| (it as i128 + 1, code(it))).filter(|arm| !arm.1.is_empty());
-        let arms = arms.map(|(number, body)| Statement::If(is(pick, number), [body, vec![Statement::Break]].concat(), Vec::new()));
+        let arms = arms
+            .map(|(number, body)| Statement::If(is(pick, number), [body, vec![Statement::Break]].concat(), Vec::new()));
         vec![Statement::Block(arms.collect())]
     }
 }

@@ -15,9 +15,9 @@ pub use trace::Event;
 
 use super::Plan;
 use crate::base::budget::Budget;
-use crate::model::{Action, Rules};
 use crate::model::game::{Game, Plain};
 use crate::model::quantity::Quantity;
+use crate::model::{Action, Rules};
 use table::Recorder;
 use trace::Tracer;
 pub(crate) use trace::{Listener, Thrower};
@@ -52,7 +52,10 @@ pub(crate) fn replay_with<'r>(
     listener: Option<Listener>,
 ) -> Played<'r> {
     // A listener hears of every action, and the table needs only the first few.
-    let is_implied = |action: &Action| action.is_automatic && !plan.actions.iter().zip(0..).any(|(name, at)| *name == action.name && plan.uses_of(at) > 0);
+    let is_implied = |action: &Action| {
+        action.is_automatic
+            && !plan.actions.iter().zip(0..).any(|(name, at)| *name == action.name && plan.uses_of(at) > 0)
+    };
     let is_walked = listener.is_some() || rules.has_chance || rules.is_game || rules.actions.iter().any(is_implied);
     let most = if is_walked { u128::MAX } else { rows.max(SHORT) as u128 };
     let mut game = Game::new(rules, Tracer::new(rules, listener));

@@ -48,7 +48,9 @@ pub(crate) fn walk<'r, A: Arithmetic>(
             } else if played == most {
                 return Ok(End::Unfinished);
             }
-            while ending.is_none() && let Some(step) = step_towards(game, action)? {
+            while ending.is_none()
+                && let Some(step) = step_towards(game, action)?
+            {
                 if let Err(stop) = budget.check() {
                     return Ok(End::Stopped(stop));
                 }
@@ -61,7 +63,9 @@ pub(crate) fn walk<'r, A: Arithmetic>(
             played += 1;
             ending = game.play(action)?;
         }
-        while ending.is_none() && let Some(step) = forced_step(game)? {
+        while ending.is_none()
+            && let Some(step) = forced_step(game)?
+        {
             if let Err(stop) = budget.check() {
                 return Ok(End::Stopped(stop));
             }

@@ -19,7 +19,7 @@ const FAMILIES: [&[&str]; 7] = [
 const FAVOURITES: [&str; 4] = ["dragon", "mushmom", "silksong", "modcrab"];
 
 /// Their sizes do not follow from small parameters.
-const TOO_LARGE: [&str; 5] = ["deck", "dragonlord", "party", "pokemon", "warrior"];
+const TOO_LARGE: [&str; 8] = ["ambush", "deck", "dragonlord", "party", "pig", "pokemon", "versus", "warrior"];
 
 const ATTEMPTS: usize = 1000;
 

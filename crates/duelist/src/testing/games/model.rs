@@ -81,7 +81,10 @@ impl Model {
             let action = |at: usize| {
                 let has_charges = at == 0 && random.bool();
                 Action {
-                    is_free: !is_simultaneous && at + 1 < counts[side] && (has_charges || !is_finite) && random.u8(..4) == 0,
+                    is_free: !is_simultaneous
+                        && at + 1 < counts[side]
+                        && (has_charges || !is_finite)
+                        && random.u8(..4) == 0,
                     has_charges,
                     needs: (random.u8(..4) == 0 && (side == 1 || at == 0)).then(|| random.i32(0..2)),
                     odds: if has_dice { random.i32(1..=4) } else { 4 },
@@ -97,7 +100,10 @@ impl Model {
     }
 
     pub(super) fn text(&self, goal: &str) -> String {
-        let mut text = format!("var hp = {FULL}\nvar foe = {FULL}\nvar stance = 0\n{}", if self.is_simultaneous { "simultaneous\n" } else { "" });
+        let mut text = format!(
+            "var hp = {FULL}\nvar foe = {FULL}\nvar stance = 0\n{}",
+            if self.is_simultaneous { "simultaneous\n" } else { "" }
+        );
         for (side, actions) in self.actions.iter().enumerate() {
             let [own, other] = if side == 0 { ["hp", "foe"] } else { ["foe", "hp"] };
             for (at, it) in actions.iter().enumerate() {
@@ -113,7 +119,11 @@ impl Model {
                     (it.odds < 4).then(|| format!("and chance({}/4)", it.odds)),
                     Some("{".into()),
                     it.sets.map(|stance| format!("stance = {stance};")),
-                    Some(if it.damage < 0 { format!("{own} = min({FULL}, {own} + 1)") } else { format!("{other} -= {}", it.damage) }),
+                    Some(if it.damage < 0 {
+                        format!("{own} = min({FULL}, {own} + 1)")
+                    } else {
+                        format!("{other} -= {}", it.damage)
+                    }),
                 ];
                 writeln!(text, "{} }} }}", words.into_iter().flatten().collect::<Vec<_>>().join(" ")).unwrap();
             }
@@ -125,7 +135,9 @@ impl Model {
 
     /// `None` is the enemy's pass.
     pub(super) fn usable(&self, state: &State, side: usize) -> Vec<Option<usize>> {
-        let is_usable = |it: &Action| it.needs.is_none_or(|stance| stance == state.stance) && (!it.has_charges || state.charges[side] > 0);
+        let is_usable = |it: &Action| {
+            it.needs.is_none_or(|stance| stance == state.stance) && (!it.has_charges || state.charges[side] > 0)
+        };
         let usable: Vec<_> = (0..self.actions[side].len()).filter(|&at| is_usable(&self.actions[side][at])).collect();
         let must_pass = side == 1 && usable.iter().all(|&at| self.actions[side][at].is_free);
         usable.into_iter().map(Some).chain(must_pass.then_some(None)).collect()
@@ -133,7 +145,8 @@ impl Model {
 
     /// The rows and the columns of a state. The side that does not move has one, which is `None`.
     pub(super) fn choices(&self, state: &State) -> [Vec<Option<usize>>; 2] {
-        [0, 1].map(|side| if self.is_simultaneous || side == state.side { self.usable(state, side) } else { vec![None] })
+        [0, 1]
+            .map(|side| if self.is_simultaneous || side == state.side { self.usable(state, side) } else { vec![None] })
     }
 
     /// What comes of a row and a column, and whether that closes the turn.

@@ -22,10 +22,13 @@ pub(super) fn value(model: &Model, counts_turns: bool, fixed: [Fixed; 2]) -> Opt
         let mut entry = |picks| {
             let ((outcomes, closes), mut entry) = (model.play(&state, picks), Entry::default());
             for (next, chance) in outcomes.into_iter().map(|(next, chance)| (next, f64::from(chance) / 16.0)) {
-                entry.0 += chance * match (next.ending(), counts_turns) {
-                    (ending, false) => f64::from(ending == Some(true)),
-                    (ending, true) => -ending.map_or(f64::from(closes), |is_won| if is_won { 0.0 } else { 1e6 * HOPELESS }),
-                };
+                entry.0 += chance
+                    * match (next.ending(), counts_turns) {
+                        (ending, false) => f64::from(ending == Some(true)),
+                        (ending, true) => {
+                            -ending.map_or(f64::from(closes), |is_won| if is_won { 0.0 } else { 1e6 * HOPELESS })
+                        }
+                    };
                 if next.ending().is_none() {
                     let number = *numbers.entry(next).or_insert(states.len());
                     states.extend((number == states.len()).then_some(next));
@@ -34,22 +37,31 @@ pub(super) fn value(model: &Model, counts_turns: bool, fixed: [Fixed; 2]) -> Opt
             }
             entry
         };
-        let matrix = choices[0].iter().map(|&row| choices[1].iter().map(|&column| entry([row, column])).collect()).collect();
+        let matrix =
+            choices[0].iter().map(|&row| choices[1].iter().map(|&column| entry([row, column])).collect()).collect();
         let moves = |side: usize| model.is_simultaneous || side == state.side;
-        nodes.push((matrix, [0, 1].map(|side| fixed[side].filter(|_| moves(side)).map(|mix| mix(&state, &choices[side])))));
+        nodes.push((
+            matrix,
+            [0, 1].map(|side| fixed[side].filter(|_| moves(side)).map(|mix| mix(&state, &choices[side]))),
+        ));
     }
     // From the worst value, so that a play that never ends keeps it.
     let mut values = vec![if counts_turns { -1e6 * HOPELESS } else { 0.0 }; nodes.len()];
     for _ in 0..3000 {
         let mut has_moved = false;
         for (node, (matrix, [rows, columns])) in nodes.iter().enumerate().rev() {
-            let worth = |(reward, next): &Entry| next.iter().fold(*reward, |sum, &(to, chance)| sum + chance * values[to]);
+            let worth =
+                |(reward, next): &Entry| next.iter().fold(*reward, |sum, &(to, chance)| sum + chance * values[to]);
             let mut matrix: Vec<Vec<_>> = matrix.iter().map(|row| row.iter().map(worth).collect()).collect();
             if let Some(mix) = columns {
                 matrix.iter_mut().for_each(|row| *row = vec![row.iter().zip(mix).map(|(a, b)| a * b).sum()]);
             }
             if let Some(mix) = rows {
-                matrix = vec![(0..matrix[0].len()).map(|at| matrix.iter().zip(mix).map(|(row, chance)| row[at] * chance).sum()).collect()];
+                matrix = vec![
+                    (0..matrix[0].len())
+                        .map(|at| matrix.iter().zip(mix).map(|(row, chance)| row[at] * chance).sum())
+                        .collect(),
+                ];
             }
             let value = game_value(&matrix).max(-1e6 * HOPELESS);
             has_moved |= (value - values[node]).abs() > 1e-14 * value.abs();

@@ -129,8 +129,7 @@ impl<'b> Bounds<'b> {
             let is_tiny = has_hope && hope.max(wary.value).abs() < SMALLEST;
             // Fractions may not settle mixes in a loop.
             let is_small = graph.size() <= SMALL && !(has_mixes && order.depth > 0);
-            if is_tiny || self.may_be_whole() && (criterion != Criterion::Chance || wary.value > 0.5) && is_small
-            {
+            if is_tiny || self.may_be_whole() && (criterion != Criterion::Chance || wary.value > 0.5) && is_small {
                 return Err(NotDense::Borderline.into());
             } else if self.are_tight() && (is_best_yet || !wants_policy) {
                 return Ok(Finding::Tight(wary.runs));

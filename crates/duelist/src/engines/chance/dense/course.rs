@@ -77,7 +77,13 @@ impl Front {
 pub(super) type Sink<'s> = &'s mut dyn FnMut(&mut Course, usize, u32, Lanes, &[f64]);
 
 /// `None` if it takes too much, or play goes where the graph does not.
-pub(super) fn of(graph: &Graph, runs: &Runs, mut sink: Option<Sink>, most_work: u64, budget: &Budget) -> Option<Course> {
+pub(super) fn of(
+    graph: &Graph,
+    runs: &Runs,
+    mut sink: Option<Sink>,
+    most_work: u64,
+    budget: &Budget,
+) -> Option<Course> {
     let instructions = Instructions::best();
     // A state from which play can end does so within as many rounds as there are states.
     let (mut idle_rounds, mut ended, states) = (0, 0.0, graph.size());

@@ -65,7 +65,8 @@ impl<'e> Explorer<'e> {
         budget: &'e Budget,
     ) -> Result<Explorer<'e>, Refusal> {
         let mut builder = Builder::new(Machine::new(program), layout, draws, budget);
-        let mut graph = Graph { choice: builder.entry(program.choice)?, owners: program.owners.clone(), ..Graph::default() };
+        let mut graph =
+            Graph { choice: builder.entry(program.choice)?, owners: program.owners.clone(), ..Graph::default() };
         let addresses = program.offers.iter().map(|offer| offer.body).chain([program.stuck]);
         let entries = addresses.map(|address| builder.entry(address)).collect::<Result<_, _>>()?;
         let (place, mut row) = (builder.entry(Program::START)?, layout.empty_row());
@@ -76,7 +77,20 @@ impl<'e> Explorer<'e> {
         graph.rows.intern(&row);
         graph.nodes.push(Node { lanes: Lanes::one(0), branches: 0..0 });
         let (keys, cached, items, grown, hulls) = Default::default();
-        Ok(Explorer { graph, builder, layout, budget, keys, cached, items, entries, next: 0, grown, hulls, guide: None })
+        Ok(Explorer {
+            graph,
+            builder,
+            layout,
+            budget,
+            keys,
+            cached,
+            items,
+            entries,
+            next: 0,
+            grown,
+            hulls,
+            guide: None,
+        })
     }
 
     pub(super) fn finish(mut self) -> Graph {
@@ -97,7 +111,11 @@ impl<'e> Explorer<'e> {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.guide.as_ref().map_or(0, |it| it.1.bytes()) + self.graph.bytes() + self.builder.bytes() + 16 * (self.keys.units() + self.keys.len()) + 48 * self.items.len()
+        self.guide.as_ref().map_or(0, |it| it.1.bytes())
+            + self.graph.bytes()
+            + self.builder.bytes()
+            + 16 * (self.keys.units() + self.keys.len())
+            + 48 * self.items.len()
     }
 
     /// Goes on until so many nodes are explored, or all. After a stop, the graph is still sound.
@@ -147,7 +165,9 @@ impl<'e> Explorer<'e> {
                 row[0] = row[0] - place_of(&row) as u64 + self.entries[entry] as u64;
                 self.add_branch(&row, lanes, action)?;
             }
-        } else if !(program.keeps_ends && matches!(program.ops[self.builder.places.get(place_of(&row)).address], Op::End(_))) {
+        } else if !(program.keeps_ends
+            && matches!(program.ops[self.builder.places.get(place_of(&row)).address], Op::End(_)))
+        {
             self.add_branch(&row, lanes, 0)?;
         }
         if self.graph.lanes(node) == lanes {

@@ -6,6 +6,7 @@
 use dashu_ratio::RBig;
 use rustc_hash::FxHashMap;
 
+use super::Refusal;
 use super::course;
 use super::draws::Draws;
 use super::explore::Explorer;
@@ -15,7 +16,6 @@ use super::layout::{Layout, place_of};
 use super::layouts::Layouts;
 use super::program::{Op, Program};
 use super::runs::{Run, Runs, push_mix};
-use super::Refusal;
 use crate::base::budget::{Budget, Stop};
 use crate::engines::chance::{Course, Policy};
 use crate::engines::policy::column_expr;
@@ -92,7 +92,10 @@ impl Follower<'_> {
     /// What the row does not hold keeps its first value.
     fn state(&self, layout: &Layout, row: &[u64], address: usize) -> Vec<i128> {
         let mut state: Vec<_> = self.policy.rules().variables.iter().map(|variable| variable.start).collect();
-        self.program.kept(address).filter(|&it| !layout.is_lane(it)).for_each(|it| state[it] = layout.read(row, it).into());
+        self.program
+            .kept(address)
+            .filter(|&it| !layout.is_lane(it))
+            .for_each(|it| state[it] = layout.read(row, it).into());
         state
     }
 
@@ -109,7 +112,9 @@ impl Follower<'_> {
         let mut game = Game::new(rules, Plain);
         let mut add = |course: &mut Course, state: &[i128], chances, only_turns| {
             game.load(state);
-            for (at, report) in rules.questions.reports.iter().enumerate().filter(|it| reads_only_turns(it.1) == only_turns) {
+            for (at, report) in
+                rules.questions.reports.iter().enumerate().filter(|it| reads_only_turns(it.1) == only_turns)
+            {
                 let value: RBig = game.fraction(&report.numerator, &report.denominator)?;
                 course.add_value(at, value, chances);
             }
@@ -125,7 +130,8 @@ impl Follower<'_> {
             }
             let mut state: Vec<_> = rules.variables.iter().map(|variable| variable.start).collect();
             for turn in 0..course.wins.len().max(course.draws.len()).max(course.losses.len()) {
-                let [won, drawn, lost] = [&course.wins, &course.draws, &course.losses].map(|it| it.get(turn).copied().unwrap_or(0.0));
+                let [won, drawn, lost] =
+                    [&course.wins, &course.draws, &course.losses].map(|it| it.get(turn).copied().unwrap_or(0.0));
                 if won + drawn + lost > 0.0 {
                     add(&mut course, &state, [won + drawn + lost, won], true)?;
                 }

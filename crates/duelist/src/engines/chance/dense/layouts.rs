@@ -23,8 +23,14 @@ pub(super) struct Layouts<'l> {
 }
 
 impl<'l> Layouts<'l> {
-    pub(super) fn new(rules: &Rules, program: &'l Program, draws: &mut Draws, budget: &'l Budget) -> Result<Self, Refusal> {
-        let start = rules.variables.iter().map(|variable| i64::try_from(variable.start).map_err(|_| NotDense::LargeNumbers));
+    pub(super) fn new(
+        rules: &Rules,
+        program: &'l Program,
+        draws: &mut Draws,
+        budget: &'l Budget,
+    ) -> Result<Self, Refusal> {
+        let start =
+            rules.variables.iter().map(|variable| i64::try_from(variable.start).map_err(|_| NotDense::LargeNumbers));
         let start: Vec<_> = start.collect::<Result<_, _>>()?;
         Ok(Layouts { program, seen: survey(program, &start, draws, budget)?, start, budget })
     }

@@ -30,6 +30,6 @@ mod tests;
 mod values;
 mod weight;
 
-use refusal::Refusal;
 pub(crate) use follow::follow;
+use refusal::Refusal;
 pub(super) use search::solve;

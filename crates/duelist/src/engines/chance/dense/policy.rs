@@ -40,12 +40,17 @@ impl DensePolicy {
     /// The states that it lists. In a game, either side may leave the best play.
     fn pieces(&self) -> impl Iterator<Item = (u32, &[Run], Lanes)> {
         let graph = &self.graph;
-        let follow = |node, lanes, take: &mut dyn FnMut(&Branch, Lanes)| self.runs.follow(graph, node, lanes, |it, lanes, _| take(it, lanes));
+        let follow = |node, lanes, take: &mut dyn FnMut(&Branch, Lanes)| {
+            self.runs.follow(graph, node, lanes, |it, lanes, _| take(it, lanes))
+        };
         let trace = || Reach::new(graph, follow, &Budget::ample()).ok();
-        let reach = self.reach.get_or_init(|| (graph.size() <= MOST_TRACED && !self.rules.is_game).then(trace).flatten());
+        let reach =
+            self.reach.get_or_init(|| (graph.size() <= MOST_TRACED && !self.rules.is_game).then(trace).flatten());
         (0..graph.len()).filter(|&node| !self.runs.of(node).is_empty()).flat_map(move |node| {
             let traced = reach.iter().flat_map(move |reach| reach.runs(graph, node, graph.lanes(node)));
-            let pieces = traced.chain(reach.is_none().then(|| graph.lanes(node))).flat_map(move |lanes| self.runs.mixes(node, lanes));
+            let pieces = traced
+                .chain(reach.is_none().then(|| graph.lanes(node)))
+                .flat_map(move |lanes| self.runs.mixes(node, lanes));
             pieces.filter(|(mix, _)| mix[0].action > 0).map(move |(mix, lanes)| (node, mix, lanes))
         })
     }

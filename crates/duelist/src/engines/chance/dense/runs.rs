@@ -21,7 +21,9 @@ pub(super) struct Runs {
 
 /// Adds the mix of a lane to a node's runs, which begin at `first`, unless it is the pure choice of the lane before.
 pub(super) fn push_mix(runs: &mut Vec<Run>, first: usize, lane: i32, mix: impl Iterator<Item = (u32, f64)>) {
-    let is_repeat = |runs: &[Run], action, chance| chance == 1.0 && runs.last().is_some_and(|it: &Run| (it.action, it.chance) == (action, 1.0));
+    let is_repeat = |runs: &[Run], action, chance| {
+        chance == 1.0 && runs.last().is_some_and(|it: &Run| (it.action, it.chance) == (action, 1.0))
+    };
     for (action, chance) in mix {
         if !is_repeat(&runs[first..], action, chance) {
             runs.push(Run { lane, action, chance });
@@ -53,7 +55,8 @@ impl Runs {
     /// Divides some lanes of a choice by the mix that is taken there.
     pub(super) fn mixes(&self, node: u32, lanes: Lanes) -> impl Iterator<Item = (&[Run], Lanes)> {
         let runs = self.of(node);
-        let lane = runs.get(runs.partition_point(|run| run.lane <= lanes.start).saturating_sub(1)).map_or(0, |run| run.lane);
+        let lane =
+            runs.get(runs.partition_point(|run| run.lane <= lanes.start).saturating_sub(1)).map_or(0, |run| run.lane);
         let mixes = runs[runs.partition_point(|run| run.lane < lane)..].chunk_by(|a, b| a.lane == b.lane);
         let ends = mixes.clone().skip(1).map(|mix| mix[0].lane).chain([i32::MAX]);
         let pieces = mixes.zip(ends).map(move |(mix, end)| (mix, lanes.meet(Lanes { start: mix[0].lane, end })));

@@ -78,7 +78,8 @@ pub(super) fn solve_with(
         let (program, mut draws) = (&program, Draws::default());
         let mut layouts = Layouts::new(rules, program, &mut draws, budget)?;
         let mut search = Search { rules, program, bounds: Bounds::new(rules, program, request, instructions), budget };
-        let result = layouts.try_each(&mut draws, |layouts, layout, draws| search.explore(layouts, layout, draws, argument));
+        let result =
+            layouts.try_each(&mut draws, |layouts, layout, draws| search.explore(layouts, layout, draws, argument));
         (lower, upper) = (search.bounds.lower, search.bounds.upper);
         result.map(|(ending, layout)| match ending {
             Ending::Unwinnable => None,
@@ -98,7 +99,13 @@ pub(super) fn solve_with(
 }
 
 impl Search<'_> {
-    fn explore(&mut self, layouts: &Layouts, layout: &Layout, draws: &mut Draws, argument: &mut Vec<Argument>) -> Result<Ending, Refusal> {
+    fn explore(
+        &mut self,
+        layouts: &Layouts,
+        layout: &Layout,
+        draws: &mut Draws,
+        argument: &mut Vec<Argument>,
+    ) -> Result<Ending, Refusal> {
         let mut explorer = Explorer::new(self.program, layout, &layouts.start, draws, self.budget)?;
         let (mut look, mut told, mut ranges) = (FIRST_LOOK, Instant::now(), Vec::new());
         // Half the time and a third of the memory are kept for solving what has been explored.
@@ -114,7 +121,10 @@ impl Search<'_> {
             let is_complete = explorer.is_complete();
             let is_due = explorer.explored() >= look;
             look = if is_due { look.saturating_mul(GROWTH) } else { look };
-            if !(is_complete || stop.is_some() || is_due && self.seems_endless(&explorer.graph, layout, &layouts.seen, &mut ranges)) {
+            if !(is_complete
+                || stop.is_some()
+                || is_due && self.seems_endless(&explorer.graph, layout, &layouts.seen, &mut ranges))
+            {
                 continue;
             }
             let rest = Budget {

@@ -141,7 +141,8 @@ impl Survey<'_, '_> {
                 seen.distinct.insert(value);
             }
             // Trying offers from a random one on costs little where there are many.
-            let first = if program.offers.first().is_some_and(|it| it.binds) { 0 } else { self.random.next_u32() as usize };
+            let first =
+                if program.offers.first().is_some_and(|it| it.binds) { 0 } else { self.random.next_u32() as usize };
             let offers =
                 program.offers.iter().cycle().skip(first % program.offers.len().max(1)).take(program.offers.len());
             let mut open = offers.filter(|offer| self.machine.yielded(offer.guard).is_ok_and(|it| it.base != 0));

@@ -9,8 +9,8 @@ use super::spreads::{Spread, Spreads};
 use crate::base::budget::{Budget, Stop};
 use crate::engines::chance::mdp::{BAD, Constant, Edge, GOOD, Mdp};
 use crate::engines::chance::turn::{Fate, Interruption, Runner, Turn, Word, Words};
-use crate::model::{Owner, Rules};
 use crate::model::turn::{Next, Stage};
+use crate::model::{Owner, Rules};
 use crate::plan::Plan;
 
 /// Narrows the usable actions in a state, whose cells are true only for the variables that the table keeps.
@@ -43,7 +43,9 @@ impl Table {
         let width = |choices: std::ops::Range<u32>| match owner(choices.start) {
             Owner::Player => 1,
             Owner::Enemy => choices.len(),
-            Owner::Both(first, _) => choices.take_while(|&it| matches!(owner(it), Owner::Both(row, _) if row == first)).count(),
+            Owner::Both(first, _) => {
+                choices.take_while(|&it| matches!(owner(it), Owner::Both(row, _) if row == first)).count()
+            }
         };
         (0..self.mdp.nodes()).map(|node| width(self.mdp.choices(node)) as u32).collect()
     }

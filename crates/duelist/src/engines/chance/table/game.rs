@@ -6,7 +6,13 @@ use crate::engines::chance::Request;
 use crate::engines::chance::mdp::game::{Game, Solution};
 use crate::model::Rules;
 
-pub(super) fn judge(rules: &Rules, table: &Table, request: Request, budget: &Budget, bounds: &mut Bounds) -> Result<Option<Finding>, Stop> {
+pub(super) fn judge(
+    rules: &Rules,
+    table: &Table,
+    request: Request,
+    budget: &Budget,
+    bounds: &mut Bounds,
+) -> Result<Option<Finding>, Stop> {
     let widths = &table.widths(rules);
     let solve = |is_hopeful| Game { mdp: &table.mdp, widths, criterion: criterion(rules), is_hopeful }.solve(budget);
     let wary = match solve(false)? {
@@ -28,6 +34,7 @@ pub(super) fn judge(rules: &Rules, table: &Table, request: Request, budget: &Bud
         },
     }
     let found = wary.zip(bounds.upper.clone());
-    let found = found.filter(|((lower, _), upper)| lower == upper || !request.is_exact && request.precision.accepts(lower, upper));
+    let found = found
+        .filter(|((lower, _), upper)| lower == upper || !request.is_exact && request.precision.accepts(lower, upper));
     Ok(found.map(|((lower, picks), upper)| Finding::Value(lower, upper, picks)))
 }

@@ -69,7 +69,8 @@ pub(crate) fn grow<T>(
     let bounds = if rules.goal.is_chance { [RBig::ZERO, RBig::ONE].map(Some) } else { [None, None] };
     let [lower, upper] = bounds;
     let (began, bounds) = (Instant::now(), Bounds { lower, upper });
-    let mut growth = Growth { builder: Builder::new(turn, has_tolls, filter), turn, budget, memory, bounds, told: began };
+    let mut growth =
+        Growth { builder: Builder::new(turn, has_tolls, filter), turn, budget, memory, bounds, told: began };
     let (mut size, mut time_per_size) = (FIRST_SIZE, 0.0);
     loop {
         let stop = match growth.explore(size, time_per_size) {

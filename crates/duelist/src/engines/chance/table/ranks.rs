@@ -15,8 +15,8 @@ use crate::engines::chance::mdp::{BAD, Criterion, Edge, GOOD, Mdp};
 use crate::engines::chance::{Course, Policy, Verdict};
 use crate::engines::policy::{Column, Mix, column_expr};
 use crate::engines::reasons::Cause;
-use crate::model::code::{Expr, TURNS};
 use crate::model::Rules;
+use crate::model::code::{Expr, TURNS};
 
 /// The policy for each rank, the last first. An enemy that errs leads out of the later tables, into the earlier.
 struct Ranks(Vec<TablePolicy>);
@@ -58,11 +58,18 @@ struct Task<'t> {
 
 impl Task<'_> {
     /// Adds what its table keeps to `watched`, so that later tables can look their states up in it.
-    fn solve(&self, filter: Filter, watched: &mut Vec<Expr>, budget: &Budget) -> Result<(RBig, TablePolicy, Vec<bool>), Box<Verdict>> {
+    fn solve(
+        &self,
+        filter: Filter,
+        watched: &mut Vec<Expr>,
+        budget: &Budget,
+    ) -> Result<(RBig, TablePolicy, Vec<bool>), Box<Verdict>> {
         let (rules, argument) = (self.rules, &mut Vec::new());
         let stopped = |stop| Box::new(Verdict::Stopped { stop, lower: None, upper: None });
         let turn = prepare(rules, 64, budget, argument).map_err(stopped)?;
-        let judge = |table: &Table, budget: &Budget, _: &mut _| table.is_complete().then(|| self.judge(table, budget)).transpose();
+        let judge = |table: &Table, budget: &Budget, _: &mut _| {
+            table.is_complete().then(|| self.judge(table, budget)).transpose()
+        };
         let Grown { table, words, answer } = grow(&turn, (self.is_given_win, Some(filter)), budget, argument, judge)?;
         let Values { mut values, picks, is_best } = match answer {
             Solution::Values(found) => found,
@@ -103,7 +110,8 @@ impl Task<'_> {
 fn given_a_win(mdp: &Mdp, chances: &[Option<RBig>], budget: &Budget) -> Result<Mdp, Stop> {
     let mut given = Mdp::default();
     let one = RBig::ONE;
-    let chance = |to: u32| if to == GOOD { Some(&one) } else { chances.get(to as usize)?.as_ref().filter(|it| !it.is_zero()) };
+    let chance =
+        |to: u32| if to == GOOD { Some(&one) } else { chances.get(to as usize)?.as_ref().filter(|it| !it.is_zero()) };
     for node in 0..mdp.nodes() {
         budget.check()?;
         if given.bytes() + mdp.bytes() > budget.memory_limit {

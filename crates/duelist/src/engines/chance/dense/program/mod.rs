@@ -10,8 +10,8 @@ use dashu_ratio::RBig;
 use fixedbitset::FixedBitSet;
 
 use crate::analysis::dataflow::TurnPeriod;
-use crate::model::{Ending, Owner};
 use crate::model::code::{Draw, Element, Expr, Slot};
+use crate::model::{Ending, Owner};
 
 /// A position in the code. Play runs forward, but for loops and the way back to the choice.
 pub(super) type Address = usize;

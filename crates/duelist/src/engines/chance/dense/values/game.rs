@@ -22,7 +22,9 @@ pub(super) fn is_mixed(sums: &[Sum]) -> bool {
 /// How many columns these sums have, which are all that are open on one lane.
 pub(super) fn width<'s>(mut sums: impl Iterator<Item = &'s Sum>) -> usize {
     match sums.next().map(|sum| sum.owner) {
-        Some(Owner::Both(first, _)) => 1 + sums.take_while(|it| matches!(it.owner, Owner::Both(row, _) if row == first)).count(),
+        Some(Owner::Both(first, _)) => {
+            1 + sums.take_while(|it| matches!(it.owner, Owner::Both(row, _) if row == first)).count()
+        }
         Some(Owner::Enemy) => 1 + sums.count(),
         _ => 1,
     }
@@ -39,7 +41,14 @@ impl System {
 
     /// As [`best`](Self::best).
     #[inline(always)]
-    pub(super) fn contested<const B: usize>(&self, sums: &[Sum], lane: usize, criterion: Criterion, side: Side, margin: f64) -> [f64; B] {
+    pub(super) fn contested<const B: usize>(
+        &self,
+        sums: &[Sum],
+        lane: usize,
+        criterion: Criterion,
+        side: Side,
+        margin: f64,
+    ) -> [f64; B] {
         let ([least, greatest], maximizes) = (criterion.range(), criterion.maximizes());
         // No number, on the lanes where nothing is open.
         let mut worst = [f64::NAN; B];
@@ -61,11 +70,20 @@ impl System {
                 }
             }
         }
-        worst.map(|value| if maximizes { smaller(larger(least, value), greatest) } else { larger(smaller(greatest, value), least) })
+        worst.map(|value| {
+            if maximizes { smaller(larger(least, value), greatest) } else { larger(smaller(greatest, value), least) }
+        })
     }
 
     /// A bound on one side of the value of the sums that are open on a lane, or no number if there are none.
-    pub(super) fn game_value(&self, sums: &[Sum], lane: usize, entry: impl Fn(usize) -> f64, criterion: Criterion, side: Side) -> f64 {
+    pub(super) fn game_value(
+        &self,
+        sums: &[Sum],
+        lane: usize,
+        entry: impl Fn(usize) -> f64,
+        criterion: Criterion,
+        side: Side,
+    ) -> f64 {
         let (mut matrix, sign) = (self.matrix.borrow_mut(), if criterion.maximizes() { 1.0 } else { -1.0 });
         let open = || sums.iter().enumerate().filter(|it| it.1.lanes.contains(lane as i32));
         if !fill(&mut matrix, width(open().map(|it| it.1)), open().map(|it| sign * entry(it.0)), |_| {}) {
@@ -79,7 +97,11 @@ impl System {
         matrix.solve();
         // The chances add up to 1, and the means are summed, with one rounding for each entry.
         let factor = side.factor(4.0 * UNIT * (matrix.width + matrix.height() + 2) as f64);
-        sign * if is_guarantee { larger(low, matrix.guarantee() * factor) } else { smaller(high, matrix.concession() * factor) }
+        sign * if is_guarantee {
+            larger(low, matrix.guarantee() * factor)
+        } else {
+            smaller(high, matrix.concession() * factor)
+        }
     }
 
     /// For a row's own lanes.
@@ -98,7 +120,8 @@ impl System {
                 continue;
             }
             matrix.solve();
-            let chance = |at: usize| Some(matrix.rows[kept.binary_search(&(at / width)).ok()?] * matrix.columns[at % width]);
+            let chance =
+                |at: usize| Some(matrix.rows[kept.binary_search(&(at / width)).ok()?] * matrix.columns[at % width]);
             let mix = open().enumerate().filter_map(|(at, sum)| Some((sum.action, chance(at).filter(|&it| it > 0.0)?)));
             push_mix(runs, first, own, mix);
         }
@@ -106,7 +129,12 @@ impl System {
 }
 
 /// Leaves out each row that may be infinitely bad, as any chance of it would be. Whether a row is left.
-fn fill(matrix: &mut Matrix<f64>, width: usize, entries: impl Iterator<Item = f64>, mut keep: impl FnMut(usize)) -> bool {
+fn fill(
+    matrix: &mut Matrix<f64>,
+    width: usize,
+    entries: impl Iterator<Item = f64>,
+    mut keep: impl FnMut(usize),
+) -> bool {
     matrix.width = width;
     matrix.entries.clear();
     for (at, entry) in entries.enumerate() {

@@ -122,7 +122,8 @@ impl Iteration {
         // A jump may overshoot, and a stall then holds the value up. Plain sweeps from the floor never do that.
         let most_plain = (MOST_WORK / (system.rows.len() * (lanes + NARROW))).clamp(1000, 50_000);
         let mut sweeps = None;
-        let (has_mixes, is_reward) = (system.has_mixes(), matches!(pass.criterion, Criterion::Reward | Criterion::Endurance));
+        let (has_mixes, is_reward) =
+            (system.has_mixes(), matches!(pass.criterion, Criterion::Reward | Criterion::Endurance));
         for (may_jump, most) in [(true, MOST_WITH_JUMPS), (false, most_plain)].into_iter().skip(has_mixes.into()) {
             if sweeps.is_none() && (may_jump || has_mixes || !self.extrapolation.has_run_away()) {
                 system.for_each_row(lanes, |_, values| values.as_chunks_mut().0.fill([FLOOR; B]));

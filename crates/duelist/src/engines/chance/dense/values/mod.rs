@@ -96,7 +96,9 @@ pub(super) fn solve(graph: &Graph, order: &Order, pass: &Pass, budget: &Budget) 
             for finished in finished? {
                 let mut start = 0;
                 for &(node, end) in &finished.ends {
-                    runs.set(node, |runs| runs.extend_from_slice(&finished.runs[std::mem::replace(&mut start, end)..end]));
+                    runs.set(node, |runs| {
+                        runs.extend_from_slice(&finished.runs[std::mem::replace(&mut start, end)..end])
+                    });
                 }
                 sweep.arrays.push(finished.values);
             }

@@ -25,13 +25,19 @@ impl System {
 }
 
 /// Gives the worst value to each state from which no policy qualifies for sure. Whether it found any.
-pub(super) fn mark_endless(system: &mut System, lanes: usize, criterion: Criterion, budget: &Budget) -> Result<bool, Stop> {
+pub(super) fn mark_endless(
+    system: &mut System,
+    lanes: usize,
+    criterion: Criterion,
+    budget: &Budget,
+) -> Result<bool, Stop> {
     let mut has_found = false;
     loop {
         // Against every column, some row that is safe in all of them must come nearer.
         let is_stuck = stuck_states(system, lanes, budget, |row, lane, nears| {
             let is_safe = |sum: &&Sum| {
-                system.fixed[sum.fixed + lane].is_finite() && system.operands(sum, lane).all(|it| system.values[it].is_finite())
+                system.fixed[sum.fixed + lane].is_finite()
+                    && system.operands(sum, lane).all(|it| system.values[it].is_finite())
             };
             let sums: SmallVec<[_; 16]> = system.open_sums(row, lane).collect();
             let width = game::width(sums.iter().copied());
@@ -68,7 +74,8 @@ fn stuck_states(
         for row in rows.clone() {
             budget.check()?;
             for (lane, at) in (0..lanes).zip(system.start_of(row)..) {
-                let nears = |sum: &Sum| system.can_leave(sum, lane) || system.operands(sum, lane).any(|it| !is_stuck[it]);
+                let nears =
+                    |sum: &Sum| system.can_leave(sum, lane) || system.operands(sum, lane).any(|it| !is_stuck[it]);
                 if is_stuck[at] && leads_out(row, lane, &nears) {
                     (is_stuck[at], has_changed) = (false, true);
                 }

@@ -43,7 +43,9 @@ impl Stage {
     fn replies(&self) -> Vec<Way<RBig>> {
         let reply = |column: usize| {
             let mut reply = Way { gain: RBig::ZERO, exit: RBig::ZERO, edges: Vec::new() };
-            for (way, chance) in self.ways.iter().skip(column).step_by(self.width).zip(&self.mix).filter(|it| !it.1.is_zero()) {
+            for (way, chance) in
+                self.ways.iter().skip(column).step_by(self.width).zip(&self.mix).filter(|it| !it.1.is_zero())
+            {
                 reply.gain -= chance * &way.gain;
                 reply.exit += chance * &way.exit;
                 reply.edges.extend(way.edges.iter().map(|(to, share)| (*to, chance * share)));
@@ -54,7 +56,12 @@ impl Stage {
     }
 }
 
-pub(super) fn solve(stages: &mut [Stage], criterion: Criterion, matrix: &mut Matrix<RBig>, budget: &Budget) -> Result<Vec<RBig>, NoValue> {
+pub(super) fn solve(
+    stages: &mut [Stage],
+    criterion: Criterion,
+    matrix: &mut Matrix<RBig>,
+    budget: &Budget,
+) -> Result<Vec<RBig>, NoValue> {
     let staying = || stages.iter().flat_map(|stage| &stage.ways).filter(|way| way.exit.is_zero());
     if staying().count() == stages.iter().map(|stage| stage.ways.len()).sum() {
         // Only a chance is asked of a component with no way out.
@@ -73,7 +80,8 @@ pub(super) fn solve(stages: &mut [Stage], criterion: Criterion, matrix: &mut Mat
             if criterion != Criterion::Chance {
                 return Err(NoValue::Doubt);
             }
-            (circuit.nodes[node], replies[node]) = (vec![Way { gain: RBig::ZERO, exit: RBig::ONE, edges: Vec::new() }], 0);
+            (circuit.nodes[node], replies[node]) =
+                (vec![Way { gain: RBig::ZERO, exit: RBig::ONE, edges: Vec::new() }], 0);
         }
         let values: Vec<_> = iterate::exactly(&circuit, &mut replies, budget)?.into_iter().map(|it| -it).collect();
         let mut is_best = true;
@@ -108,7 +116,8 @@ fn unopposed(stages: &mut [Stage], budget: &Budget) -> Result<Vec<RBig>, NoValue
 /// The nodes among which play can be kept for ever.
 fn stalls(circuit: &Circuit<RBig>, budget: &Budget) -> Result<Vec<usize>, Stop> {
     budget.check()?;
-    let (mut into, mut owners, mut ways_left) = (vec![Vec::new(); circuit.nodes.len()], Vec::new(), vec![0; circuit.nodes.len()]);
+    let (mut into, mut owners, mut ways_left) =
+        (vec![Vec::new(); circuit.nodes.len()], Vec::new(), vec![0; circuit.nodes.len()]);
     for (node, ways) in circuit.nodes.iter().enumerate() {
         for way in ways.iter().filter(|way| way.exit.is_zero()) {
             way.edges.iter().for_each(|edge| into[edge.0].push(owners.len()));

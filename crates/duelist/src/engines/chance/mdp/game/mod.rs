@@ -11,11 +11,11 @@ use std::ops::Range;
 use dashu_base::BitTest;
 use dashu_ratio::RBig;
 
+use super::Links;
 use super::amount::{Amount, Fraction};
 use super::graph::{BAD, GOOD, Mdp};
 use super::iterate::Way;
 use super::question::{Criterion, NoValue};
-use super::Links;
 use crate::base::budget::{Budget, Stop};
 use crate::base::graph::visit_components;
 use crate::engines::chance::matrix::Matrix;
@@ -79,7 +79,15 @@ impl Game<'_> {
         let picks = Picks { pure: vec![0; nodes], ..Picks::default() };
         let found = Values { values: vec![None; nodes], picks, is_best: vec![false; choices] };
         let constants = mdp.constants().iter().map(Fraction::of).collect();
-        let mut sweep = Sweep { game: self, is_safe: &is_safe, firsts, constants, found, places: vec![0; nodes], matrix: Matrix::default() };
+        let mut sweep = Sweep {
+            game: self,
+            is_safe: &is_safe,
+            firsts,
+            constants,
+            found,
+            places: vec![0; nodes],
+            matrix: Matrix::default(),
+        };
         let successors = |node| {
             let edges = mdp.choices(node).filter(|&it| is_safe[it as usize]).flat_map(|it| mdp.edges(it));
             edges.map(|edge| edge.to).filter(|&to| to < mdp.nodes())
@@ -137,12 +145,16 @@ impl Sweep<'_> {
     fn solve(&mut self, members: &[u32], budget: &Budget) -> Result<(), NoValue> {
         let game = self.game;
         (0..).zip(members).for_each(|(place, &member)| self.places[member as usize] = place);
-        let edges: usize = members.iter().flat_map(|&it| self.safe_choices(it)).map(|it| 4 + game.mdp.edges(it).len()).sum();
+        let edges: usize =
+            members.iter().flat_map(|&it| self.safe_choices(it)).map(|it| 4 + game.mdp.edges(it).len()).sum();
         budget.memory_limit.checked_sub(edges * 4 * size_of::<(usize, RBig)>()).ok_or(Stop::Memory)?;
         let mut stages = Vec::new();
         for &member in members {
             let width = game.widths[member as usize] as usize;
-            let first = self.firsts.get(member as usize).and_then(|first| self.safe_choices(member).position(|it| it == *first));
+            let first = self
+                .firsts
+                .get(member as usize)
+                .and_then(|first| self.safe_choices(member).position(|it| it == *first));
             let ways = self.safe_choices(member).map(|choice| self.way(choice)).collect();
             stages.push(Stage::new(ways, width, first.unwrap_or(0) / width));
             if stages.len() % 256 == 0 {
@@ -150,17 +162,24 @@ impl Sweep<'_> {
             }
         }
         let has_loop = stages.iter().flat_map(|it| &it.ways).any(|way| !way.edges.is_empty());
-        let values = if has_loop { improve::solve(&mut stages, game.criterion, &mut self.matrix, budget)? } else { Vec::new() };
+        let values =
+            if has_loop { improve::solve(&mut stages, game.criterion, &mut self.matrix, budget)? } else { Vec::new() };
         for (place, (&member, stage)) in members.iter().zip(&stages).enumerate() {
             stage.solve_at(&values, &mut self.matrix);
             // In a loop, a row that is as good as the best may only stall.
-            let (value, rows) = if has_loop { (values[place].clone(), &stage.mix) } else { (self.matrix.guarantee(), &self.matrix.rows) };
+            let (value, rows) = if has_loop {
+                (values[place].clone(), &stage.mix)
+            } else {
+                (self.matrix.guarantee(), &self.matrix.rows)
+            };
             let (first, mut mix) = (game.mdp.choices(member).start, Vec::new());
             let safe = game.mdp.choices(member).filter(|&choice| self.is_safe[choice as usize]);
             for (at, choice) in safe.enumerate() {
                 self.found.is_best[choice as usize] = self.matrix.entries[at] == value;
                 let (row, column) = (&rows[at / stage.width], &self.matrix.columns[at % stage.width]);
-                mix.extend((!row.is_zero() && !column.is_zero()).then(|| (choice - first, (row * column).to_f64().value())));
+                mix.extend(
+                    (!row.is_zero() && !column.is_zero()).then(|| (choice - first, (row * column).to_f64().value())),
+                );
             }
             self.found.picks.pure[member as usize] = mix[0].0;
             if mix.len() > 1 {
@@ -183,7 +202,9 @@ impl Sweep<'_> {
                     exit -= mdp.value(edge.chance);
                     edges.push((self.places[edge.to as usize] as usize, mdp.value(edge.chance).clone()));
                 }
-                None if is_chance && self.game.ends_well(edge.to) => gain.add_weighted(chance, &Fraction::of(&RBig::ONE)),
+                None if is_chance && self.game.ends_well(edge.to) => {
+                    gain.add_weighted(chance, &Fraction::of(&RBig::ONE))
+                }
                 None => {}
             }
         }

@@ -11,7 +11,12 @@ const NONE: u32 = u32::MAX;
 impl Game<'_> {
     /// The choices of the rows after which a good end can be made certain, and for each node one that brings it nearer.
     pub(super) fn sure_region(&self, links: &Links, budget: &Budget) -> Result<(Vec<bool>, Vec<u32>), Stop> {
-        self.region(links, |to| self.ends_well(to), |it| self.mdp.edges(it).iter().any(|edge| self.ends_well(edge.to)), budget)
+        self.region(
+            links,
+            |to| self.ends_well(to),
+            |it| self.mdp.edges(it).iter().any(|edge| self.ends_well(edge.to)),
+            budget,
+        )
     }
 
     /// Whether the player has a chance to gain for ever.
@@ -59,7 +64,8 @@ impl Game<'_> {
     fn attract(&self, links: &Links, is_allowed: &[bool], is_target: impl Fn(u32) -> bool) -> Vec<u32> {
         let (mut firsts, mut columns_left) = (vec![NONE; self.widths.len()], self.widths.to_vec());
         let mut is_covered = vec![false; is_allowed.len()];
-        let mut queue: std::collections::VecDeque<_> = (0..is_allowed.len() as u32).filter(|&it| is_target(it)).collect();
+        let mut queue: std::collections::VecDeque<_> =
+            (0..is_allowed.len() as u32).filter(|&it| is_target(it)).collect();
         while let Some(choice) = queue.pop_front() {
             let node = links.owner(choice);
             let column = self.mdp.choices(node).start + self.column(node, choice);
