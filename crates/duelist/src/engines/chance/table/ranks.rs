@@ -21,8 +21,11 @@ use crate::model::code::{Expr, TURNS};
 /// The policy for each rank, the last first. An enemy that errs leads out of the later tables, into the earlier.
 struct Ranks(Vec<TablePolicy>);
 
-/// The values that were settled, and the policy that reaches them all, or else the verdict on the next.
-pub(crate) fn solve(rules: &Rules, budget: &Budget) -> (Vec<RBig>, Result<Arc<dyn Policy>, Box<Verdict>>) {
+/// The policy that reaches every value, or else the verdict on the first goal that was not settled.
+type Ending = Result<Arc<dyn Policy>, Box<Verdict>>;
+
+/// Gives the values that were settled.
+pub(crate) fn solve(rules: &Rules, budget: &Budget) -> (Vec<RBig>, Ending) {
     let (mut values, mut policies) = (Vec::<RBig>::new(), Vec::new());
     let (mut is_best, mut watched) = (Vec::new(), Vec::new());
     for (rank, goal) in [&rules.goal].into_iter().chain(&rules.questions.later_goals).enumerate() {
