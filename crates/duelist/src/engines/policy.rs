@@ -14,6 +14,8 @@ use crate::model::{Owner, Rules};
 /// Actions with their chances, which add up to 1. It is empty where nothing is usable.
 pub(crate) type Mix = SmallVec<[(usize, f64); 2]>;
 
+pub(crate) type MixVisitor<'v> = &'v mut dyn FnMut(&[i128], &[(usize, f64)]) -> ControlFlow<()>;
+
 /// A variable that a policy looks at. With a period, only the remainder by that counts.
 pub(crate) type Column = (Slot, Option<i128>);
 
@@ -29,7 +31,7 @@ pub(crate) trait Policy: Send + Sync {
     fn known_mix(&self, state: &[i128]) -> Option<Mix>;
 
     /// Calls `visit` with the values of the columns and the choice, for each state that it covers, in a fixed order.
-    fn each_mix(&self, visit: &mut dyn FnMut(&[i128], &[(usize, f64)]) -> ControlFlow<()>);
+    fn each_mix(&self, visit: MixVisitor);
 
     /// How many states it covers.
     fn size(&self) -> u64;

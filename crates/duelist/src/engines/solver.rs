@@ -38,6 +38,9 @@ pub(crate) struct Problem<'r> {
     analysis: Option<Analysis<'r>>,
 }
 
+/// Gives the fight under each of its own strategies.
+type Strategies = Arc<dyn Fn(&Budget) -> Vec<Rules> + Send + Sync>;
+
 /// What is asked of a fight, beside its rules.
 #[derive(Clone)]
 pub(crate) struct Settings {
@@ -50,8 +53,7 @@ pub(crate) struct Settings {
     pub(crate) needs: Need,
     /// Whether a fight with chance that is not settled gets a good way to play, and an estimate of it.
     pub(crate) wants_estimate: bool,
-    /// Gives the fight under each of its own strategies.
-    pub(crate) strategies: Option<Arc<dyn Fn(&Budget) -> Vec<Rules> + Send + Sync>>,
+    pub(crate) strategies: Option<Strategies>,
     pub(crate) luck: Option<Luck>,
     pub(crate) table_rows: usize,
     /// The case for the classic engine, or why there is none.

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
 
 use super::outlook::{self, Outlook};
 use super::run::run;
@@ -10,9 +9,9 @@ use super::solution::{Failure, Solution};
 use crate::base::budget::Budget;
 use crate::engines::course::Course;
 use crate::engines::outcome::Outcome;
-use crate::engines::policy::{Column, Mix, Policy};
+use crate::engines::policy::{Column, Mix, MixVisitor, Policy};
 use crate::engines::simulation::list::List;
-use crate::engines::simulation::{Mean, Mishap, Player, Series, tuning};
+use crate::engines::simulation::{Mean, Mishap, Player, Series, Totals, tuning};
 use crate::engines::solver::Settings;
 use crate::model::Rules;
 use crate::model::code::TURNS;
@@ -115,11 +114,13 @@ pub(super) fn add(rules: &Rules, settings: &Settings, solution: &mut Solution, b
     Ok(())
 }
 
+type Sampled = (Option<Estimate>, Outlook);
+
 /// What each player reaches, unless there was time for too few fights.
-pub(crate) fn fresh(players: &[Player], budget: &Budget) -> Result<Vec<Option<(Option<Estimate>, Outlook)>>, Failure> {
+pub(crate) fn fresh(players: &[Player], budget: &Budget) -> Result<Vec<Option<Sampled>>, Failure> {
     let totals =
         FRESH.play(players, budget).map(|it| it.0).or_else(|mishap| mishap.failure().map_or(Ok(Vec::new()), Err))?;
-    let result = |(player, totals): (&Player, crate::engines::simulation::Totals)| {
+    let result = |(player, totals): (&Player, Totals)| {
         (totals.fights >= FEWEST_FIGHTS)
             .then(|| (Estimate::of(&totals.value), outlook::of_sample(&player.rules, totals)))
     };
@@ -148,7 +149,7 @@ impl Policy for ListPolicy {
         None
     }
 
-    fn each_mix(&self, visit: &mut dyn FnMut(&[i128], &[(usize, f64)]) -> ControlFlow<()>) {
+    fn each_mix(&self, visit: MixVisitor) {
         _ = self.met.iter().try_for_each(|(state, &action)| visit(state, &[(action, 1.0)]));
     }
 

@@ -1,6 +1,5 @@
 //! The best policy, as runs of lanes for each row.
 
-use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
 use super::course;
@@ -13,7 +12,7 @@ use super::runs::{Run, Runs};
 use crate::analysis::dataflow::TurnPeriod;
 use crate::base::budget::Budget;
 use crate::engines::chance::{Course, Policy};
-use crate::engines::policy::Mix;
+use crate::engines::policy::{Mix, MixVisitor};
 use crate::model::Rules;
 use crate::model::code::{Slot, TURNS};
 
@@ -86,7 +85,7 @@ impl Policy for DensePolicy {
         Some(mix_of(self.runs.mixes(node, Lanes::one(lane)).next()?.0))
     }
 
-    fn each_mix(&self, visit: &mut dyn FnMut(&[i128], &[(usize, f64)]) -> ControlFlow<()>) {
+    fn each_mix(&self, visit: MixVisitor) {
         let column = self.columns.iter().position(|column| self.layout.is_lane(column.0));
         let mut cells = Vec::new();
         _ = self.pieces().try_for_each(|(node, runs, lanes)| {

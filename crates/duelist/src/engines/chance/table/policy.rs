@@ -1,7 +1,6 @@
 //! The best policy, read from the table.
 
 use std::collections::VecDeque;
-use std::ops::ControlFlow;
 
 use super::build::Table;
 use super::nodes::Kind;
@@ -12,7 +11,7 @@ use crate::engines::chance::mdp::game::Picks;
 use crate::engines::chance::mdp::{BAD, Edge, GOOD};
 use crate::engines::chance::turn::{Turn, Words};
 use crate::engines::chance::{Course, Policy};
-use crate::engines::policy::Mix;
+use crate::engines::policy::{Mix, MixVisitor};
 use crate::model::Rules;
 use crate::model::code::{Slot, TURNS};
 use crate::model::quantity::{LARGEST, Quantity, Side};
@@ -163,7 +162,7 @@ impl Policy for TablePolicy {
         self.node_of(state).or_else(|| self.node_around(state)).map(|node| self.mix_at(node))
     }
 
-    fn each_mix(&self, visit: &mut dyn FnMut(&[i128], &[(usize, f64)]) -> ControlFlow<()>) {
+    fn each_mix(&self, visit: MixVisitor) {
         let mut cells = Vec::new();
         for &node in &self.reached {
             cells.clear();

@@ -1,7 +1,6 @@
 //! Ranked goals, in fractions. Each goal has a table of its own, with only the actions that are exactly best for those
 //! before it. After `maximize chance`, the draws are weighted by their chance of a win, which conditions on winning.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
@@ -13,7 +12,7 @@ use crate::base::budget::{Budget, Stop};
 use crate::engines::chance::mdp::game::{Game, Solution, Values};
 use crate::engines::chance::mdp::{BAD, Criterion, Edge, GOOD, Mdp};
 use crate::engines::chance::{Course, Policy, Verdict};
-use crate::engines::policy::{Column, Mix, column_expr};
+use crate::engines::policy::{Column, Mix, MixVisitor, column_expr};
 use crate::engines::reasons::Cause;
 use crate::model::Rules;
 use crate::model::code::{Expr, TURNS};
@@ -148,7 +147,7 @@ impl Policy for Ranks {
         self.0.iter().find_map(|policy| policy.known_mix(state))
     }
 
-    fn each_mix(&self, visit: &mut dyn FnMut(&[i128], &[(usize, f64)]) -> ControlFlow<()>) {
+    fn each_mix(&self, visit: MixVisitor) {
         self.0[0].each_mix(visit);
     }
 
