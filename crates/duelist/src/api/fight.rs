@@ -17,7 +17,7 @@ use crate::base::source::{FileId, SourceMap};
 use crate::engines::chance::dice::Dice;
 use crate::engines::classic::{Classic, Contest};
 use crate::engines::reasons::Objection;
-use crate::engines::solver::{Engine, Settings};
+use crate::engines::solver::{Engine, Need, Settings};
 use crate::language::syntax::Declaration;
 use crate::language::{self, Imports, Parsed};
 use crate::model::Rules;
@@ -174,7 +174,9 @@ impl Fight {
             };
             Arc::new(lower) as Arc<_>
         });
-        Settings { strategies, ..options.settings() }
+        // A report that is added from outside is wanted even in a brief answer.
+        let needs = if setup.reports.is_empty() { options.needs } else { Need::Outlook };
+        Settings { strategies, needs, ..options.settings() }
     }
 
     /// The names of its reports in this setup.

@@ -231,6 +231,7 @@ pub(crate) enum Objection {
     Enemy,
     Irrational,
     RankedMixes,
+    RankedLuck,
     Strategy,
     NoStrategy,
     Luck,

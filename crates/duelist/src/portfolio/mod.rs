@@ -34,7 +34,7 @@ pub(crate) fn solve(rules: &Rules, settings: &Settings, budget: &Budget) -> Resu
         None,
         &if may_estimate { budget.share_of_limit(PROOF_SHARE) } else { budget.clone() },
     )?;
-    if settings.wants(Need::Values) && settings.luck.is_none() {
+    if settings.wants(Need::Values) {
         solution = ranks::refine(rules, settings, solution, budget)?;
     }
     if may_estimate && solution.values.is_empty() {

@@ -35,19 +35,21 @@ pub(super) fn refine(
     let Some(first) = solution.outcome.value().filter(|_| !rules.questions.later_goals.is_empty()) else {
         return Ok(solution);
     };
-    if rules.has_hidden_picks() {
+    if settings.luck.is_some() {
+        return Err(Failure::Declined(Engine::Chance, Objection::RankedLuck));
+    } else if rules.has_hidden_picks() {
         return Err(Failure::Declined(Engine::Chance, Objection::RankedMixes));
     }
     solution.argument.push(Argument::Ranked);
     let (values, mut play, mut failure) = match &solution.outcome {
         Outcome::Solved(play) if !rules.is_game => by_weights(rules, settings, play.plan.clone(), budget)?,
         _ => match ranks::solve(rules, budget) {
-            (values, Ok(policy)) if solution.engine == Engine::Chance => {
-                solution.outcome =
-                    Outcome::Expected { lower: values[0].clone(), upper: values[0].clone(), policy: Some(policy) };
+            (values, Ok((policy, is_complete))) if solution.engine == Engine::Chance => {
+                let policy = is_complete.then_some(policy);
+                solution.outcome = Outcome::Expected { lower: values[0].clone(), upper: values[0].clone(), policy };
                 return Ok(Solution { values, ..solution });
             }
-            (values, Ok(policy)) => match line_of_play(&*policy, first.clone(), budget) {
+            (values, Ok((policy, _))) => match line_of_play(&*policy, first.clone(), budget) {
                 Outcome::Solved(play) => (values, Some(play.plan), None),
                 other => (values, None, Some(other)),
             },
@@ -146,7 +148,8 @@ fn by_weights(rules: &Rules, settings: &Settings, mut plan: Plan, budget: &Budge
         earlier = if tries == TRIES {
             both_equal(&earlier, &best, goal, &values[values.len() - 1])
         } else {
-            weighted(&earlier, &weight, goal)
+            // The plan is best in the sum and in the earlier goal, so with one more of that, a tie is a tie in both.
+            weighted(&earlier, &(weight + 1), goal)
         };
     }
     Ok((values, Some(plan), None))

@@ -25,6 +25,7 @@ pub(crate) fn clause(rules: &Rules, objection: &Objection) -> String {
         Draws => "the fight draws by chance",
         Enemy => "the enemy has choices of its own",
         Irrational => "where both sides mix their picks in a loop, the value need not be a fraction",
+        RankedLuck => "it cannot rank goals with the best or the worst luck; give one goal",
         RankedMixes => "it cannot rank goals where both sides pick at once; give one goal, or a strategy for one side",
         Strategy => "a strategy leaves no choice to make",
         NoStrategy => "no strategy was given",

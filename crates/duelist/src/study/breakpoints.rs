@@ -3,6 +3,7 @@
 use super::family;
 use super::sweep::{Sweep, SweepRow};
 use crate::base::budget::Budget;
+use crate::model::Rules;
 
 impl Sweep {
     /// As [`try_for_each`](Self::try_for_each), for only the rows whose answers differ from the row before. Each run
@@ -37,7 +38,10 @@ impl Sweep {
             return false;
         };
         // Rounded values that are alike at two places say too little about those between.
-        self.fight.bind(&self.setup_at(0)).is_ok_and(|bound| !bound.rules.has_chance || self.options.is_exact)
+        let is_exact = |rules: &Rules| !rules.has_chance || self.options.is_exact;
+        // A direction is proved for the first goal alone.
+        let is_alone = |rules: &Rules| rules.questions.later_goals.is_empty() && rules.questions.reports.is_empty();
+        self.fight.bind(&self.setup_at(0)).is_ok_and(|bound| is_exact(&bound.rules) && is_alone(&bound.rules))
             && family::trend(&self.fight, &self.setup, (name, range), &self.options, budget).is_some()
     }
 
@@ -72,7 +76,7 @@ fn is_proved(row: &SweepRow) -> bool {
 
 fn are_alike(a: &SweepRow, b: &SweepRow) -> bool {
     a.worths.iter().zip(&b.worths).all(|pair| match pair {
-        (Ok(a), Ok(b)) => a.is_like(b),
+        (Ok(a), Ok(b)) => a.is_like_in_all(b),
         (a, b) => a.is_err() && b.is_err(),
     })
 }

@@ -77,6 +77,14 @@ impl Worth {
         self.status == other.status && (self.status != Status::Solved || low <= other_high && other_low <= high)
     }
 
+    /// Whether the later goals and the reports are alike too.
+    pub(super) fn is_like_in_all(&self, other: &Worth) -> bool {
+        let is_near = |(a, b): ((_, f64), (_, f64))| (a.1 - b.1).abs() <= 1e-9 * a.1.abs();
+        self.is_like(other)
+            && self.values.iter().skip(1).eq(other.values.iter().skip(1))
+            && (self.is_sampled || other.is_sampled || self.reports().zip(other.reports()).all(is_near))
+    }
+
     fn bounds(&self) -> [Option<&Number>; 2] {
         let value = self.value.as_ref().filter(|_| self.status == Status::Solved);
         [self.lower.as_ref().or(value), self.upper.as_ref().or(value)]

@@ -110,7 +110,7 @@ impl Sides<'_> {
     /// The enemy's way to end a turn in which it has no other.
     fn add_pass(&mut self, phase: Requirement) {
         if self.turn_enders(Owner::Enemy).all(|it| !self.moves[it].action.requirements.is_empty()) {
-            let holds = self.enemy_must_pass();
+            let holds = self.none_usable(self.turn_enders(Owner::Enemy).collect());
             let is_pick = self.is_simultaneous;
             let pass = self.add_automatic("pass", Owner::Enemy, Vec::new());
             (pass.requirements, pass.is_pick) =
@@ -118,9 +118,9 @@ impl Sides<'_> {
         }
     }
 
-    fn enemy_must_pass(&mut self) -> Formula {
+    fn none_usable(&mut self, moves: Vec<usize>) -> Formula {
         let must = self.new_local();
-        let tests = self.turn_enders(Owner::Enemy).flat_map(|it| guarded(self.guards(it), vec![set(must, 0)]));
+        let tests = moves.into_iter().flat_map(|it| guarded(self.guards(it), vec![set(must, 0)]));
         Formula { prelude: [set(must, 1)].into_iter().chain(tests).collect(), ..Expr::Slot(must).into() }
     }
 

@@ -1,8 +1,8 @@
 //! A turn in which both sides pick at once. Picking only sets a variable, and `after` opens by playing both picks.
 
 use super::{ANSWER, ENEMY, PICK, PLAYER, Sides, guarded, in_phase, is, set};
-use crate::model::Owner;
 use crate::model::code::{Expr, Formula, Operator, Slot, Statement};
+use crate::model::{Owner, Requirement, RequirementKind};
 
 impl Sides<'_> {
     /// Gives the statements that open `after`.
@@ -62,6 +62,13 @@ impl Sides<'_> {
         }
         if self.has_free(Owner::Player) {
             self.add_step("ready", Owner::Player, in_phase(phase, PLAYER), vec![set(phase, first)]);
+            // Only a player with nothing usable may be stuck.
+            let (free, picks) = self.of(Owner::Player).partition(|&it| self.is_free(it));
+            let [no_pick, no_free] = [picks, free].map(|moves| self.none_usable(moves));
+            let value = no_pick.value.with(Operator::LessOrEqual, no_free.value);
+            let holds = Formula { prelude: [no_pick.prelude, no_free.prelude].concat(), ..value.into() };
+            let ready = self.rules.actions.last_mut().expect("it was just added");
+            ready.requirements.push(Requirement { kind: RequirementKind::When, holds });
             self.lead_strategy_to_picks();
             first = PLAYER;
         }
@@ -103,8 +110,11 @@ impl Sides<'_> {
     fn by_pick(&self, side: Owner, code: impl Fn(usize) -> Vec<Statement>) -> Vec<Statement> {
         let Some(pick) = self.slots.picks[usize::from(side == Owner::Enemy)] else { return Vec::new() };
         let arms = self.turn_enders(side).map(|it| (it as i128 + 1, code(it))).filter(|arm| !arm.1.is_empty());
-        let arms = arms
-            .map(|(number, body)| Statement::If(is(pick, number), [body, vec![Statement::Break]].concat(), Vec::new()));
-        vec![Statement::Block(arms.collect())]
+        let mut arms: Vec<_> = arms.collect();
+        // With no test on the last arm, what every arm sets is seen to be no part of the state.
+        let is_total = side == Owner::Player && arms.len() == self.turn_enders(side).count();
+        let last = arms.pop_if(|_| is_total).into_iter().flat_map(|arm| arm.1);
+        let arm = |(number, body)| Statement::If(is(pick, number), [body, vec![Statement::Break]].concat(), Vec::new());
+        vec![Statement::Block(arms.into_iter().map(arm).chain(last).collect())]
     }
 }

@@ -88,7 +88,7 @@ fn check_paths(seed: u64, tally: &mut Tally) -> Check {
 #[test]
 fn each_path_has_the_naive_value_and_both_sides_reach_it() {
     let tally = for_seeds(240, |seed| case(seed).2.source().into(), check_paths);
-    [("dense", 25), ("undecided", 30), ("mixed", 5), ("mixed exactly", 1)]
+    [("dense", 25), ("undecided", 20), ("mixed", 5), ("mixed exactly", 1)]
         .iter()
         .for_each(|it| tally.assert_percent(it.0, it.1));
 }

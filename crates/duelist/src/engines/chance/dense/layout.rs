@@ -15,6 +15,7 @@ pub(super) const PLACES: u64 = 1 << PLACE_BITS;
 const PLACE_BITS: u32 = 24;
 
 /// A variable with fewer values than this is no lane, nor one that takes less than one in so many of its range.
+/// More than the phases of a turn, so that all the lanes of a choice have one owner.
 const FEWEST_LANES: usize = 5;
 const SPARSEST: usize = 100;
 const MOST_CANDIDATES: usize = 4;

@@ -20,13 +20,14 @@ use crate::model::code::{Expr, TURNS};
 /// The policy for each rank, the last first. An enemy that errs leads out of the later tables, into the earlier.
 struct Ranks(Vec<TablePolicy>);
 
-/// The policy that reaches every value, or else the verdict on the first goal that was not settled.
-type Ending = Result<Arc<dyn Policy>, Box<Verdict>>;
+/// The policy that reaches every value, and whether it holds against an enemy that errs too. Or else the verdict on
+/// the first goal that was not settled.
+type Ending = Result<(Arc<dyn Policy>, bool), Box<Verdict>>;
 
 /// Gives the values that were settled.
 pub(crate) fn solve(rules: &Rules, budget: &Budget) -> (Vec<RBig>, Ending) {
     let (mut values, mut policies) = (Vec::<RBig>::new(), Vec::new());
-    let (mut is_best, mut watched) = (Vec::new(), Vec::new());
+    let (mut is_best, mut watched, mut may_be_stalled, mut is_complete) = (Vec::new(), Vec::new(), false, true);
     for (rank, goal) in [&rules.goal].into_iter().chain(&rules.questions.later_goals).enumerate() {
         if rank == 1 && rules.goal.is_chance && values[0].is_zero() {
             break;
@@ -41,7 +42,9 @@ pub(crate) fn solve(rules: &Rules, budget: &Budget) -> (Vec<RBig>, Ending) {
         let budget = Budget { memory_limit: budget.memory_limit.saturating_sub(held), ..budget.clone() };
         let task = Task { rules: &own, rank, is_given_win: rank > 0 && rules.goal.is_chance };
         match task.solve(&narrow, &mut watched, &budget) {
-            Ok((value, policy, best)) => {
+            Ok(Rank { value, policy, is_best: best, has_paying_loops }) => {
+                // An enemy could pay for ever to keep a later policy from the end.
+                is_complete &= !std::mem::replace(&mut may_be_stalled, rules.is_game && has_paying_loops);
                 values.push(value);
                 policies.insert(0, policy);
                 is_best = best;
@@ -49,7 +52,14 @@ pub(crate) fn solve(rules: &Rules, budget: &Budget) -> (Vec<RBig>, Ending) {
             Err(verdict) => return (values, Err(verdict)),
         }
     }
-    (values, Ok(Arc::new(Ranks(policies))))
+    (values, Ok((Arc::new(Ranks(policies)), is_complete)))
+}
+
+struct Rank {
+    value: RBig,
+    policy: TablePolicy,
+    is_best: Vec<bool>,
+    has_paying_loops: bool,
 }
 
 struct Task<'t> {
@@ -60,12 +70,7 @@ struct Task<'t> {
 
 impl Task<'_> {
     /// Adds what its table keeps to `watched`, so that later tables can look their states up in it.
-    fn solve(
-        &self,
-        filter: Filter,
-        watched: &mut Vec<Expr>,
-        budget: &Budget,
-    ) -> Result<(RBig, TablePolicy, Vec<bool>), Box<Verdict>> {
+    fn solve(&self, filter: Filter, watched: &mut Vec<Expr>, budget: &Budget) -> Result<Rank, Box<Verdict>> {
         let (rules, argument) = (self.rules, &mut Vec::new());
         let stopped = |stop| Box::new(Verdict::Stopped { stop, lower: None, upper: None });
         let turn = prepare(rules, 64, budget, argument).map_err(stopped)?;
@@ -73,11 +78,12 @@ impl Task<'_> {
             table.is_complete().then(|| self.judge(table, budget)).transpose()
         };
         let Grown { table, words, answer } = grow(&turn, (self.is_given_win, Some(filter)), budget, argument, judge)?;
-        let Values { mut values, picks, is_best } = match answer {
+        let Values { mut values, picks, is_best, has_loops } = match answer {
             Solution::Values(found) => found,
             Solution::Unbounded => return Err(Verdict::Unbounded(Cause::ChanceLoop).into()),
             Solution::Impossible | Solution::Doubt => return Err(stopped(Stop::Work)),
         };
+        let has_paying_loops = has_loops && !rules.goal.is_chance && !table.never_gains;
         let policy = TablePolicy::new(&turn, table, words, picks);
         // What the rules read of `turns`, every table keeps. So only the goal's own use of it needs watching.
         let mut reads_turns = false;
@@ -86,7 +92,8 @@ impl Task<'_> {
         note(&rules.goal.denominator, None);
         let is_kept = |&&(slot, _): &&Column| slot != TURNS || reads_turns && !turn.tallies().any(|it| it == TURNS);
         watched.extend(policy.columns().iter().filter(is_kept).map(|&column| column_expr(column)));
-        Ok((rules.goal.objective.reward(values[0].take().unwrap_or_default()), policy, is_best))
+        let value = rules.goal.objective.reward(values[0].take().unwrap_or_default());
+        Ok(Rank { value, policy, is_best, has_paying_loops })
     }
 
     fn judge(&self, table: &Table, budget: &Budget) -> Result<Solution, Stop> {

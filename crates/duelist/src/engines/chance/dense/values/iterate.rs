@@ -283,13 +283,14 @@ fn update_choice<const B: usize>(
     swept: &mut Swept,
 ) -> bool {
     let (above, below, at, mut has_moved) = (1.0 + pass.tolerance, 1.0 - pass.tolerance, system.start_of(row), false);
+    // Without jumps, a fall is the rounding of a mix. But a reward may have risen on a state that then proves hopeless.
+    let only_rises = game::is_mixed(&system.sums[system.rows[row].clone()])
+        && (side == Side::Upper || matches!(pass.criterion, Criterion::Chance | Criterion::Cost));
     for lane in (0..lanes).step_by(B) {
-        let is_mixed = game::is_mixed(&system.sums[system.rows[row].clone()]);
         let mut new =
             system.best::<B>(&system.sums[system.rows[row].clone()], lane, pass.criterion, side, 2.0 * pass.tolerance);
         let (old, mut moves, mut rises) = (block_mut::<B>(&mut system.values, at + lane), 0u64, 0u64);
-        // Without jumps the values only rise, so a fall is the rounding of a mix.
-        for lane in (0..B).filter(|_| is_mixed) {
+        for lane in (0..B).filter(|_| only_rises) {
             new[lane] = if new[lane].is_finite() { new[lane].max(old[lane]) } else { new[lane] };
         }
         for lane in 0..B {

@@ -53,7 +53,10 @@ pub(super) fn mark_endless(
 
 /// Whether the two sides together can keep play in the component for ever.
 pub(super) fn can_stay(system: &System, lanes: usize, budget: &Budget) -> Result<bool, Stop> {
-    Ok(stuck_states(system, lanes, budget, |row, lane, nears| system.open_sums(row, lane).all(nears))?.contains(&true))
+    let is_stuck = stuck_states(system, lanes, budget, |row, lane, nears| {
+        system.open_sums(row, lane).all(|sum| nears(sum) || system.operands(sum, lane).next().is_none())
+    })?;
+    Ok(is_stuck.contains(&true))
 }
 
 /// The states with finite values that never come to lead out. `leads_out` is given a row, a lane, and a test of whether

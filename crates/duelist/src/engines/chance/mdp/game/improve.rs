@@ -9,11 +9,19 @@ use dashu_ratio::RBig;
 use crate::base::budget::{Budget, Stop};
 use crate::engines::chance::matrix::Matrix;
 use crate::engines::chance::mdp::iterate::{self, Circuit, Way};
-use crate::engines::chance::mdp::question::{Criterion, NoValue};
+use crate::engines::chance::mdp::question::NoValue;
 
 /// Mixes may improve for ever, with ever longer fractions.
 const MOST_MIXED_ROUNDS: usize = 12;
 const MOST_GROWTH: usize = 40;
+
+/// What it means for the player, if the enemy keeps play in a loop for ever.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stall {
+    Loses,
+    Gains,
+    IsInDoubt,
+}
 
 /// One node.
 pub(super) struct Stage {
@@ -58,7 +66,7 @@ impl Stage {
 
 pub(super) fn solve(
     stages: &mut [Stage],
-    criterion: Criterion,
+    stall: Stall,
     matrix: &mut Matrix<RBig>,
     budget: &Budget,
 ) -> Result<Vec<RBig>, NoValue> {
@@ -76,8 +84,8 @@ pub(super) fn solve(
     let (mut replies, mut longest) = (vec![0; stages.len()], None);
     for round in 0.. {
         let mut circuit = Circuit { nodes: stages.iter().map(Stage::replies).collect() };
-        for node in stalls(&circuit, budget)? {
-            if criterion != Criterion::Chance {
+        for node in if stall == Stall::Gains { Vec::new() } else { stalls(&circuit, budget)? } {
+            if stall == Stall::IsInDoubt {
                 return Err(NoValue::Doubt);
             }
             (circuit.nodes[node], replies[node]) =

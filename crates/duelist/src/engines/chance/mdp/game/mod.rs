@@ -19,7 +19,7 @@ use super::question::{Criterion, NoValue};
 use crate::base::budget::{Budget, Stop};
 use crate::base::graph::visit_components;
 use crate::engines::chance::matrix::Matrix;
-use improve::Stage;
+use improve::{Stage, Stall};
 
 pub(crate) struct Game<'g> {
     pub(crate) mdp: &'g Mdp,
@@ -45,6 +45,7 @@ pub(crate) struct Values {
     pub(crate) picks: Picks,
     /// For each choice, whether it is worth just what its node is.
     pub(crate) is_best: Vec<bool>,
+    pub(crate) has_loops: bool,
 }
 
 /// A policy: for each node, the position of a choice among its own, or else a mix of them.
@@ -68,19 +69,27 @@ impl Game<'_> {
         let (mut is_safe, mut firsts) = (vec![true; choices], Vec::new());
         if self.criterion != Criterion::Chance {
             let links = Links::new(mdp);
-            if self.criterion == Criterion::Endurance && self.can_last(&links, budget)? {
-                return Ok(Solution::Unbounded);
+            if self.criterion == Criterion::Endurance {
+                let Some(region) = self.finite_region(&links, budget)? else { return Ok(Solution::Unbounded) };
+                (is_safe, firsts) = region;
             }
-            (is_safe, firsts) = self.sure_region(&links, budget)?;
+            if !self.is_ended_by_enemy() {
+                (is_safe, firsts) = self.sure_region(&links, budget)?;
+                // Ever rarer risks may let a mix last as long as one likes.
+                if self.criterion == Criterion::Endurance && is_safe.contains(&false) {
+                    return Ok(Solution::Doubt);
+                }
+            }
             if !mdp.choices(0).any(|choice| is_safe[choice as usize]) {
                 return Ok(Solution::Impossible);
             }
         }
         let picks = Picks { pure: vec![0; nodes], ..Picks::default() };
-        let found = Values { values: vec![None; nodes], picks, is_best: vec![false; choices] };
+        let found = Values { values: vec![None; nodes], picks, is_best: vec![false; choices], has_loops: false };
         let constants = mdp.constants().iter().map(Fraction::of).collect();
         let mut sweep = Sweep {
             game: self,
+            may_stall: self.is_ended_by_enemy(),
             is_safe: &is_safe,
             firsts,
             constants,
@@ -114,6 +123,12 @@ impl Game<'_> {
         }
     }
 
+    /// Whether the goal is to last, and the sides move in turn. It is then for the enemy to bring the end about.
+    fn is_ended_by_enemy(&self) -> bool {
+        let is_one_sided = |node| self.widths[node as usize] == 1 || self.rows(node).count() == 1;
+        self.criterion == Criterion::Endurance && (0..self.mdp.nodes()).all(is_one_sided)
+    }
+
     fn rows(&self, node: u32) -> impl Iterator<Item = Range<u32>> + use<> {
         let width = self.widths[node as usize];
         self.mdp.choices(node).step_by(width as usize).map(move |first| first..first + width)
@@ -126,6 +141,8 @@ impl Game<'_> {
 
 struct Sweep<'s> {
     game: &'s Game<'s>,
+    /// Whether the enemy loses by keeping play in a loop.
+    may_stall: bool,
     /// The rows after which a good end can still be made certain.
     is_safe: &'s [bool],
     /// For an expected value, a choice of each node that comes nearer to that end.
@@ -150,7 +167,8 @@ impl Sweep<'_> {
         budget.memory_limit.checked_sub(edges * 4 * size_of::<(usize, RBig)>()).ok_or(Stop::Memory)?;
         let mut stages = Vec::new();
         for &member in members {
-            let width = game.widths[member as usize] as usize;
+            // A single row may have lost some of its columns.
+            let width = self.safe_choices(member).count().min(game.widths[member as usize] as usize);
             let first = self
                 .firsts
                 .get(member as usize)
@@ -162,8 +180,13 @@ impl Sweep<'_> {
             }
         }
         let has_loop = stages.iter().flat_map(|it| &it.ways).any(|way| !way.edges.is_empty());
-        let values =
-            if has_loop { improve::solve(&mut stages, game.criterion, &mut self.matrix, budget)? } else { Vec::new() };
+        self.found.has_loops |= has_loop;
+        let stall = match game.criterion {
+            Criterion::Chance => Stall::Loses,
+            _ if self.may_stall => Stall::Gains,
+            _ => Stall::IsInDoubt,
+        };
+        let values = if has_loop { improve::solve(&mut stages, stall, &mut self.matrix, budget)? } else { Vec::new() };
         for (place, (&member, stage)) in members.iter().zip(&stages).enumerate() {
             stage.solve_at(&values, &mut self.matrix);
             // In a loop, a row that is as good as the best may only stall.

@@ -8,21 +8,32 @@ use crate::engines::chance::mdp::Links;
 
 const NONE: u32 = u32::MAX;
 
+/// Whether each choice is safe, and for each node one that brings a target nearer.
+type Region = (Vec<bool>, Vec<u32>);
+
 impl Game<'_> {
-    /// The choices of the rows after which a good end can be made certain, and for each node one that brings it nearer.
-    pub(super) fn sure_region(&self, links: &Links, budget: &Budget) -> Result<(Vec<bool>, Vec<u32>), Stop> {
-        self.region(
-            links,
-            |to| self.ends_well(to),
-            |it| self.mdp.edges(it).iter().any(|edge| self.ends_well(edge.to)),
-            budget,
-        )
+    /// The choices of the rows after which a good end can be made certain.
+    pub(super) fn sure_region(&self, links: &Links, budget: &Budget) -> Result<Region, Stop> {
+        self.region(links, |to| self.ends_well(to), |it| self.may_end_well(it), budget)
     }
 
-    /// Whether the player has a chance to gain for ever.
-    pub(super) fn can_last(&self, links: &Links, budget: &Budget) -> Result<bool, Stop> {
-        let (lasts, _) = self.region(links, |_| false, |choice| *self.mdp.reward(choice) > RBig::ZERO, budget)?;
-        Ok(self.attract(links, &vec![true; lasts.len()], |choice| lasts[choice as usize])[0] != NONE)
+    /// Where the goal is to last: the choices after which play is sure to end or to gain for ever, less the columns that
+    /// give the player a chance to gain for ever. `None` if the player has that chance from the start.
+    pub(super) fn finite_region(&self, links: &Links, budget: &Budget) -> Result<Option<Region>, Stop> {
+        let gains = |choice| *self.mdp.reward(choice) > RBig::ZERO;
+        let (mut is_safe, firsts) =
+            self.region(links, |to| self.ends_well(to), |it| gains(it) || self.may_end_well(it), budget)?;
+        let (lasts, _) = self.region(links, |_| false, gains, budget)?;
+        let lasting = self.attract(links, &is_safe, |choice| lasts[choice as usize]);
+        let may_last = |to: u32| lasting.get(to as usize).is_some_and(|&first| first != NONE);
+        for (choice, is_safe) in (0..).zip(&mut is_safe) {
+            *is_safe &= !self.mdp.edges(choice).iter().any(|edge| may_last(edge.to));
+        }
+        Ok((!may_last(0)).then_some((is_safe, firsts)))
+    }
+
+    fn may_end_well(&self, choice: u32) -> bool {
+        self.mdp.edges(choice).iter().any(|edge| self.ends_well(edge.to))
     }
 
     /// The rows that keep to the nodes from which a target is sure to be met, again and again or until an allowed end.
@@ -32,7 +43,7 @@ impl Game<'_> {
         may_end: impl Fn(u32) -> bool,
         is_target: impl Fn(u32) -> bool,
         budget: &Budget,
-    ) -> Result<(Vec<bool>, Vec<u32>), Stop> {
+    ) -> Result<Region, Stop> {
         let (mdp, choices) = (self.mdp, self.mdp.choices(self.mdp.nodes() - 1).end);
         let mut is_safe = vec![true; choices as usize];
         let mut rows_left: Vec<_> = (0..mdp.nodes()).map(|node| self.rows(node).count()).collect();
