@@ -82,7 +82,7 @@ fn write_for_people(out: &mut impl Write, ways: &[Simulation]) -> io::Result<()>
         }
         output::headline(out, way)?;
         if let Some((difference, first)) = way.difference.zip(ways[0].strategy.as_ref()) {
-            writeln!(out, "Less that of `{first}` on the same dice, its value is {difference}.")?;
+            writeln!(out, "On the same dice, its value differs from that of `{first}` by {difference}.")?;
         }
         if !way.rules_of_thumb.is_empty() {
             writeln!(out, "\nIt plays the first line that applies:\n  {}", way.rules_of_thumb.join("\n  "))?;

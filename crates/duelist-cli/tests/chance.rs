@@ -38,8 +38,8 @@ fn a_strategy_has_its_lengths_and_the_best_play_beside_it() {
     let answer = Folder::with(GAMBLE).json("solve f.fight --strategy hasty --exact");
     assert_eq!(answer["value"], "3/4");
     let lengths = serde_json::json!([
-        { "turns": "2", "win": "0", "loss": "0.25" },
-        { "turns": "3", "win": "0.75", "loss": "0" },
+        { "turns": "2", "win": "0", "draw": "0", "loss": "0.25" },
+        { "turns": "3", "win": "0.75", "draw": "0", "loss": "0" },
     ]);
     assert_eq!(answer["outlook"]["lengths"], lengths);
     assert_eq!(answer["best"]["status"], "solved");

@@ -39,8 +39,9 @@ fn unwinnable_is_an_answer_with_a_reason() {
 fn people_see_the_ends_of_a_long_plan() {
     let line = "solve dragon Hd=1e9 Ad=1 Hk=1e9 Ak=4e8 D=1";
     let (run, answer) = (duelist(line), json(line));
-    assert!(run.out.len() < 2000 && run.out.contains("--json"), "{}", run.out);
-    assert!(answer["plan"].as_str().unwrap().len() > 5000);
+    assert!(run.out.len() < 2000 && run.out.contains("--whole"), "{}", run.out);
+    let plan = answer["plan"].as_str().unwrap();
+    assert!(plan.len() > 5000 && duelist(&format!("{line} --whole")).out.contains(plan));
 }
 
 #[test]
