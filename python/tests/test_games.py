@@ -31,7 +31,7 @@ def test_reports_reach_answers_and_sweeps():
 
 
 def test_ranked_goals_give_every_value():
-    rules = "var hp = 9; var foe = 4; action wild { foe -= 2; hp -= 3 }; action neat { foe -= 2; hp -= 1 }"
+    rules = "var hp = 9; var foe = 4; action wild { hp -= 3; foe -= 2 }; action neat { hp -= 1; foe -= 2 }"
     assert duelist.parse(f"{rules}; win foe <= 0; minimize turns then maximize hp").solve().values == (2, 7)
 
 

@@ -64,7 +64,7 @@ fn picks_made_at_once_are_mixed() {
     assert!(text.contains("heads 1 time in 4"), "{text}");
     let advice = folder.json("advise f.fight --exact");
     assert_eq!([&advice["payoffs"]["values"][0][0]["value"], &advice["mixes"]["enemy"]["down"]], ["3", "0.75"]);
-    let policy = folder.run("solve f.fight --brief --policy /dev/stdout").out;
+    let policy = folder.run("solve f.fight --policy /dev/stdout").out;
     assert!(["heads", "tails", "up", "down"].iter().all(|pick| policy.contains(pick)), "{policy}");
 }
 

@@ -54,7 +54,7 @@ fn sweep_and_find_read_the_reports() {
 fn a_later_goal_breaks_only_exact_ties() {
     let folder = Folder::with(
         "var hp = 9; var foe = 4
-        action wild { foe -= 2; hp -= 3 }; action neat { foe -= 2; hp -= 1 }; action safe { foe -= 1 }
+        action wild { hp -= 3; foe -= 2 }; action neat { hp -= 1; foe -= 2 }; action safe { foe -= 1 }
         win foe <= 0; minimize turns then maximize hp",
     );
     let answer = folder.json("solve f.fight");
