@@ -33,7 +33,7 @@ def test_the_corpus_is_there():
 @pytest.mark.parametrize("case", CASES)
 def test_known_answer(case):
     name = case["fight"]
-    folder = CORPUS if name.startswith("traps/") else CRATE / "fights"
+    folder = CORPUS if "/" in name else CRATE / "fights"
     fight = duelist.load(folder / name if name.endswith(".fight") else name)
     fight = fight.with_options(goal=case.get("goal"), strategy=case.get("strategy"), brief=True, time_limit=300)
     answer = fight.solve(**case["params"])

@@ -4,8 +4,9 @@ import pickle
 from fractions import Fraction
 from pathlib import Path
 
-import duelist
 import pytest
+
+import duelist
 
 RULES = """
 enum Element { fire, water }
