@@ -80,6 +80,20 @@ impl<'p, C: Cell> Context<'p, C> {
         Machine::new(self.problem.rules, &self.program)
     }
 
+    /// A price for each directed variable that a `lose` line reads. All that it has at the start is worth `caution`
+    /// times the bound there.
+    pub(super) fn surcharges(&self, caution: f64) -> Vec<(Axis, f64)> {
+        let Problem { rules, variable_facts, scale, .. } = self.problem;
+        let worth = caution * scale.bound(&self.start).unsigned_abs().clamp(1, 1 << 40) as f64;
+        let is_vital = |slot| slot != TURNS && rules.losses.iter().any(|line| line.reads_any(&(slot..slot + 1)));
+        let priced = variable_facts.iter().enumerate().filter(|&(slot, _)| is_vital(slot)).filter_map(|(slot, it)| {
+            let start: i128 = self.start[slot].into();
+            let worst = if it.better == Better::More { it.least } else { it.greatest };
+            Some((Axis::of(slot, it)?, worth / (start.abs_diff(worst.unwrap_or(0)) as f64 + 1.0)))
+        });
+        priced.collect()
+    }
+
     pub(super) fn poller(&self) -> BudgetPoller<'p> {
         BudgetPoller { budget: self.problem.budget, period: self.moves_between_checks, left: self.moves_between_checks }
     }

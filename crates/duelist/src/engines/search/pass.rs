@@ -29,6 +29,8 @@ const LEAST_SHARED_EFFORT: u64 = 256;
 pub(super) struct Pass<'s, C> {
     context: &'s Context<'s, C>,
     beam_width: Option<usize>,
+    /// What a beam adds to a state's bound for each unit that it lacks of these variables.
+    pub(super) surcharges: Vec<(Axis, f64)>,
     /// States are taken in order of this, or else by depth.
     cost: Option<Axis>,
     layout: Layout<C>,
@@ -72,6 +74,7 @@ impl<'s, C: Cell> Pass<'s, C> {
         Ok(Pass {
             context,
             beam_width,
+            surcharges: Vec::new(),
             cost,
             place: layout.blank_place(),
             layout,
@@ -159,7 +162,10 @@ impl<'s, C: Cell> Pass<'s, C> {
         for index in (kept..bucket.len()).filter(|&index| bucket.labels[index].bound < cutoff) {
             let label = &bucket.labels[index];
             let group = if self.beam_width.is_some() {
-                label.bound.saturating_sub(bucket.bound).min(i64::MAX.into()) as i64
+                let lack = |axis: &Axis, index| axis.coordinate(bucket.state(index)).to_f64();
+                let surcharges = self.surcharges.iter().map(|(axis, each)| each * (lack(axis, index) - lack(axis, 0)));
+                let excess = label.bound.saturating_sub(bucket.bound).min(i64::MAX.into()) as i64;
+                excess.saturating_add(surcharges.sum::<f64>() as i64)
             } else {
                 // States with one key go in together, while their front is in the cache.
                 self.layout.locate(bucket.state(index), label.phase, label.is_pumped, &mut self.place);

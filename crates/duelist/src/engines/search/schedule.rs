@@ -16,9 +16,16 @@ use crate::model::code::Mistake;
 use crate::model::machine::Cell;
 use crate::states::memory::share_of;
 
-const FIRST_BEAM: Beam = Beam { width: 1, effort: 1 << 12 };
+const FIRST_BEAM: Beam = Beam { width: 1, effort: 1 << 12, caution: None };
 const NARROW: usize = 32;
 const WIDEST_BEAM: usize = 1 << 14;
+
+/// From this width on, a beam that finds no plan is tried again with caution, which grows with the width.
+const LEAST_CAUTIOUS: usize = 16;
+const FIRST_CAUTION: f64 = 0.5;
+
+/// A beam that ends in fewer moves needs no caution: a wider one costs little.
+const DEEP: u64 = 64;
 
 /// Once there is a plan, the complete pass gets this many times a wide beam's effort, or twice that after a miss.
 const PATIENCE: u64 = 16;
@@ -51,6 +58,16 @@ struct Beam {
     width: usize,
     /// It is given up after this much, so that an endless fight cannot hold it.
     effort: u64,
+    /// See [`Context::surcharges`].
+    caution: Option<f64>,
+}
+
+impl Beam {
+    /// A bound prices health as if it could be paid back at the end, so the best bounds may all lead to death.
+    fn wants_caution<C: Cell>(self, context: &Context<C>, effort: u64) -> bool {
+        let is_deep = effort >= DEEP * self.width as u64;
+        self.caution.is_none() && self.width >= LEAST_CAUTIOUS && is_deep && !context.surcharges(1.0).is_empty()
+    }
 }
 
 impl From<Stop> for End {
@@ -101,9 +118,13 @@ impl Standing {
             // A beam that was cut short was too shallow for a long fight, or too narrow to leave an endless one.
             was_cut_short = !has_ended && !was_cut_short;
             beam = match (has_ended, was_cut_short) {
-                (true, _) => Beam { width: beam.width * 4, effort: beam.effort.max(16 * effort) },
+                (true, _) if self.score.is_none() && beam.wants_caution(context, effort) => {
+                    let caution = Some(FIRST_CAUTION * (beam.width / LEAST_CAUTIOUS) as f64);
+                    Beam { effort: beam.effort.max(4 * effort), caution, ..beam }
+                }
+                (true, _) => Beam { width: beam.width * 4, effort: beam.effort.max(16 * effort), caution: None },
                 (false, true) => Beam { effort: beam.effort.saturating_mul(16), ..beam },
-                (false, false) => Beam { width: beam.width * 2, effort: beam.effort.saturating_mul(4) },
+                (false, false) => Beam { width: beam.width * 2, effort: beam.effort.saturating_mul(4), ..beam },
             };
         }
         loop {
@@ -119,6 +140,7 @@ impl Standing {
         memory: usize,
     ) -> Result<Option<(u64, bool)>, End> {
         let result = Pass::new(context, Some(beam.width), memory).map_err(End::from).and_then(|mut pass| {
+            pass.surcharges = beam.caution.map_or_else(Vec::new, |caution| context.surcharges(caution));
             self.advance(context, &mut pass, beam.effort).map(|()| (pass.statistics.effort(), pass.is_exhausted()))
         });
         match result {

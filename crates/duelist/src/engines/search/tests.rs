@@ -200,3 +200,13 @@ fn a_glance_settles_only_what_is_tiny() {
     assert_eq!(value(&tiny, &glance(&tiny, &Budget::ample(), 200).unwrap().outcome), "3");
     assert!(glance(&rules(MAZE, Setup::default()), &Budget::ample(), 200).is_none());
 }
+
+#[test]
+fn a_cautious_beam_finds_a_plan_where_the_best_bounds_lead_to_death() {
+    let setup = Setup::default().parameter("boss_health", "4000").parameter("health", "4000");
+    let rules = &rules_of(include_str!("../../../fights/wizard.fight"), &setup).unwrap();
+    let budget = &Budget::ample();
+    let search = Search::new(rules, &mut Analysis::new(rules, budget)).unwrap();
+    let outcome = search.run(budget, Partial::default(), 50_000).outcome;
+    assert!(outcome.play().is_some_and(|play| play.value < 85_000.into()), "{outcome:?}");
+}
