@@ -3,6 +3,7 @@
 pub(crate) mod chance;
 pub mod classic;
 pub(crate) mod course;
+pub(crate) mod diagrams;
 pub(crate) mod leap;
 pub(crate) mod outcome;
 pub(crate) mod policy;

@@ -21,6 +21,7 @@ pub(crate) enum Method {
     Strategy,
     Relaxation,
     Search,
+    Diagrams,
     Leap,
     /// The leap engine's stages, or the fights that it derives.
     Derived,
@@ -120,6 +121,11 @@ pub(crate) enum Argument {
         turns: i64,
         states: usize,
         left: usize,
+    },
+    /// Each of these variables had a decision diagram, and merging left this many.
+    Diagrams {
+        variables: usize,
+        tables: usize,
     },
     /// The best plan was found with no turn limit.
     KeepsToLimit,
@@ -264,6 +270,13 @@ pub(crate) enum Objection {
     BoundNotMet,
     BreaksTurnLimit,
     DoesNotReplay,
+    NoTurnLimit,
+    GoalDivides,
+    TooManyTurns,
+    TooManyFreeActions,
+    TooManyCases,
+    TooWideForDiagram(Slot),
+    CaseMeetsMistake,
     NotDense(NotDense),
 }
 

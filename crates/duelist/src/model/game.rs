@@ -195,12 +195,10 @@ impl<'r, A: Arithmetic> Game<'r, A> {
         Ok([value_of(self.evaluate(&numerator.value, span))?, value_of(self.evaluate(denominator, span))?])
     }
 
-    #[cfg(test)]
     pub(crate) fn run_code(&mut self, statements: &[Statement]) -> Result<Option<Ending>, Fault> {
         ending_of(self.run(statements))
     }
 
-    #[cfg(test)]
     pub(crate) fn truth_of(&mut self, formula: &Formula) -> Result<bool, Fault> {
         value_of(self.holds(formula))
     }

@@ -46,7 +46,9 @@ pub(super) fn run(
         Method::Classic => Engine::Classic,
         Method::Leap | Method::Derived => Engine::Leap,
         Method::Chance => Engine::Chance,
-        Method::Strategy | Method::Relaxation | Method::Search | Method::Habits | Method::Loops => Engine::Search,
+        Method::Strategy | Method::Relaxation | Method::Search | Method::Diagrams | Method::Habits | Method::Loops => {
+            Engine::Search
+        }
     });
     let (log, extras) = (run.log, Extras::default());
     confirm(
@@ -147,6 +149,7 @@ impl Run<'_> {
             Condition::Luck => settings.luck.is_some(),
             Condition::Strategy => rules.strategy.is_some(),
             Condition::Brief => settings.is_brief,
+            Condition::TurnLimit => rules.goal.turn_limit.is_some(),
             Condition::NoPlan => self.known.length().is_none(),
             Condition::ShortPlan => self.known.length().is_some_and(|length| length < LONG),
             Condition::LongPlan => self.known.length().is_some_and(|length| length >= LONG),

@@ -10,6 +10,7 @@ use Condition::*;
 use crate::base::budget::Budget;
 use crate::engines::chance::{DenseSweep, LuckGame, Minimax, StateTable};
 use crate::engines::classic::ClassicSolver;
+use crate::engines::diagrams::Diagrams;
 use crate::engines::leap::{DerivedFights, Leap};
 use crate::engines::scout::Scout;
 use crate::engines::search::{FullSearch, Glance, Relaxation, SearchWithoutBounds};
@@ -53,7 +54,9 @@ const ANY: &[Step] = &[
     step(&Glance).when(&[Brief]).work(BRIEF),
     step(&SearchWithoutBounds).when(&[Brief]).work(BRIEF),
     step(&Relaxation),
-    step(&FullSearch).unless(&[GoalIsLong]).work(SMALL),
+    step(&FullSearch).unless(&[GoalIsLong, TurnLimit]).work(SMALL),
+    // A rotation's many directions make each state slow, and the diagrams need the time.
+    step(&FullSearch).when(&[TurnLimit]).unless(&[GoalIsLong]).work(SMALL).share(0.1),
     step(&OwnStrategies).when(&[HasStrategies]).share(0.1).longest(Duration::from_secs(2)),
     // Work does not cap the search for a rotation, so the clock does.
     step(&Leap).work(20_000).share(0.2).longest(Duration::from_secs(2)),
@@ -67,6 +70,7 @@ const ANY: &[Step] = &[
     step(&Leap).when(&[CanLeap, NoPlan]).work(500_000).share(0.5),
     // There may be no plan at all.
     step(&FullSearch).when(&[NoPlan, TooFar]).work(10_000_000),
+    step(&Diagrams).when(&[TurnLimit]).share(0.75),
     step(&FullSearch).unless(&[CanLeap, TooFar]),
     step(&FullSearch).when(&[CanLeap]).unless(&[LeapHadItsTime, TooFar]).share(0.75),
     step(&Leap).when(&[CanLeap]).unless(&[LeapHadItsTime, TooFar]),
@@ -117,6 +121,7 @@ pub(crate) enum Condition {
     Luck,
     Strategy,
     Brief,
+    TurnLimit,
     NoPlan,
     ShortPlan,
     LongPlan,

@@ -76,6 +76,11 @@ pub(crate) fn clauses(rules: &Rules, argument: &Argument, outcome: &Outcome) -> 
                 None => vec![form, "here no play of that form wins".into()],
             };
         }
+        Argument::Diagrams { variables, tables } => format!(
+            "the plays that each of {} allows, merged into {} and paid by prices, bound what any position can reach",
+            counted(*variables as u64, "variable"),
+            counted(*tables as u64, "decision diagram")
+        ),
         Argument::KeepsToLimit => "the best plan with no turn limit keeps to the limit".into(),
         Argument::Swept { explored, met, states, lane, threads } => {
             let along = lane.map(|lane| format!(", for all values of {} at once", rules.variables[lane].name));
@@ -96,6 +101,7 @@ fn source(method: Method) -> &'static str {
         Method::Strategy => "the strategy",
         Method::Relaxation => "a relaxed fight, in which each action always does its best,",
         Method::Search => "the search",
+        Method::Diagrams => "a search by decision diagrams of the variables",
         Method::Leap => "the leap engine's work so far",
         Method::Derived => "the leap engine's work on simpler fights, derived from this one,",
         Method::Habits => "trying simple habits: one action again and again, and another where that fails",

@@ -15,6 +15,7 @@ pub(crate) fn clause(rules: &Rules, objection: &Objection) -> String {
             return format!("{} takes too many values for a rotation beside {}", name(variable), name(counter));
         }
         RotationChanges(counter) => return format!("the rotation changes with the value of {}", name(counter)),
+        TooWideForDiagram(variable) => return format!("{} takes too many values for a diagram", name(variable)),
         NotDense(reasons::NotDense::Fractions) => "it gives no exact fractions",
         NotDense(reasons::NotDense::LargeNumbers) => "a number does not fit 64 bits",
         NotDense(reasons::NotDense::LongRules) => "the rules are too long",
@@ -51,5 +52,11 @@ pub(crate) fn clause(rules: &Rules, objection: &Objection) -> String {
         BoundNotMet => "no plan is found that meets the best rotation's bound",
         BreaksTurnLimit => "the best rotation does not keep to the turn limit",
         DoesNotReplay => "the best rotation does not replay",
+        NoTurnLimit => "the goal has no turn limit",
+        GoalDivides => "the goal divides by a variable",
+        TooManyTurns => "the turn limit is too far off",
+        TooManyFreeActions => "a turn may have too many free actions",
+        TooManyCases => "the rules split into too many cases",
+        CaseMeetsMistake => "some case of the rules meets a mistake or too large a number",
     })
 }

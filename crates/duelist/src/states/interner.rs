@@ -24,6 +24,8 @@ pub(crate) trait Unit: Copy + Eq + Hash {
 
 impl Unit for u8 {}
 
+impl Unit for u32 {}
+
 impl Unit for i64 {}
 
 /// Packed bit fields, mostly in one or two words.

@@ -7,6 +7,7 @@ mod duel;
 mod game_like;
 mod long;
 pub(super) mod mutant;
+mod raid;
 mod rotation;
 pub(super) mod structured;
 mod variant;
@@ -20,6 +21,7 @@ use crate::model::lower::rules_of;
 use crate::{Error, Setup};
 pub(crate) use duel::duel;
 pub(crate) use long::{long, long_with_strategy};
+pub(crate) use raid::raid;
 pub(crate) use variant::variant;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,6 +2,7 @@
 
 mod dataflow;
 mod derived;
+mod diagrams;
 mod facts;
 mod generator;
 mod leap;
