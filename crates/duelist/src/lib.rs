@@ -55,7 +55,7 @@ pub use base::number::Number;
 pub use engines::classic;
 pub use engines::precision::Precision;
 pub use engines::solver::{Engine, Luck};
-pub use language::Imports;
+pub use language::{Imports, Symbol, SymbolKind};
 pub use model::setup::{Parameter, Setup, Value};
 pub use plan::Plan;
 pub use plan::replay::{Event, Reading, Row, Table};

@@ -26,7 +26,8 @@ use crate::model::setup::{Parameter, Setup};
 use crate::plan::replay::{self, Event, Table, Thrower};
 use crate::plan::{self, Plan};
 use crate::portfolio;
-use crate::report::answer::Answer;
+use crate::report::answer::{Answer, Status};
+use crate::report::policy::Policy;
 use crate::report::replay::Replay;
 use crate::report::review::{self, PATIENCE};
 use crate::report::{self, failure, findings, wording};
@@ -157,6 +158,22 @@ impl Fight {
     /// unless the rules cannot even be compiled within it.
     pub fn solve(&self, setup: &Setup, options: &Options) -> Result<Answer, Error> {
         self.solve_within(setup, options, &options.budget(), true)
+    }
+
+    /// Both sides' best play against an enemy who chooses, without the rest of an answer. It stays the best after any
+    /// mistake. There is one only if the fight has chance or simultaneous picks, its only goal is `maximize chance`,
+    /// and it is solved within the limits.
+    pub fn game_policy(&self, setup: &Setup, options: &Options) -> Result<Option<Policy>, Error> {
+        let budget = options.budget();
+        let rules = self.bind_within(setup, &budget)?.rules;
+        // Under another goal a policy picks at will where a mistake has cost the sure win, or an earlier rank.
+        let is_for_chance = rules.goal.is_chance && rules.questions.later_goals.is_empty();
+        if !(rules.is_game && is_for_chance && (rules.has_chance || rules.has_hidden_picks())) {
+            return Ok(None);
+        }
+        let settings = Settings { is_brief: true, needs: Need::Policy, wants_estimate: false, ..options.settings() };
+        let answer = solve(&rules, &settings, &budget)?;
+        Ok(answer.policy.filter(|_| answer.status == Status::Solved))
     }
 
     /// With the fight's own strategies, unless the setup has one. Those that this setup breaks are left out.
@@ -296,7 +313,7 @@ impl Fight {
         self.replay_for(plan, setup, options, None)
     }
 
-    /// As [`replay`](Self::replay), and tells `listener` of each turn, action and assignment as it is played.
+    /// As [`replay`](Self::replay), and tells `listener` of each turn, action, draw and assignment as it is played.
     pub fn trace(
         &self,
         plan: &Plan,

@@ -5,6 +5,7 @@ mod import;
 mod parse;
 mod report;
 mod resolve;
+mod symbols;
 pub(crate) mod syntax;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ mod tests;
 pub use import::Imports;
 use parse::{Failed, Parser};
 use report::Report;
+pub use symbols::{Symbol, SymbolKind};
 
 use crate::base::error::{Diagnostic, Error};
 use crate::base::source::{FileId, Source, SourceMap};

@@ -29,6 +29,9 @@ pub(crate) trait Arithmetic {
         Err(Mistake::BadDraw("this draws by chance, and there are no dice here".into()))
     }
 
+    /// Called after each draw.
+    fn drawn(&mut self, _draw: &Draw, _result: &Int, _memory: &[Self::Value], _span: Span) {}
+
     /// Called after each assignment of the user's.
     fn assigned(&mut self, _slots: &Range<Slot>, _memory: &[Self::Value], _span: Span) {}
 }
@@ -264,6 +267,7 @@ impl<'r, A: Arithmetic> Game<'r, A> {
             Statement::Draw(slot, draw, span) => {
                 let operands: Flow<Vec<_>> = draw.operands().into_iter().map(|it| self.number(it, *span)).collect();
                 let drawn = at(*span, self.arithmetic.draw(draw, &operands?))?;
+                self.arithmetic.drawn(draw, &drawn, &self.memory, *span);
                 let drawn = self.arithmetic.constant(&drawn);
                 self.set(*slot, drawn, *span)
             }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use crate::base::budget::Budget;
 use crate::engines::policy::{self, by_side, column_name, column_value};
 use crate::engines::simulation::Player;
+use crate::report::replay::{Finish, Replay};
 
 /// What to choose in each state of a fight with chance, for both sides if the enemy chooses too. Clones share the table.
 #[derive(Clone)]
@@ -71,19 +72,27 @@ impl Policy {
 
     /// As [`try_for_each`](Self::try_for_each), with every pick of both sides.
     pub fn try_for_each_pick<E>(&self, mut visit: impl FnMut(&[i128], Pick) -> Result<(), E>) -> Result<(), E> {
-        let (rules, mut result) = (self.choices.rules(), Ok(()));
+        let mut result = Ok(());
         self.choices.each_mix(&mut |values, mix| {
-            let picks = [false, true].into_iter().zip(by_side(rules, mix)).flat_map(|(is_enemy, mix)| {
-                mix.into_iter().map(move |(action, chance)| Pick {
-                    action: &rules.actions[action].name,
-                    is_enemy,
-                    chance,
-                })
-            });
-            result = { picks }.try_for_each(|pick| visit(values, pick));
+            result = self.picks(mix).try_for_each(|pick| visit(values, pick));
             if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         result
+    }
+
+    /// What each side picks where a replay of the same fight and setup ends. It is empty if that state is not covered.
+    pub fn picks_at(&self, position: &Replay) -> Vec<Pick<'_>> {
+        let is_choice = position.ending == Finish::Unfinished;
+        let is_same_fight = position.cells.len() == self.choices.rules().variables.len();
+        let mix = (is_choice && is_same_fight).then(|| self.choices.known_mix(&position.cells)).flatten();
+        mix.map_or_else(Vec::new, |mix| self.picks(&mix).collect())
+    }
+
+    fn picks(&self, mix: &[(usize, f64)]) -> impl Iterator<Item = Pick<'_>> {
+        let rules = self.choices.rules();
+        [false, true].into_iter().zip(by_side(rules, mix)).flat_map(move |(is_enemy, mix)| {
+            mix.into_iter().map(move |(action, chance)| Pick { action: &rules.actions[action].name, is_enemy, chance })
+        })
     }
 
     /// Calls `visit` with the columns' values and the player's action at about this many choices of seeded fights, in

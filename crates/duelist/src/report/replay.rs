@@ -28,6 +28,9 @@ pub struct Replay {
     pub turns: Number,
     /// The declared variables, as the plan leaves them.
     pub state: Vec<(String, Reading)>,
+    /// What limits the actions, by the names that [`Setup::state`](crate::Setup::state) takes: `charges of potion`,
+    /// `cooldown of smash` and `recharge of burst`. The last two are the turns left to wait.
+    pub counters: Vec<(String, Number)>,
     /// Why the fight is not won, as a clause.
     pub reason: Option<String>,
     /// The first choices, and the last state.
@@ -111,6 +114,7 @@ pub(crate) fn of(rules: &Rules, plan: &Plan, played: Played) -> Result<Replay, E
         value: value.filter(|_| !rules.questions.has_no_goal),
         turns,
         state: reading::state(rules, &memory),
+        counters: reading::counters(rules, &memory),
         sentence: reason.as_ref().map_or_else(|| format!("{lead}."), |reason| format!("{lead}: {reason}.")),
         reason,
         table,

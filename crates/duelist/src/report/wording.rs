@@ -124,3 +124,9 @@ fn rival(rules: &Rules) -> &'static str {
 pub(crate) fn goal_text(rules: &Rules) -> String {
     if rules.goal.is_chance { "chance".into() } else { one_line(rules.goal.numerator.span.text(&rules.sources)) }
 }
+
+/// Of all the goals, by rank.
+pub(crate) fn goal_texts(rules: &Rules) -> Vec<String> {
+    let later = rules.questions.later_goals.iter().map(|goal| one_line(goal.numerator.span.text(&rules.sources)));
+    (!rules.questions.has_no_goal).then(|| goal_text(rules)).into_iter().chain(later).collect()
+}

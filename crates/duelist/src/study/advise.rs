@@ -31,8 +31,8 @@ use crate::plan::{Plan, Step};
 use crate::portfolio::estimate;
 use crate::portfolio::solution::Failure;
 use crate::report::answer::Status;
-use crate::report::failure;
 use crate::report::replay::{Finish, Replay};
+use crate::report::{failure, wording};
 
 /// The part of the time for proofs, where estimates or mixes come after them.
 const PROOF_SHARE: f64 = 0.7;
@@ -53,6 +53,8 @@ pub struct Advice {
     /// Where both sides pick at once, what each pair of picks leads to. A move is then worth the least of its row, and
     /// is best if the best mix has it.
     pub payoffs: Option<Payoffs>,
+    /// What each goal measures, by rank, as it is written. There is none if the fight has no goal.
+    pub goals: Vec<String>,
     /// What is legal in the rules, but likely not what the writer meant.
     pub warnings: Vec<Diagnostic>,
     /// For each action, why each engine was chosen or declined. The wording may change.
@@ -121,12 +123,14 @@ impl Fight {
             after.steps.is_empty() && rules.start.is_empty() && (setup.is_at_choice || !lower::draws(&rules.before));
         let seeded = if needs_no_dice { options.clone().seed(0) } else { options.clone() };
         let position = self.replay(after, &Setup { strategy: None, ..setup.clone() }, &seeded)?;
+        let goals = wording::goal_texts(&rules);
         if position.ending != Finish::Unfinished {
             return Ok(Advice {
                 position,
                 moves: Vec::new(),
                 is_enemy: false,
                 payoffs: None,
+                goals,
                 warnings,
                 log: Vec::new(),
             });
@@ -189,7 +193,7 @@ impl Fight {
             }
             _ => rank(&mut moves, &rules, owner == Owner::Enemy),
         }
-        Ok(Advice { position, moves, is_enemy: owner == Owner::Enemy, payoffs, warnings, log })
+        Ok(Advice { position, moves, is_enemy: owner == Owner::Enemy, payoffs, goals, warnings, log })
     }
 
     /// The rules resumed at a choice, with one more variable that is true.

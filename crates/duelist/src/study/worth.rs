@@ -29,8 +29,8 @@ pub struct Worth {
     pub values: Vec<Number>,
     /// If the outlook was found: the [`FIGURES`], and then the mean of each report.
     pub(super) figures: Vec<(String, Option<f64>)>,
-    /// Whether those are from sampled fights.
-    pub(super) is_sampled: bool,
+    /// Whether the means of the reports are estimated from sampled fights.
+    pub is_sampled: bool,
     pub(super) exact_values: Vec<Number>,
 }
 

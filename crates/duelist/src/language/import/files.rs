@@ -111,7 +111,7 @@ impl Imports {
     }
 }
 
-fn library(name: &str) -> Option<&'static str> {
+pub(in crate::language) fn library(name: &str) -> Option<&'static str> {
     LIBRARIES.iter().find(|&&(known, _)| known == name).map(|&(_, text)| text)
 }
 

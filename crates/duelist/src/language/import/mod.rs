@@ -12,6 +12,7 @@ use super::syntax::{Declaration, File};
 use crate::base::error::shortened;
 use crate::base::source::{FileId, SourceMap, Span};
 pub use files::Imports;
+pub(super) use files::library;
 use files::{Identity, Missing};
 
 const MOST_FILES: usize = 100;
@@ -54,14 +55,14 @@ pub(super) fn join(sources: &mut SourceMap, imports: &Imports) -> Joined {
 impl Importer<'_> {
     fn read(&mut self, file: FileId, path: &str, identity: Identity) {
         let mut parser = Parser::new(Report::new(self.sources, file));
-        let declarations = parser.file().declarations;
+        let declarations = parser.declarations();
         let (report, damage) = parser.finish();
         let imported_at = self.open.last().and_then(|(_, span)| *span);
         self.joined.findings.include(report.findings, imported_at);
         self.joined.damage.include(damage);
         let depth = self.open.len();
         self.open.push((identity, None));
-        for declaration in declarations {
+        for (declaration, _) in declarations {
             match (declaration, imported_at) {
                 (Declaration::Import { path: written, span }, _) => {
                     self.open[depth].1 = Some(span);

@@ -18,7 +18,8 @@
 use super::token::Kind;
 use super::{Failed, Parse, Parser, name_of};
 use crate::base::error::{nearest, shortened};
-use crate::language::syntax::{Action, Declaration, Expr, File, Name, Strategy, StrategyLine};
+use crate::base::source::Span;
+use crate::language::syntax::{Action, Declaration, Expr, Name, Strategy, StrategyLine};
 
 pub(super) const DECLARATIONS: [&str; 21] = [
     "param",
@@ -46,14 +47,16 @@ pub(super) const DECLARATIONS: [&str; 21] = [
 pub(super) const OPTIONS: [&str; 5] = ["when", "charges", "cooldown", "recharge", "priority"];
 
 impl Parser<'_> {
-    pub(in crate::language) fn file(&mut self) -> File {
+    /// Those that can be read, each with its extent.
+    pub(in crate::language) fn declarations(&mut self) -> Vec<(Declaration, Span)> {
         let mut declarations = Vec::new();
         loop {
             while self.eat(';') {}
             if self.peek().kind == Kind::End {
-                return File { declarations, reads_picks: false };
+                return declarations;
             }
-            declarations.extend(self.line(Self::declaration));
+            let first = self.peek();
+            declarations.extend(self.line(Self::declaration).map(|it| (it, self.since(first))));
         }
     }
 

@@ -8,6 +8,7 @@ mod expression;
 mod goal;
 mod lexer;
 mod literal;
+mod place;
 mod recovery;
 mod statement;
 pub(super) mod token;
@@ -18,7 +19,13 @@ use crate::base::source::{DEEPEST_NESTING, Span};
 use crate::language::report::Report;
 use crate::language::syntax::Name;
 use lexer::Lexed;
+pub(super) use place::Place;
 use token::{Kind, RESERVED, Token};
+
+/// The keywords, for the test that each has its help.
+#[cfg(test)]
+pub(super) const KEYWORDS: [&[&str]; 4] =
+    [&declaration::DECLARATIONS, &statement::STATEMENTS, &declaration::OPTIONS, &RESERVED];
 
 /// An error that has been reported.
 pub(super) struct Failed;

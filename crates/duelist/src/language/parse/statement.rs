@@ -15,7 +15,7 @@ use super::{Failed, Parse, Parser, name_of};
 use crate::base::error::{nearest, shortened};
 use crate::language::syntax::{Block, Operator, Statement, StatementKind};
 
-const STATEMENTS: [&str; 7] = ["let", "var", "if", "for", "break", "do", "together"];
+pub(super) const STATEMENTS: [&str; 7] = ["let", "var", "if", "for", "break", "do", "together"];
 
 impl Parser<'_> {
     pub(super) fn block(&mut self) -> Parse<Block> {

@@ -1,6 +1,7 @@
 mod grammar;
 mod imports;
 mod robustness;
+mod symbols;
 
 use std::fs;
 use std::path::Path;

@@ -63,6 +63,13 @@ pub(crate) fn state(rules: &Rules, memory: &[Quantity]) -> Vec<(String, Reading)
     named(rules, memory, &rules.layouts)
 }
 
+/// The charges and the cooldowns, by name.
+pub(crate) fn counters(rules: &Rules, memory: &[Quantity]) -> Vec<(String, Number)> {
+    let all = rules.variables.iter().zip(memory);
+    let counters = all.filter(|(it, _)| matches!(it.kind, VariableKind::Charges | VariableKind::Cooldown));
+    counters.map(|(it, value)| (it.name.clone(), number(value))).collect()
+}
+
 fn named(rules: &Rules, memory: &[Quantity], layouts: &[(String, Layout)]) -> Vec<(String, Reading)> {
     layouts.iter().map(|(name, layout)| (name.clone(), whole(rules, memory, layout))).collect()
 }

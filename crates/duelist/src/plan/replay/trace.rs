@@ -1,4 +1,4 @@
-//! Tells of each action and assignment as it is played.
+//! Tells of each action, draw and assignment as it is played.
 
 use std::ops::Range;
 
@@ -21,6 +21,14 @@ pub enum Event<'a> {
     Turn(Number),
     /// The plan plays this action.
     Action(&'a str),
+    /// Dice were thrown, or another draw was made.
+    #[non_exhaustive]
+    Draw {
+        /// Its source text.
+        text: &'a str,
+        /// What it gave. For `pick`, that is the entry's place in the list.
+        result: Reading,
+    },
     /// An assignment has run.
     #[non_exhaustive]
     Assignment {
@@ -97,6 +105,17 @@ impl Arithmetic for Tracer<'_, '_> {
 
     fn draw(&mut self, draw: &Draw, operands: &[Int]) -> Result<Int, Mistake> {
         self.dice.as_mut().map_or_else(|| Plain.draw(draw, operands), |dice| dice(draw, operands))
+    }
+
+    fn drawn(&mut self, draw: &Draw, result: &Int, memory: &[Quantity], span: Span) {
+        self.tell_turn(memory);
+        // The pick of a random enemy has no text.
+        let Some(listener) = self.listener.as_mut().filter(|_| span != Span::default()) else { return };
+        let result = match draw {
+            Draw::Chance { .. } => Reading::Truth(!result.is_zero()),
+            _ => Reading::Number(Number(result.to_big().into())),
+        };
+        listener(Event::Draw { text: span.text(&self.rules.sources), result });
     }
 
     fn assigned(&mut self, slots: &Range<Slot>, memory: &[Quantity], span: Span) {
