@@ -1,12 +1,10 @@
 // The tab with the best play.
 
 import { Activity, progressText, whyEnded } from "./activity";
-import { lengthChart, policyChart } from "./charts/chance";
-import { courseChart } from "./charts/course";
 import { byId, fill, make, note, withCode, type Child } from "./dom";
 import { problemText } from "./editor";
-import { readable } from "./numbers";
 import type { Call, Problem, Progress, Solution } from "./protocol";
+import { sections } from "./sections";
 import { Solver } from "./solver";
 import type { View } from "./view";
 
@@ -100,36 +98,4 @@ export class AnswerView implements View {
     this.element.ariaBusy = "false";
     fill(this.body, ...body);
   }
-}
-
-function sections(answer: Solution): Child[] {
-  const section = (title: string, ...children: Child[]): Child =>
-    children.some(Boolean) && make("section", {}, make("h3", {}, title), ...children);
-  const { plan, shortPlan, rules_of_thumb: thumb, course, policy, outlook, explanation = [] } = answer;
-  const text = make("pre", { className: "plan", tabIndex: 0 }, shortPlan ?? plan);
-  const expand = make("button", { className: "link" }, "Show the whole plan");
-  expand.onclick = (): void => {
-    fill(text, plan);
-    expand.remove();
-  };
-  return [
-    answer.best?.value &&
-      answer.best.value !== answer.value &&
-      note(`The best play reaches ${readable(answer.best.value)}.`),
-    plan && section("Plan", text, shortPlan && expand),
-    thumb &&
-      section(
-        "Rules of thumb",
-        make("ol", { className: "thumb" }, ...thumb.lines.map((line) => make("li", {}, line))),
-        note(`Play the first that applies (${answer.thumbCost}).`),
-      ),
-    course && section("The fight, turn by turn", ...courseChart(course)),
-    policy && section("The best action in each state", ...policyChart(policy)),
-    outlook && section("How long it lasts", ...lengthChart(outlook)),
-    explanation.length > 0 &&
-      section(
-        "Why",
-        make("ul", { className: "why" }, ...explanation.map((sentence) => make("li", {}, ...withCode(sentence)))),
-      ),
-  ];
 }

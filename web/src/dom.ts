@@ -26,6 +26,20 @@ export function note(text: string): HTMLElement {
   return make("p", { className: "note" }, ...withCode(text));
 }
 
+/** Nothing if it would be empty. */
+export function section(title: string, ...children: Child[]): Child {
+  return children.some(Boolean) && make("section", {}, make("h3", {}, title), ...children);
+}
+
+/** Each row starts with its heading. A wide one scrolls. */
+export function table(head: string[], rows: string[][]): HTMLElement {
+  const line = ([first, ...rest]: string[]): HTMLElement =>
+    make("tr", {}, make("th", { scope: "row" }, first), ...rest.map((text) => make("td", {}, text)));
+  const top = make("tr", {}, ...head.map((text) => make("th", { scope: "col" }, text)));
+  const body = make("tbody", {}, ...rows.map(line));
+  return make("div", { className: "table" }, make("table", {}, make("thead", {}, top), body));
+}
+
 /** The solver's messages put code between backticks. */
 export function withCode(text: string): Child[] {
   return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? make("code", {}, part) : part));

@@ -7,6 +7,7 @@ import { EditorState } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { fill, make, withCode } from "./dom";
+import { help } from "./help";
 import { fightLanguage } from "./language";
 import type { Problem } from "./protocol";
 
@@ -31,6 +32,7 @@ export class Editor {
       bracketMatching(),
       keymap.of([...defaultKeymap, ...historyKeymap]),
       fightLanguage,
+      help,
       syntaxHighlighting(classHighlighter),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "Rules" }),
@@ -48,12 +50,12 @@ export class Editor {
 
   show(problems: Problem[], severity: "error" | "warning"): void {
     const inside = (offset: number): number => Math.min(offset, this.view.state.doc.length);
-    const marks = problems.flatMap(({ place, ...problem }): Diagnostic[] =>
-      place
+    const marks = problems.flatMap((problem): Diagnostic[] =>
+      problem.place
         ? [
             {
-              from: inside(place[0]),
-              to: inside(place[1]),
+              from: inside(problem.place[0]),
+              to: inside(problem.place[1]),
               severity,
               message: problemText(problem),
               renderMessage: () => make("span", {}, ...withCode(problemText(problem))),
@@ -74,9 +76,16 @@ export class Editor {
   }
 }
 
-export function problemText({ message, help, file }: Problem): string {
-  const parameter = /^<parameter (.*)>$/.exec(file ?? "")?.[1];
-  const place = parameter ? `in the value of ${parameter}: ` : file === "<goal>" ? "in the goal: " : "";
+export function problemText(problem: Problem): string {
   // Advice about a flag is for the command line.
-  return `${place}${message}${help && !help.includes("`--") ? `\n${help}` : ""}`;
+  const advice = problem.help && !problem.help.includes("`--") ? `\n${problem.help}` : "";
+  return `${whereabouts(problem)}${problem.message}${advice}`;
+}
+
+/** For a problem that is not in the editor's text. */
+function whereabouts({ file, line, place }: Problem): string {
+  const parameter = /^<parameter (.*)>$/.exec(file ?? "")?.[1];
+  if (parameter) return `in the value of ${parameter}: `;
+  if (file === "<goal>") return "in the goal: ";
+  return file && line && !place ? `in line ${line} of \`${file}\`: ` : "";
 }

@@ -5,7 +5,8 @@ import * as drafts from "./drafts";
 import type { Example } from "./protocol";
 
 const GROUPS: Record<string, string[]> = {
-  "From games": "party ambush pokemon versus deck warrior dragonlord knockout smite cards pig risk rotation silksong".split(" "),
+  "From games": "party pokemon deck warrior dragonlord knockout smite cards risk rotation silksong".split(" "),
+  "Against an enemy who chooses": ["ambush", "versus", "pig"],
   "To learn from": ["knight", "potions"],
 };
 const OTHERS = "Contest problems";

@@ -1,32 +1,54 @@
 // Made from crates/duelist-json by `UPDATE_TYPES=1 cargo test -p duelist-json`. Do not edit.
 
-export type Advice = { ending: "won" | "lost" | "unfinished" | "illegal" | "stopped", sentence: string, turns: string, state: Array<[string, string]>, measure: string, moves: Array<Move>, 
+export type Advice = { ending: "won" | "lost" | "drawn" | "unfinished" | "illegal" | "stopped", sentence: string, turns: string, state: Array<[string, string]>, counters: Array<Counter>, 
 /**
- * What has changed since the last move was picked.
+ * What each goal measures, by rank.
  */
-happened: Array<Change>, };
+goals: Array<string>, 
+/**
+ * Whether the game is so large that the worker keeps its policy.
+ */
+byPolicy: boolean, 
+/**
+ * If it is the enemy who chooses here. There are then no moves.
+ */
+reply?: Reply, moves: Array<Move>, 
+/**
+ * Where both sides pick at once.
+ */
+payoffs?: Payoffs, happened: Array<Event>, };
 
 export type Answer = { plan?: string, engine: string, reason?: string, explanation?: Array<string>, best?: Answer, rules_of_thumb?: RulesOfThumb, enemy_rules_of_thumb?: RulesOfThumb, mixes?: Mixes, hint?: string, outlook?: Outlook, reports?: Record<string, Report>, status: "solved" | "unwinnable" | "unbounded" | "stopped" | "error", value?: string, lower?: string, upper?: string, values?: Array<string>, estimate?: Estimate, };
 
 export type Bar = { value: string, chance: string, chance_and_won: string, };
 
-export type Bins = { name: string, low: number, step: number, size: number, count: number, };
+export type Bins = { name: string, low: number, step: number, size: number, count: number, 
+/**
+ * For an enum, what each value is called.
+ */
+labels: Array<string>, };
 
 export type Call = { name: string, rules: string, 
 /**
  * For advice: the plan so far.
  */
-after?: string, request: Partial<Request>, };
-
-export type Change = { 
+after?: string, 
 /**
- * The assignment as the rules have it.
+ * For advice: what happened is told from this action of the plan on, counted from 0, or else from the start.
  */
-cause: string, variable: string, from: string, to: string, };
+since?: number, 
+/**
+ * For advice: what the last advice on this fight said, if there was any.
+ */
+byPolicy?: boolean, request: Partial<Request>, };
+
+export type Counter = { kind: "charges" | "cooldown" | "recharge", action: string, value: string, };
 
 export type Course = { columns: Array<string>, rows: Array<Row>, sampled: boolean, };
 
 export type Estimate = { value: string, standard_error: string, fights: string, };
+
+export type Event = { "kind": "turn", number: string, } | { "kind": "action", name: string, } | { "kind": "draw", text: string, result: string, } | { "kind": "change", text: string, variable: string, from: string, to: string, } | { "kind": "more" };
 
 export type Example = { name: string, summary: string, rules: string, };
 
@@ -36,9 +58,13 @@ export type Mixes = { player: Record<string, string>, enemy: Record<string, stri
 
 export type Move = { action: string, best: boolean, gives_up?: string, plan?: string, status: "solved" | "unwinnable" | "unbounded" | "stopped" | "error", value?: string, lower?: string, upper?: string, values?: Array<string>, estimate?: Estimate, };
 
-export type News = Progress | { axes: Array<Array<string>>, measure: string, } | { index: number, cell: Worth, };
+export type News = Progress | { axes: Array<Array<string>>, measure: string, } | { index: number, cell: Worth, sampled: boolean, };
 
-export type Outline = { parameters: Array<Parameter>, 
+export type Outline = { parameters: Array<Parameter>, strategies: Array<string>, 
+/**
+ * The enemy's strategies, if it has actions.
+ */
+enemies?: Array<string>, 
 /**
  * What keeps it from being solved.
  */
@@ -52,7 +78,13 @@ export type Panel = { heading: string,
  */
 cells: Array<number | null>, };
 
-export type Parameter = { name: string, description: string, value: string, };
+export type Parameter = { name: string, description: string, value: string, 
+/**
+ * For a value of an enum, all the values.
+ */
+choices?: Array<string>, };
+
+export type Payoffs = { rows: Array<string>, columns: Array<string>, worths: Array<Array<Worth>>, mixes?: Mixes, };
 
 export type PolicyMap = { axes: Array<Bins>, actions: Array<string>, panels: Array<Panel>, notes: Array<string>, };
 
@@ -63,6 +95,12 @@ export type Problem = {
 place?: [number, number], message: string, file?: string, line?: number, column?: number, help?: string, };
 
 export type Progress = { states: number, best?: string, bound?: string, };
+
+export type Reply = { action: string, 
+/**
+ * Whether it is proved to be its best.
+ */
+best: boolean, };
 
 export type Report = { mean?: string, mean_if_won?: string, distribution: Array<Bar>, };
 
@@ -84,8 +122,18 @@ export type Row = { turn: string, values: (string | boolean)[], action?: string,
 
 export type RulesOfThumb = { lines: Array<string>, exact: boolean, given_up: string, };
 
-export type Solution = { sentence: string, shortPlan?: string, thumbCost?: string, warnings: Array<Problem>, course?: Course, policy?: PolicyMap, plan?: string, engine: string, reason?: string, explanation?: Array<string>, best?: Answer, rules_of_thumb?: RulesOfThumb, enemy_rules_of_thumb?: RulesOfThumb, mixes?: Mixes, hint?: string, outlook?: Outlook, reports?: Record<string, Report>, status: "solved" | "unwinnable" | "unbounded" | "stopped" | "error", value?: string, lower?: string, upper?: string, values?: Array<string>, estimate?: Estimate, };
+export type Solution = { sentence: string, shortPlan?: string, comparison?: string, thumbCost?: string, enemyThumbCost?: string, 
+/**
+ * Without one, an ending is no win or loss.
+ */
+hasWinLine: boolean, 
+/**
+ * The reports that are conditions.
+ */
+conditions: Array<string>, warnings: Array<Problem>, course?: Course, policy?: PolicyMap, plan?: string, engine: string, reason?: string, explanation?: Array<string>, best?: Answer, rules_of_thumb?: RulesOfThumb, enemy_rules_of_thumb?: RulesOfThumb, mixes?: Mixes, hint?: string, outlook?: Outlook, reports?: Record<string, Report>, status: "solved" | "unwinnable" | "unbounded" | "stopped" | "error", value?: string, lower?: string, upper?: string, values?: Array<string>, estimate?: Estimate, };
 
 export type Values = string | Array<string>;
+
+export type Word = { name: string, kind: string, form: string, help: string, };
 
 export type Worth = { status: "solved" | "unwinnable" | "unbounded" | "stopped" | "error", value?: string, lower?: string, upper?: string, values?: Array<string>, estimate?: Estimate, };

@@ -6,10 +6,10 @@ const words = (text: string): Set<string> => new Set(text.split(" "));
 
 const DECLARING = words("param var timer enum def rule action strategy let");
 const KEYWORDS = words(
-  "import start before after free when charges recharge cooldown win lose minimize maximize within if then else for in break do together and or not",
+  "import start before after free when charges recharge cooldown priority simultaneous win lose minimize maximize within if then else for in break do together and or not",
 );
 const BUILT_IN = words(
-  "turns true false min max sum len fill abs clamp floor ceil round chance roll pick dice weighted count any all sort isqrt highest lowest explode binomial",
+  "turns true false min max sum len fill abs clamp floor ceil round chance roll pick dice weighted count any all sort isqrt highest lowest explode binomial chose",
 );
 
 export const fightLanguage = StreamLanguage.define<{ isDeclaring: boolean }>({
@@ -23,6 +23,10 @@ export const fightLanguage = StreamLanguage.define<{ isDeclaring: boolean }>({
     if (stream.match(/^"[^"]*"/)) return "string";
     if (stream.match(/^[\d_]*d\d+(r\d+|!(?!=))?(k[hl]\d+)?(?!\p{ID_Continue})/u)) return "number";
     if (stream.match(/^\d[\d_]*(\.\d[\d_]*)?(e[+-]?\d+)?/i)) return "number";
+    // These words are names too, except at the start of a declaration.
+    const startsLine = stream.pos === stream.indentation();
+    if (startsLine && stream.match(/^(enemy|draw|report)(?=\s+[\p{ID_Continue}(])/u)) return "keyword";
+    if (stream.match(/^at any ending(?!\p{ID_Continue})/u)) return "keyword";
     if (!stream.match(/^[\p{ID_Start}_]\p{ID_Continue}*/u)) {
       stream.next();
       return null;

@@ -29,8 +29,8 @@ async function start(examples: Example[]): Promise<void> {
   button("open").onclick = (): void => file.click();
   button("save").onclick = (): void => {
     save(session.fight);
-    const { parameters, goal, strategy } = session.fight;
-    const hasSettings = Boolean(parameters.size || goal || strategy);
+    const { parameters, goal, strategy, enemy } = session.fight;
+    const hasSettings = Boolean(parameters.size || goal || strategy || enemy);
     announce(hasSettings && "The file has the rules with their defaults. A link holds your parameters too.");
   };
   button("share").onclick = (): Promise<void> => share(session);

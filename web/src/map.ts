@@ -97,7 +97,8 @@ export class MapView implements View {
       return this.refuse(`Give \`${single.name.value}\` a range such as \`20..30\`, \`0..1:0.1\` or \`1,5,9\`.`);
     const varied: Pairs = this.pickers.map(({ name, range }) => [name.value, range.value]);
     const parameters = this.call.request.parameters?.filter(([name]) => name !== across && name !== up);
-    const call = { ...this.call, request: { ...this.call.request, parameters, varied, time_limit: CELL_SECONDS } };
+    const request = { ...this.call.request, parameters, varied, estimate: true, time_limit: CELL_SECONDS };
+    const call = { ...this.call, request };
     if (this.drawn === JSON.stringify(call)) return;
     this.abandon();
     [this.drawn, this.element.ariaBusy] = [JSON.stringify(call), "true"];
@@ -118,7 +119,7 @@ export class MapView implements View {
         ];
         fill(this.body, grid.element);
       } else if ("cell" in news) {
-        grid?.set(news.index, news.cell);
+        grid?.set(news.index, news.cell, news.sampled);
         this.activity.tell(`${(done = news.index + 1)} of ${total} fights`);
       }
     });

@@ -46,11 +46,29 @@ export function rounded(number: number, digits: number): number {
   return Number.isInteger(result) && result !== number && digits < 17 ? rounded(number, digits + 1) : result;
 }
 
-export function describe(worth: Worth, measure: string): string {
-  if (worth.status === "solved" && worth.value !== undefined) {
-    const value = readable(worth.value);
-    return measure === "turns" ? `${value} turn${value === "1" ? "" : "s"}` : `${measure} ${value}`;
+export function percent(chance: number | string): string {
+  const hundredfold = 100 * Number(chance);
+  return `${hundredfold > 99.99 ? rounded(hundredfold, 4) : Number(hundredfold.toPrecision(4))}%`;
+}
+
+export function counted(number: string, noun: string): string {
+  return `${readable(number)} ${noun}${number === "1" ? "" : "s"}`;
+}
+
+/** The value, or else what is known of it. */
+export function figureOf({ status, value, estimate }: Worth): string {
+  if (status === "solved" && value !== undefined) return readable(value);
+  if (estimate) {
+    const error = Number(estimate.standard_error);
+    const places = error > 0 ? Math.min(9, Math.max(0, 1 - Math.floor(Math.log10(error)))) : 2;
+    return `about ${Number(estimate.value).toFixed(places)} ± ${error.toFixed(places)}`;
   }
   const words = { solved: "solved", unwinnable: "cannot win", unbounded: "no limit", stopped: "not proved in time" };
-  return worth.status === "error" ? "the rules go wrong" : words[worth.status];
+  return status === "error" ? "the rules go wrong" : words[status];
+}
+
+export function describe(worth: Worth, measure = ""): string {
+  if (worth.estimate) return `${measure} ${figureOf(worth)} (estimate)`;
+  if (worth.status !== "solved" || worth.value === undefined) return figureOf(worth);
+  return measure === "turns" ? counted(worth.value, "turn") : `${measure} ${figureOf(worth)}`;
 }

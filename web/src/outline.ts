@@ -11,10 +11,8 @@ export function essence(rules: string): string {
 
 /** The default of each parameter, as it is written. */
 export function writtenDefaults(rules: string): Map<string, string> {
-  const lines = essence(rules).matchAll(/(?:^|;) ?param (\p{ID_Continue}+) ?=((?:\[[^\]]*\]|[^\n;])*)/gmu);
+  const lines = essence(rules).matchAll(
+    /(?:^|;) ?param (\p{ID_Continue}+) ?=((?:\[(?:[^[\]]|\[[^[\]]*\])*\]|\{[^{}]*\}|[^\n;])*)/gmu,
+  );
   return new Map(Array.from(lines, ([, name = "", value = ""]) => [name, value.replace(/\s/g, "")]));
-}
-
-export function strategies(rules: string): string[] {
-  return Array.from(essence(rules).matchAll(/(?:^|;) ?strategy (\p{ID_Continue}+)/gmu), ([, name = ""]) => name);
 }

@@ -4,9 +4,11 @@ import { fill, make, note } from "./dom";
 import { whole } from "./numbers";
 import type { Parameter, Problem } from "./protocol";
 
+type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
+
 export class ParameterPanel {
   private shape = "";
-  private controls = new Map<string, { input: HTMLInputElement; reset: HTMLButtonElement; isRestored: boolean }>();
+  private controls = new Map<string, { field: Field; reset: HTMLButtonElement; isRestored: boolean }>();
 
   /** `onChange` gets no value when a parameter goes back to its default. */
   constructor(
@@ -16,7 +18,7 @@ export class ParameterPanel {
 
   /** Keeps the controls, and so the focus, while the parameters are the same. */
   show(parameters: Parameter[], given: Map<string, string>): void {
-    const shape = JSON.stringify(parameters.map((it) => [it.name, it.description, isTruth(it.value)]));
+    const shape = JSON.stringify(parameters.map((it) => [it.name, it.description, it.choices, kindOf(it.value)]));
     if (shape !== this.shape) {
       [this.shape, this.controls] = [shape, new Map()];
       const rows = parameters.map((parameter, index) => this.row(parameter, `parameter-${index}`));
@@ -25,42 +27,39 @@ export class ParameterPanel {
     for (const { name, value } of parameters) {
       const control = this.controls.get(name);
       if (!control) continue;
-      control.input.placeholder = value;
-      control.input.checked = (given.get(name) ?? value) === "true";
-      if (control.input !== document.activeElement || control.isRestored)
-        control.input.value = given.get(name) ?? value;
-      control.isRestored = false;
-      control.input.title = control.input.value;
-      control.reset.disabled = !given.has(name);
+      const [field, shown] = [control.field, given.get(name) ?? value];
+      field.setAttribute("placeholder", value);
+      if (field instanceof HTMLInputElement) field.checked = shown === "true";
+      if (field !== document.activeElement || control.isRestored) field.value = shown;
+      // For a browser that does not fit it to its text.
+      if (field instanceof HTMLTextAreaElement) field.rows = field.value.split("\n").length;
+      [control.isRestored, field.title, control.reset.disabled] = [false, field.value, !given.has(name)];
     }
   }
 
   mark(errors: Problem[]): void {
-    for (const [name, { input }] of this.controls) {
-      input.ariaInvalid = String(errors.some((error) => error.file === `<parameter ${name}>`));
+    for (const [name, { field }] of this.controls) {
+      field.ariaInvalid = String(errors.some((error) => error.file === `<parameter ${name}>`));
     }
   }
 
-  private row({ name, description, value }: Parameter, id: string): HTMLElement {
-    const input = make("input", {
-      id,
-      type: isTruth(value) ? "checkbox" : "text",
-      spellcheck: false,
-      autocomplete: "off",
-    });
+  private row(parameter: Parameter, id: string): HTMLElement {
+    const { name, description, value } = parameter;
+    const field = Object.assign(fieldFor(parameter), { id, spellcheck: false, autocomplete: "off" });
     const changed = (): void => {
       control.isRestored = false;
-      this.onChange(name, isTruth(value) ? String(input.checked) : input.value.trim() || undefined);
+      const isBox = field instanceof HTMLInputElement && field.type === "checkbox";
+      this.onChange(name, isBox ? String(field.checked) : field.value.trim() || undefined);
     };
     const step = (by: bigint): void => {
-      const number = whole(input.value || input.placeholder);
+      const number = whole(field.value || (field.getAttribute("placeholder") ?? ""));
       if (number === undefined) return;
-      input.value = String(number + by);
+      field.value = String(number + by);
       changed();
     };
-    input.oninput = changed;
-    input.onkeydown = (event): void => {
-      if (event.key !== "ArrowUp" && event.key !== "ArrowDown") return;
+    field.oninput = changed;
+    field.onkeydown = (event): void => {
+      if (field.type !== "text" || (event.key !== "ArrowUp" && event.key !== "ArrowDown")) return;
       event.preventDefault();
       step((event.key === "ArrowUp" ? 1n : -1n) * (event.shiftKey ? 10n : 1n));
     };
@@ -69,9 +68,9 @@ export class ParameterPanel {
       whole(value) !== undefined &&
       make("button", { ariaLabel: `${verb} ${name}`, tabIndex: -1, onclick: () => step(by) }, sign);
     const restore = (): void => {
-      input.value = "";
+      field.value = "";
       // The button is about to go.
-      input.focus();
+      field.focus();
       control.isRestored = true;
       this.onChange(name);
     };
@@ -80,7 +79,7 @@ export class ParameterPanel {
       { className: "reset", ariaLabel: `Reset ${name}`, title: "Back to the default", onclick: restore },
       "↺",
     );
-    const control = { input, reset, isRestored: false };
+    const control = { field, reset, isRestored: false };
     this.controls.set(name, control);
     const label = make(
       "label",
@@ -91,13 +90,21 @@ export class ParameterPanel {
     );
     return make(
       "div",
-      { className: "parameter" },
+      { className: `parameter ${kindOf(value)}` },
       label,
-      make("div", {}, stepper("−", "Lower", -1n), input, stepper("+", "Raise", 1n), reset),
+      make("div", {}, stepper("−", "Lower", -1n), field, stepper("+", "Raise", 1n), reset),
     );
   }
 }
 
-function isTruth(value: string): boolean {
-  return value === "true" || value === "false";
+function fieldFor({ value, choices }: Parameter): Field {
+  if (choices) return make("select", {}, ...choices.map((name) => make("option", {}, name)));
+  const kind = kindOf(value);
+  if (kind === "list" || kind === "records") return make("textarea");
+  return make("input", { type: kind === "truth" ? "checkbox" : "text" });
+}
+
+function kindOf(value: string): "truth" | "records" | "list" | "single" {
+  if (value === "true" || value === "false") return "truth";
+  return value.includes("{") ? "records" : value.startsWith("[") ? "list" : "single";
 }

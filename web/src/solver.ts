@@ -54,7 +54,8 @@ export class Solver {
         if (this.running?.lifeline !== lifeline) return;
         if ("news" in data) return onNews?.(data.news);
         if ("crash" in data) return settle({ kind: "crashed" }, true);
-        const isHeavy = performance.now() - start > HEAVY_MS;
+        const keepsPolicy = "byPolicy" in data.reply && data.reply.byPolicy;
+        const isHeavy = performance.now() - start > HEAVY_MS && !keepsPolicy;
         if ("errors" in data.reply) settle({ kind: "errors", errors: data.reply.errors as Problem[] }, isHeavy);
         else settle({ kind: "reply", reply: data.reply as Replies[Question] }, isHeavy);
       };
@@ -72,5 +73,12 @@ export class Solver {
 
   abandon(): void {
     this.running?.end("replaced");
+  }
+
+  /** Gives up what the worker has kept, too. */
+  release(): void {
+    this.abandon();
+    this.worker?.terminate();
+    this.worker = undefined;
   }
 }

@@ -9,7 +9,7 @@ import { MapView } from "./map";
 import { announce, withdrawLink } from "./notice";
 import { writtenDefaults } from "./outline";
 import { ParameterPanel } from "./parameters";
-import { PlayView } from "./play";
+import { PlayView } from "./play/view";
 import type { Call, Pairs, Parameter, Problem } from "./protocol";
 import { Solver } from "./solver";
 import { Tabs } from "./tabs";
@@ -45,6 +45,7 @@ export class Workbench {
   open(fight: Fight): void {
     this.fight = { ...fight, rules: this.editor.load(fight.rules) };
     this.panel.show([], fight.parameters);
+    this.goal.show(fight, { strategies: [] });
     this.defaults = writtenDefaults(fight.rules);
     this.schedule(0);
   }
@@ -72,7 +73,6 @@ export class Workbench {
   private schedule(delay: number): void {
     this.ready = undefined;
     element("name").textContent = this.fight.name;
-    this.goal.show(this.fight);
     withdrawLink();
     [this.reader, ...Object.values(this.views)].forEach((busy) => busy.abandon());
     clearTimeout(this.timer);
@@ -89,7 +89,10 @@ export class Workbench {
     if (outcome.kind === "reply" && known.length < given.size)
       outcome = await this.reader.ask("outline", this.call(known));
     if (outcome.kind === "replaced") return;
-    if (outcome.kind === "reply") this.panel.show(outcome.reply.parameters, given);
+    if (outcome.kind === "reply") {
+      this.panel.show(outcome.reply.parameters, given);
+      this.goal.show(this.fight, outcome.reply);
+    }
     const errors = outcome.kind === "reply" ? outcome.reply.problems : outcome.kind === "errors" ? outcome.errors : [];
     element("results").classList.toggle("stale", errors.length > 0);
     for (const tab of ["map", "play"]) element(tab).inert = errors.length > 0;
@@ -103,12 +106,12 @@ export class Workbench {
   }
 
   private call(parameters: Pairs): Call {
-    const { name, rules, goal, strategy } = this.fight;
+    const { name, rules, goal, strategy, enemy } = this.fight;
     const [seconds = 0, mebibytes = 0] = this.limits.map(within);
     return {
       name,
       rules: rules.replace(/\p{Surrogate}/gu, "\ufffd"),
-      request: { parameters, goal, strategy, time_limit: seconds, memory_limit: mebibytes * 2 ** 20 },
+      request: { parameters, goal, strategy, enemy, time_limit: seconds, memory_limit: mebibytes * 2 ** 20 },
     };
   }
 

@@ -91,7 +91,9 @@ test("in Play it nothing moves, and each move tells what happened", async ({ pag
   await expect(cards).toContainText(["smash"]);
   const [names, place] = [await cards.allTextContents(), await undo.boundingBox()];
   await page.getByRole("button", { name: /^smash/ }).click();
-  await expect(page.locator(".happened li").first()).toHaveText("boss_hp: 2,000 → 1,905 boss_hp -= floor(95 * bonus)");
+  await expect(page.locator(".happened .change").first()).toHaveText(
+    "boss_hp: 2,000 → 1,905 boss_hp -= floor(95 * bonus)",
+  );
   expect([await cards.allTextContents(), await undo.boundingBox()]).toEqual([names, place]);
 });
 

@@ -6,7 +6,9 @@ test.use({ launchOptions: { ...config.use?.launchOptions, args: ["--js-flags=--w
 
 test("a solver that the browser denies memory gives the best so far, and works again", async ({ page }) => {
   await choose(page, "wizard", HUGE_WIZARD);
-  await expect(headline(page)).toContainText(/Wins in .* going on would pass the memory limit|The best value found was \d/);
+  await expect(headline(page)).toContainText(
+    /Wins in .* going on would pass the memory limit|The best value found was \d/,
+  );
   // This engine does not survive the refusal.
   await choose(page, "potions", { H: "1e9", K: "1e9" });
   await expect(headline(page)).toContainText("for want of memory");

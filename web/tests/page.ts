@@ -11,6 +11,17 @@ export const HUGE_WIZARD = { boss_health: "5000", health: "5000", start_mana: "5
 export const TROLL =
   "param hit = 3 # 피해\nvar troll = 20\naction jab { troll -= hit }\nwin troll <= 0\nminimize turns\n";
 
+/** A high blow that gets past the guard wins, and a low one wins half the time. */
+export const PENNIES = `simultaneous
+var is_hit = false
+action high { is_hit = not chose(guard_high) }
+action low { is_hit = not chose(guard_low) and chance(0.5) }
+enemy action guard_high { }
+enemy action guard_low { }
+win is_hit
+maximize chance within 1 turn
+`;
+
 /** A link of version 1. It must open for ever, so it never changes. */
 export const LINK_1 =
   "#fight=eJwtjMEKwjAQBX9leecIVfESzJc0PUQJdCXZymZbwdJ_F2qvM8OsWLI2ngT-7CCpZniYTqXAQeeSGzzeSVOlkY0CXaMsSWlPKNCli5KexpPQKz1oPcQp7PkW5cNysHugLkpl4crfTDartChw_322rA2-7zGyweGGYdh-Ze41DQ";

@@ -4,15 +4,20 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Answer, Message, Move, Request, Worth};
+use crate::{Answer, Message, Mixes, Move, Request, Worth};
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase")]
 pub struct Call {
     pub name: String,
     pub rules: String,
     /// For advice: the plan so far.
     pub after: Option<String>,
+    /// For advice: what happened is told from this action of the plan on, counted from 0, or else from the start.
+    pub since: Option<usize>,
+    /// For advice: what the last advice on this fight said, if there was any.
+    pub by_policy: Option<bool>,
     #[cfg_attr(test, ts(type = "Partial<Request>"))]
     pub request: Request,
 }
@@ -40,6 +45,18 @@ pub struct Parameter {
     pub name: String,
     pub description: String,
     pub value: String,
+    /// For a value of an enum, all the values.
+    pub choices: Option<Vec<String>>,
+}
+
+/// A word for the editor to offer or explain.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct Word {
+    pub name: String,
+    pub kind: &'static str,
+    pub form: String,
+    pub help: String,
 }
 
 /// What is known of a fight before it is solved.
@@ -47,6 +64,9 @@ pub struct Parameter {
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct Outline {
     pub parameters: Vec<Parameter>,
+    pub strategies: Vec<String>,
+    /// The enemy's strategies, if it has actions.
+    pub enemies: Option<Vec<String>>,
     /// What keeps it from being solved.
     pub problems: Vec<Problem>,
 }
@@ -59,7 +79,13 @@ pub struct Solution {
     pub answer: Answer,
     pub sentence: String,
     pub short_plan: Option<String>,
+    pub comparison: Option<String>,
     pub thumb_cost: Option<String>,
+    pub enemy_thumb_cost: Option<String>,
+    /// Without one, an ending is no win or loss.
+    pub has_win_line: bool,
+    /// The reports that are conditions.
+    pub conditions: Vec<String>,
     pub warnings: Vec<Problem>,
     pub course: Option<Course>,
     pub policy: Option<PolicyMap>,
@@ -99,6 +125,8 @@ pub struct Bins {
     pub step: f64,
     pub size: f64,
     pub count: usize,
+    /// For an enum, what each value is called.
+    pub labels: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -111,26 +139,63 @@ pub struct Panel {
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase")]
 pub struct Advice {
-    #[cfg_attr(test, ts(type = r#""won" | "lost" | "unfinished" | "illegal" | "stopped""#))]
+    #[cfg_attr(test, ts(type = r#""won" | "lost" | "drawn" | "unfinished" | "illegal" | "stopped""#))]
     pub ending: &'static str,
     pub sentence: String,
     pub turns: String,
     pub state: Vec<(String, String)>,
-    pub measure: String,
+    pub counters: Vec<Counter>,
+    /// What each goal measures, by rank.
+    pub goals: Vec<String>,
+    /// Whether the game is so large that the worker keeps its policy.
+    pub by_policy: bool,
+    /// If it is the enemy who chooses here. There are then no moves.
+    pub reply: Option<Reply>,
     pub moves: Vec<Move>,
-    /// What has changed since the last move was picked.
-    pub happened: Vec<Change>,
+    /// Where both sides pick at once.
+    pub payoffs: Option<Payoffs>,
+    pub happened: Vec<Event>,
+}
+
+/// The enemy's move.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct Reply {
+    pub action: String,
+    /// Whether it is proved to be its best.
+    pub best: bool,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-pub struct Change {
-    /// The assignment as the rules have it.
-    pub cause: String,
-    pub variable: String,
-    pub from: String,
-    pub to: String,
+pub struct Counter {
+    #[cfg_attr(test, ts(type = r#""charges" | "cooldown" | "recharge""#))]
+    pub kind: String,
+    pub action: String,
+    pub value: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct Payoffs {
+    pub rows: Vec<String>,
+    pub columns: Vec<String>,
+    pub worths: Vec<Vec<Worth>>,
+    pub mixes: Option<Mixes>,
+}
+
+/// A `text` is as the rules have it. `More` stands for all that are left out.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Event {
+    Turn { number: String },
+    Action { name: String },
+    Draw { text: String, result: String },
+    Change { text: String, variable: String, from: String, to: String },
+    More,
 }
 
 #[derive(Serialize)]
@@ -148,5 +213,5 @@ pub struct Progress {
 pub enum News {
     Progress(Progress),
     Axes { axes: Vec<Vec<String>>, measure: String },
-    Cell { index: u64, cell: Worth },
+    Cell { index: u64, cell: Worth, sampled: bool },
 }

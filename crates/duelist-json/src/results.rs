@@ -2,7 +2,7 @@
 
 #![expect(missing_docs, reason = "the fields are those of the library's types, and docs/commands.md lists them")]
 
-use duelist::{Diagnostic, Plan};
+use duelist::{Diagnostic, Pick, Plan};
 use serde::Serialize;
 
 use crate::outlook::{Estimate, Outlook, Reports, figure};
@@ -66,6 +66,12 @@ impl Mixes {
     pub fn of(mixes: &duelist::Mixes) -> Mixes {
         let [player, enemy] =
             [&mixes.player, &mixes.enemy].map(|mix| mix.iter().map(|it| (it.0.as_str(), figure(it.1))).collect());
+        Mixes { player, enemy }
+    }
+
+    pub fn of_picks(picks: &[Pick]) -> Mixes {
+        let side = |is_enemy| picks.iter().filter(move |it| it.is_enemy == is_enemy);
+        let [player, enemy] = [false, true].map(|it| side(it).map(|pick| (pick.action, figure(pick.chance))).collect());
         Mixes { player, enemy }
     }
 }

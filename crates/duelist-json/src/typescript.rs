@@ -30,6 +30,7 @@ fn the_page_has_the_current_types() {
         &mut all,
     );
     all.visit::<crate::outlook::Report>();
+    all.visit::<page::Word>();
     let heading = "// Made from crates/duelist-json by `UPDATE_TYPES=1 cargo test -p duelist-json`. Do not edit.\n";
     let made = heading.to_owned() + &all.0.into_values().collect::<String>();
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../web/src");

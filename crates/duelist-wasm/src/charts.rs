@@ -20,6 +20,7 @@ pub(crate) fn policy(policy: &Policy) -> Option<PolicyMap> {
         step: it.step as f64,
         size: it.size as f64,
         count: it.count,
+        labels: it.labels,
     };
     Some(PolicyMap {
         axes: map.axes.into_iter().map(axis).collect(),

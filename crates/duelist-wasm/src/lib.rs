@@ -1,16 +1,17 @@
 //! The library as WebAssembly. Each call takes and gives JSON, whose shapes are in `duelist_json::page`.
 
 mod charts;
+mod editing;
+mod play;
 
-use duelist::{Cancel, Diagnostic, Error, Event, Fight, Number, Options, Parameter, Plan, Reading, Setup};
-use duelist_json::page::{self, Advice, Call, Change, Example, News, Outline, Problem, Progress, Solution};
-use duelist_json::{Answer, Message, Move, Worth, written};
+use duelist::{Cancel, Diagnostic, Error, Fight, Number, Options, Parameter, Status};
+use duelist_json::page::{Call, Example, News, Problem, Progress, Solution};
+use duelist_json::{Answer, Message, Worth, figure, written};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 /// How many steps people see at each end of a long plan.
 const STEPS_SHOWN: usize = 24;
-const MOST_CHANGES: usize = 200;
 const MOST_CELLS: u64 = 2_500;
 
 #[wasm_bindgen]
@@ -39,6 +40,12 @@ pub fn gallery() -> String {
     written(fights.map(example).collect::<Vec<_>>()).to_string()
 }
 
+/// What a word can be that starts at this point of the rules, in UTF-16 units.
+#[wasm_bindgen]
+pub fn words(rules: &str, offset: usize) -> String {
+    written(editing::words(rules, offset)).to_string()
+}
+
 /// Answers a question about a fight, or gives `errors`.
 #[wasm_bindgen]
 pub fn ask(question: &str, call: &str) -> String {
@@ -47,9 +54,9 @@ pub fn ask(question: &str, call: &str) -> String {
         Err(error) => return failure(&error.to_string()).to_string(),
     };
     let reply = fight(&call).and_then(|fight| match question {
-        "outline" => outline(&fight, &call),
+        "outline" => editing::outline(&fight, &call),
         "solve" => solve(&fight, &call),
-        "advise" => advise(&fight, &call),
+        "advise" => play::advise(&fight, &call),
         _ => sweep(&fight, &call),
     });
     reply.unwrap_or_else(|error| json!({ "errors": written(placed(&call, error.diagnostics())) })).to_string()
@@ -97,78 +104,25 @@ fn readable(number: &Number) -> String {
     if number.to_i128().is_some() { number.grouped() } else { format!("{:.6}", number.to_f64()) }
 }
 
-/// The parameters are listed even if a value that was set is wrong, so that it can be put right.
-fn outline(fight: &Fight, call: &Call) -> Result<Value, Error> {
-    fn spelt(value: &duelist::Value) -> String {
-        match value {
-            duelist::Value::Number(number) => duelist_json::decimal(number),
-            duelist::Value::List(entries) => {
-                format!("[{}]", entries.iter().map(spelt).collect::<Vec<_>>().join(", "))
-            }
-            other => other.to_string(),
-        }
-    }
-    let setup = call.request.setup();
-    let with_sound_values = |_| {
-        let add = |sound: Setup, (name, value): &(String, String)| {
-            Some(sound.clone().parameter(name, value)).filter(|more| fight.parameters(more).is_ok()).unwrap_or(sound)
-        };
-        fight.parameters(&call.request.parameters.iter().fold(Setup::default(), add))
-    };
-    let parameters = fight.parameters(&setup).or_else(with_sound_values)?;
-    let problems = fight.measure(&setup).err().map_or(Vec::new(), |error| placed(call, error.diagnostics()));
-    let one = |it: Parameter| page::Parameter { value: spelt(&it.value), name: it.name, description: it.description };
-    Ok(written(Outline { parameters: parameters.into_iter().map(one).collect(), problems }))
-}
-
 fn solve(fight: &Fight, call: &Call) -> Result<Value, Error> {
     let (setup, options) = (call.request.setup(), options(call));
     let answer = fight.solve(&setup, &options)?;
     // After Stop there is no time for a chart that takes a long replay.
     let course = duelist_chart::course((fight, &setup, &options), &answer);
+    let reports = answer.outlook.iter().flat_map(|outlook| &outlook.reports);
     Ok(written(Solution {
         answer: Answer::of(&answer, true),
         sentence: answer.to_string(),
         short_plan: answer.plan.as_ref().and_then(|plan| plan.abridged(STEPS_SHOWN)),
         thumb_cost: answer.rules_of_thumb.as_ref().map(ToString::to_string),
+        enemy_thumb_cost: answer.enemy_rules_of_thumb.as_ref().map(ToString::to_string),
+        comparison: answer.comparison.as_ref().map(ToString::to_string),
+        has_win_line: answer.outlook.as_ref().is_none_or(|outlook| outlook.has_win_line),
+        conditions: reports.filter(|it| it.is_condition).map(|it| it.name.clone()).collect(),
         warnings: placed(call, &answer.warnings),
         course: course.ok().map(charts::course),
         policy: answer.policy.as_ref().and_then(charts::policy),
     }))
-}
-
-fn advise(fight: &Fight, call: &Call) -> Result<Value, Error> {
-    let setup = call.request.setup();
-    let after = fight.read_plan("plan", call.after.as_deref().unwrap_or_default().as_bytes(), &setup)?;
-    let advice = fight.advise(&setup, &after, &options(call))?;
-    let position = &advice.position;
-    Ok(written(Advice {
-        ending: position.ending.name(),
-        sentence: position.to_string(),
-        turns: position.turns.to_string(),
-        state: position.state.iter().map(|(name, value)| (name.clone(), value.to_string())).collect(),
-        measure: fight.measure(&setup)?,
-        moves: advice.moves.iter().map(Move::of).collect(),
-        happened: since_last_action(fight, &after, call)?,
-    }))
-}
-
-fn since_last_action(fight: &Fight, plan: &Plan, call: &Call) -> Result<Vec<Change>, Error> {
-    let mut happened = Vec::new();
-    fight.trace(plan, &call.request.setup(), &call.request.options(), |event| match event {
-        Event::Action(_) => happened.clear(),
-        Event::Assignment { text, changes, .. } => {
-            let change = |(variable, from, to): (&str, Reading, Reading)| Change {
-                cause: text.into(),
-                variable: variable.into(),
-                from: from.to_string(),
-                to: to.to_string(),
-            };
-            happened.extend(changes.into_iter().take(MOST_CHANGES - happened.len()).map(change));
-        }
-        _ => {}
-    })?;
-    Ok(happened)
 }
 
 /// Tells the axes first, and then each cell.
@@ -182,10 +136,20 @@ fn sweep(fight: &Fight, call: &Call) -> Result<Value, Error> {
     let axes = call.request.ranges()?.iter().map(labels).collect();
     tell(News::Axes { axes, measure: fight.measure(&setup).unwrap_or("value".into()) });
     for row in (0..sweep.rows()).filter_map(|index| sweep.row(index)) {
-        tell(News::Cell { index: row.index, cell: row.worths[0].as_ref().map_or(Worth::ERROR, Worth::of) });
+        let (cell, sampled) = row.worths[0].as_ref().map_or((Worth::ERROR, false), cell);
+        tell(News::Cell { index: row.index, cell, sampled });
         if is_stopped() {
             break;
         }
     }
     Ok(json!({}))
+}
+
+/// A fight with no goal is worth the mean of its first report, and the flag says whether that is from sampled fights.
+fn cell(worth: &duelist::Worth) -> (Worth, bool) {
+    let cell = Worth::of(worth);
+    match worth.reports().next().filter(|_| worth.status == Status::Solved && worth.value.is_none()) {
+        Some((_, mean)) => (Worth { value: Some(figure(mean)), ..cell }, worth.is_sampled),
+        None => (cell, false),
+    }
 }

@@ -4,7 +4,7 @@ import * as Plot from "@observablehq/plot";
 import { note, type Child } from "../dom";
 import { approximate } from "../numbers";
 import type { Course } from "../protocol";
-import { colour, responsive, STYLE, wholeAxis } from "./frame";
+import { colour, marginFor, namedAxis, responsive, STYLE, wholeAxis } from "./frame";
 
 const MOST_VARIABLES = 6;
 /** A longer name stands above its lane, where there is room for all of it. */
@@ -21,19 +21,24 @@ export function courseChart({ columns, rows, sampled }: Course): Child[] {
   const [first, last] = [Math.min(...turns), Math.max(...turns)];
   const actions = [...new Set(rows.flatMap((row) => row.action ?? []))];
   const hasLongName = actions.some((name) => name.length > LONGEST_NAME);
+  const valuesOf = (column: number): string[] => rows.map((row) => String(row.values[column]));
+  /** Of a condition or an enum. A number has none. */
+  const namesOf = (column: number): string[] => {
+    if (typeof rows[0]?.values[column] === "boolean") return ["false", "true"];
+    return [...new Set(valuesOf(column))].filter((value) => !/^-?\d| /.test(value));
+  };
+  const marginLeft = Math.max(84, marginFor(columns.slice(0, MOST_VARIABLES).flatMap((_, column) => namesOf(column))));
   const draw = (width: number): Child[] => {
     const x = { domain: [first, last], inset: 10, ...wholeAxis(first, last, width / 80) };
-    const shared = { width, marginLeft: 84, marginRight: 16, style: STYLE };
+    const shared = { width, marginLeft, marginRight: 16, style: STYLE };
     const variable = (name: string, column: number): Child => {
-      const y = rows.map((row) => approximate(row.values[column] ?? ""));
+      const names = namesOf(column);
+      const y = valuesOf(column).map((value) => (names.length ? names.indexOf(value) : approximate(value)));
       const [low, high] = [Math.min(0, ...y.filter(Number.isFinite)), Math.max(0, ...y.filter(Number.isFinite))];
-      const isTruth = typeof rows[0]?.values[column] === "boolean";
-      const axis = isTruth
-        ? { ticks: [0, 1], tickFormat: (value: number) => String(value > 0) }
-        : wholeAxis(low, high, 3);
+      const axis = names.length ? namedAxis(names, 0, 1) : wholeAxis(low, high, 3);
       return Plot.plot({
         ...shared,
-        height: isTruth ? 62 : 100,
+        height: names.length ? 30 + 16 * names.length : 100,
         marginTop: 24,
         marginBottom: 6,
         x: { ...x, axis: null },
@@ -42,7 +47,7 @@ export function courseChart({ columns, rows, sampled }: Course): Child[] {
           // A line between samples would show a course that the fight does not take.
           sampled
             ? null
-            : Plot.line(rows, { x: turns, y, stroke: "var(--accent)", curve: isTruth ? "step-after" : "linear" }),
+            : Plot.line(rows, { x: turns, y, stroke: "var(--accent)", curve: names.length ? "step-after" : "linear" }),
           rows.length > 60 && !sampled
             ? null
             : Plot.dot(rows, { x: turns, y, r: sampled ? 1.3 : 2.5, fill: "var(--accent)" }),
@@ -72,7 +77,7 @@ export function courseChart({ columns, rows, sampled }: Course): Child[] {
           insetBottom: 2,
           strokeWidth: Math.max(1, Math.min(14, (0.5 * (width - 120)) / rows.length)),
         }),
-        hasLongName ? Plot.text(actions, { y: (name) => name, frameAnchor: "left", dx: -76, dy: -9 }) : null,
+        hasLongName ? Plot.text(actions, { y: (name) => name, frameAnchor: "left", dx: 8 - marginLeft, dy: -9 }) : null,
       ],
     });
     return [...columns.slice(0, MOST_VARIABLES).map(variable), lanes];

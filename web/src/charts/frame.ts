@@ -50,3 +50,14 @@ export function wholeAxis(
   const labels = distinct(ticks.map(String));
   return { ticks, tickFormat: (tick) => labels[ticks.indexOf(tick)] ?? "" };
 }
+
+/** For the values of an enum, which stand at `first` and each `step` after it. */
+export function namedAxis(names: string[], first: number, step: number): ReturnType<typeof wholeAxis> {
+  const ticks = names.map((_, index) => first + index * step);
+  return { ticks, tickFormat: (tick) => names[ticks.indexOf(tick)] ?? "" };
+}
+
+/** The room that these need beside an axis, in pixels. */
+export function marginFor(labels: string[]): number {
+  return Math.min(160, 8 + 7 * Math.max(0, ...labels.map((label) => label.length)));
+}

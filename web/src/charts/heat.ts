@@ -15,6 +15,7 @@ const GAPS = {
   stopped: "repeating-linear-gradient(45deg, #e69f00 0 4px, #fff 4px 6px)",
   error: "repeating-linear-gradient(0deg, #d55e00 0 4px, #fff 4px 6px)",
 };
+const DOTS = "radial-gradient(#fff9 1px, transparent 1.5px) 0 0 / 5px 5px";
 const viridis = Plot.scale({ color: { type: "linear", scheme: "viridis", domain: [0, 1] } });
 
 export interface HeatAxis {
@@ -25,7 +26,7 @@ export interface HeatAxis {
 export class HeatGrid {
   readonly element: HTMLElement;
   private readonly cells: HTMLButtonElement[] = [];
-  private readonly worths: Worth[] = [];
+  private readonly worths: (Worth & { sampled: boolean })[] = [];
   private readonly key = make("div");
   private readonly readout = make("p", { className: "note" }, "Pick a cell to open that fight.");
   private isDue = false;
@@ -74,10 +75,10 @@ export class HeatGrid {
     this.element = make("div", {}, this.key, names[0], grid, names[1], this.readout);
   }
 
-  set(index: number, worth: Worth): void {
-    this.worths[index] = worth;
+  set(index: number, worth: Worth, sampled: boolean): void {
+    this.worths[index] = { ...worth, sampled };
     const cell = this.cells[index];
-    if (cell) cell.ariaLabel = `${this.place(index)}: ${describe(worth, this.measure)}`;
+    if (cell) cell.ariaLabel = `${this.place(index)}: ${describe(worth, this.measure)}${sampled ? " (estimate)" : ""}`;
     if (!this.isDue) requestAnimationFrame(() => this.paint());
     this.isDue = true;
   }
@@ -112,23 +113,30 @@ export class HeatGrid {
   /** The scale follows the values so far, so every cell is painted anew. */
   private paint(): void {
     this.isDue = false;
-    const values = this.worths.flatMap((worth) => (worth.status === "solved" ? approximate(worth.value ?? "") : []));
+    const numbers = this.worths.map((it) =>
+      approximate((it.status === "solved" ? it.value : it.estimate?.value) ?? "none"),
+    );
+    const values = numbers.filter(Number.isFinite);
     const [low, high] = [Math.min(...values), Math.max(...values)];
-    this.worths.forEach(({ status, value = "" }, index) => {
-      const [cell, number] = [this.cells[index], approximate(value)];
+    this.worths.forEach(({ status, estimate, sampled }, index) => {
+      const [cell, number] = [this.cells[index], numbers[index] ?? NaN];
       if (!cell) return;
       const share = high > low ? (number - low) / (high - low) : 0.5;
-      const text = cellText(number);
-      cell.style.background = status === "solved" ? viridis.apply(share) : GAPS[status];
+      const [text, isKnown, isEstimate] = [cellText(number), Number.isFinite(number), Boolean(estimate) || sampled];
+      const gap = status === "solved" ? "" : GAPS[status];
+      cell.style.background = isKnown ? `${isEstimate ? `${DOTS}, ` : ""}${viridis.apply(share)}` : gap;
       cell.style.color = share > 0.5 ? "#000" : "#fff";
-      cell.textContent = status === "solved" && this.isWritten && text.length <= 5 ? text : "";
+      cell.textContent = isKnown && this.isWritten && text.length <= 5 ? `${isEstimate ? "≈" : ""}${text}` : "";
     });
     const ramp = make("span", { className: "ramp" });
     ramp.style.background = `linear-gradient(90deg, ${[0, 0.25, 0.5, 0.75, 1].map((share) => viridis.apply(share)).join(", ")})`;
     const gaps = (Object.keys(GAPS) as (keyof typeof GAPS)[]).filter((status) =>
-      this.worths.some((worth) => worth.status === status),
+      this.worths.some((worth) => worth.status === status && !worth.estimate),
     );
-    const key = legend(gaps.map((status) => [describe({ status }, ""), GAPS[status]]));
+    const entries = gaps.map((status): [string, string] => [describe({ status }), GAPS[status]]);
+    if (this.worths.some((it) => it.estimate || it.sampled))
+      entries.push(["an estimate, not proved", `${DOTS}, ${viridis.apply(0.5)}`]);
+    const key = legend(entries);
     const [least, most] = distinct([low, high].map((end) => String(rounded(end, 3))));
     if (values.length) key.prepend(make("span", {}, `${this.measure}: ${least}`, ramp, most));
     fill(this.key, key);
