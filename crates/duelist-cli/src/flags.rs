@@ -1,5 +1,6 @@
 //! The arguments that commands share.
 
+use std::fs::File;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -22,7 +23,7 @@ pub(crate) struct FightName {
 /// A single value for some parameters.
 #[derive(clap::Args)]
 pub(crate) struct Parameters {
-    /// Parameters that differ from the fight's defaults: Hk=1e9, crit=0.25, cost=[3,2,1]
+    /// Parameters that differ from the fight's defaults: Hk=1e9, crit=0.25, cost=[3,2,1], cost=@FILE
     #[arg(value_name = "NAME=VALUE", value_parser = assignment)]
     parameters: Vec<(String, String)>,
 }
@@ -166,9 +167,16 @@ fn engine_names() -> PossibleValuesParser {
 
 pub(crate) fn assignment(text: &str) -> Result<(String, String), String> {
     match text.split_once('=').map(|(name, value)| (name.trim(), value.trim())) {
-        Some((name, value)) if !name.is_empty() && !value.is_empty() => Ok((name.into(), value.into())),
+        Some((name, value)) if !name.is_empty() && !value.is_empty() => {
+            Ok((name.into(), value.strip_prefix('@').map_or_else(|| Ok(value.into()), list_in)?))
+        }
         _ => Err("expected NAME=VALUE as one word, such as hp=30; put a value with spaces in quotes".into()),
     }
+}
+
+fn list_in(path: &str) -> Result<String, String> {
+    let file = File::open(path).map_err(|error| format!("cannot read {path}: {error}"))?;
+    duelist::read_list(path, file).map_err(|error| error.diagnostics()[0].message().into())
 }
 
 /// A time of 0 is no limit.

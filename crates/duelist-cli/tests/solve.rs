@@ -154,3 +154,14 @@ fn wide_scripts_line_up_in_the_table() {
         run.out
     );
 }
+
+#[test]
+fn a_list_comes_from_a_file() {
+    let swords = (1..=3000).map(|sword| format!("{sword}\n")).collect::<String>();
+    let folder = Folder::with("").and("swords", swords).and("empty", "").and("words", "1 two 3");
+    assert_eq!(folder.json("solve katana health=1e9 swung=@swords thrown=@swords")["value"], "333334");
+    for (file, message) in [("none", "cannot read none"), ("empty", "has no entries"), ("words", "`two`")] {
+        let run = folder.run(&format!("solve katana swung=@{file}"));
+        assert!(run.status == 2 && run.errors.contains(message), "{}", run.errors);
+    }
+}

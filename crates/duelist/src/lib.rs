@@ -51,6 +51,7 @@ pub use api::fight::{Check, Fight};
 pub use api::options::Options;
 pub use base::budget::{Cancel, Progress};
 pub use base::error::{Diagnostic, Error};
+pub use base::input::read_list;
 pub use base::number::Number;
 pub use engines::classic;
 pub use engines::precision::Precision;

@@ -42,7 +42,10 @@ pub(super) fn derive(model: &mut Symbolic, ranges: &[Interval], variable_facts: 
     let mut pairs: Vec<_> = (0..ranges.len()).map(|slot| Pair::new(model, ranges, slot, 1)).collect();
     let mut holds = supported(&pairs);
     for slot in (0..ranges.len()).filter(|&slot| holds[slot] == [false; 2]) {
-        if let Some(period) = period_of(model, slot) {
+        model.logic.spend(model.steps.len() * ranges.len() / 4);
+        if !model.logic.is_spent()
+            && let Some(period) = period_of(model, slot)
+        {
             pairs[slot] = Pair::new(model, ranges, slot, period);
         }
     }
@@ -159,6 +162,8 @@ impl Pair {
         let mut needs: Vec<Need> = Vec::new();
         for (better, worse) in self.sides(is_more) {
             for (slot, (a, b)) in better.next.iter().zip(&worse.next).enumerate().filter(|(_, (a, b))| a != b) {
+                model.logic.spend(a.parts.len() + b.parts.len());
+                (!model.logic.is_spent()).then_some(())?;
                 let difference = a - b;
                 let divisor = difference.content().gcd(&difference.constant);
                 for (is_more, bounded) in [(false, difference.clone()), (true, difference.negated())] {

@@ -10,6 +10,9 @@ use crate::base::source::Span;
 use crate::model::code::{Draw, Element, Expr, Formula, Operator, Slot, Statement, TURNS};
 use crate::model::turn::{Next, Stage, Step, TurnGraph};
 
+const LONGEST_LIST: usize = 12;
+const LONGEST_SORTED_LIST: usize = 24;
+
 /// What comes of an action, or of several in a row. It fails where it neither continues nor qualifies.
 #[derive(Clone, Debug)]
 pub(super) struct Transition {
@@ -70,6 +73,13 @@ pub(super) fn open(
     run.finish(Claim::TRUE)
 }
 
+/// That no `win` or `lose` line holds in this state, or meets a mistake.
+pub(super) fn is_undecided(logic: &mut Logic, graph: &TurnGraph, state: &[Term]) -> Claim {
+    let mut run = Run::new(logic, graph, state);
+    graph.due(&(0..state.len())).for_each(|test| run.check(test));
+    run.alive
+}
+
 /// The goal in this state, and where it is free of mistakes.
 pub(super) fn scoring(logic: &mut Logic, graph: &TurnGraph, state: &[Term]) -> (Scoring, Claim) {
     let mut run = Run::new(logic, graph, state);
@@ -78,6 +88,17 @@ pub(super) fn scoring(logic: &mut Logic, graph: &TurnGraph, state: &[Term]) -> (
     let (numerator, denominator) = (run.number(&goal.numerator.value), run.number(&goal.denominator));
     let score = goal.objective.cost(numerator);
     (Scoring { score, denominator, turns: state[TURNS].clone() }, run.alive)
+}
+
+/// Whether an entry of a constant list is an unknown, where otherwise each position is a case. Cases show that a sorted
+/// list rises with its index, but the prover can split only so many.
+fn is_opaque(entries: &[Int]) -> bool {
+    let is_sorted = || entries.is_sorted() || entries.iter().rev().is_sorted();
+    entries.len() > LONGEST_SORTED_LIST || entries.len() > LONGEST_LIST && !is_sorted()
+}
+
+fn at(position: usize) -> Term {
+    Int::Small(position as i64).into()
 }
 
 struct Run<'a> {
@@ -278,13 +299,18 @@ impl<'a> Run<'a> {
         self.condition(&formula.value)
     }
 
-    /// Where the index, counted from 1, names each position.
-    fn positions(&mut self, index: &Expr, length: usize) -> Vec<Claim> {
+    /// Counted from 1. Play stops if it is outside the list.
+    fn index(&mut self, index: &Expr, length: usize) -> Term {
         let index = self.number(index);
-        let at = |position: usize| Term::from(Int::Small(position as i64));
         let inside = [self.logic.at_least(&index, &at(1)), self.logic.at_least(&at(length), &index)];
         let inside = self.logic.all(inside);
         self.stop_if(!inside);
+        index
+    }
+
+    /// Where the index names each position.
+    fn positions(&mut self, index: &Expr, length: usize) -> Vec<Claim> {
+        let index = self.index(index, length);
         self.logic.spend(length);
         let length = if self.logic.is_spent() { 0 } else { length };
         (1..=length).map(|position| self.logic.equal(&index, &at(position))).collect()
@@ -346,6 +372,10 @@ impl<'a> Run<'a> {
             Expr::Element(element) => {
                 let Element { slots, index, .. } = &**element;
                 self.select(index, slots.len(), |run, position| run.memory[slots.start + position].clone())
+            }
+            Expr::Table(entries, index, _) if is_opaque(entries) => {
+                let index = self.index(index, entries.len());
+                self.logic.entry(entries, index)
             }
             Expr::Table(entries, index, _) => self.select(index, entries.len(), |_, at| entries[at].clone().into()),
             Expr::If(parts) => {

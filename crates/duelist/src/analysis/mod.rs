@@ -7,6 +7,7 @@ mod bounds;
 pub(crate) mod dataflow;
 mod directions;
 mod drift;
+pub(crate) mod effects;
 mod execute;
 mod logic;
 mod order;
@@ -38,6 +39,9 @@ const WORK: usize = 4_000_000;
 
 /// With more variables no proof would fit that work.
 const MOST_VARIABLES: usize = 1000;
+
+/// Nor with more pairs of an action and a variable, since each action is run again for each variable.
+const MOST_PAIRS: usize = 200_000;
 
 /// What was proved about one variable, at every choice that play can reach.
 #[derive(Clone, Debug, Default)]
@@ -126,7 +130,9 @@ impl Facts {
 
 impl Reachable {
     fn new(rules: &Rules, budget: &Budget) -> Option<Reachable> {
-        if rules.has_chance || rules.is_game || rules.variables.len() > MOST_VARIABLES {
+        let is_large =
+            rules.variables.len() > MOST_VARIABLES || rules.actions.len() * rules.variables.len() > MOST_PAIRS;
+        if rules.has_chance || rules.is_game || is_large {
             return None;
         }
         let mut game = Game::new(rules, Plain);
@@ -159,13 +165,15 @@ impl<'r> Analysis<'r> {
 
     fn derive_bounds(&self) -> Bounds {
         // Bounds speak of plays that end, and are in whole units of a fixed denominator.
-        let applies = !self.rules.rewards_endless_play() && matches!(self.rules.goal.denominator, Expr::Constant(_));
+        let applies = !self.rules.rewards_endless_play()
+            && matches!(self.rules.goal.denominator, Expr::Constant(_))
+            && self.rules.actions.len() <= bounds::MOST_EDGES;
         let Some((mut model, reachable)) = applies.then(|| self.model()).flatten() else { return Bounds::default() };
         Bounds::derive(&mut model, &reachable.ranges, &self.facts.variable_facts, &reachable.start)
     }
 
     pub(crate) fn order(&mut self) -> Option<Order> {
-        if self.order.is_none() {
+        if self.order.is_none() && self.rules.actions.len() <= order::MOST_ACTIONS {
             let order = self.model().and_then(|(mut model, reachable)| {
                 order::Exchanges {
                     model: &mut model,

@@ -11,7 +11,7 @@ use crate::base::integer::Int;
 use crate::base::interval::Interval;
 
 /// The pairs of more actions take long to try, and seldom all commute.
-const MOST_ACTIONS: usize = 12;
+pub(super) const MOST_ACTIONS: usize = 12;
 
 pub(super) struct Exchanges<'a, 'r> {
     pub(super) model: &'a mut Symbolic<'r>,
@@ -35,7 +35,7 @@ impl Exchanges<'_, '_> {
             true => rules.wants_most_turns(),
             false => self.model.score_never_improves,
         };
-        if !suits_goal || rules.actions.len() > MOST_ACTIONS {
+        if !suits_goal {
             return None;
         }
         let (needed, needless) = self.needed_actions(is_survival);

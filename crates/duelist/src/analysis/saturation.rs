@@ -2,7 +2,9 @@
 //!
 //! The proof is a bisimulation. Any state past the edge and the same state at the edge take the same action. They must
 //! end alike, or go on to states that are equal but for this variable, which is again equal or past the edge in both.
+//! Holding the variable at the edge must not make an ending hold either, since none does at a choice.
 
+use super::execute::is_undecided;
 use super::symbolic::Symbolic;
 use super::{Better, VariableFacts};
 use crate::base::integer::Int;
@@ -64,9 +66,13 @@ fn holds(model: &mut Symbolic, Saturation { slot, edge, is_upper }: Saturation) 
     let mut held = model.state.clone();
     held[slot] = Int::from(edge).into();
     let Some(held_steps) = model.steps_from(&held) else { return false };
-    let Symbolic { logic, steps, state, .. } = model;
+    let Symbolic { logic, graph, steps, state, .. } = model;
     let sign = Int::Small(if is_upper { 1 } else { -1 });
     let given = logic.not_negative((&state[slot] - &held[slot]).scaled(&sign));
+    let ends_when_held = [is_undecided(logic, graph, state), !is_undecided(logic, graph, &held), given];
+    if !logic.refutes(ends_when_held) {
+        return false;
+    }
     steps.iter().zip(&held_steps).all(|(a, b)| {
         let mut mismatches = Vec::new();
         for (one, other) in [(a.continues, b.continues), (a.qualifies, b.qualifies)] {

@@ -119,3 +119,20 @@ impl Budget {
         self.at_most(left.mul_f64(part))
     }
 }
+
+/// Counts small steps of work against an allowance, and looks at the budget now and then.
+pub(crate) struct Meter<'b> {
+    pub(crate) budget: &'b Budget,
+    left: u64,
+}
+
+impl<'b> Meter<'b> {
+    pub(crate) fn new(budget: &'b Budget, allowance: u64) -> Meter<'b> {
+        Meter { budget, left: allowance }
+    }
+
+    pub(crate) fn spend(&mut self, work: usize) -> Result<(), Stop> {
+        let left = self.left.checked_sub(work as u64).ok_or(Stop::Work)?;
+        if std::mem::replace(&mut self.left, left) >> 12 == left >> 12 { Ok(()) } else { self.budget.check() }
+    }
+}

@@ -1,4 +1,4 @@
-//! Strongly connected components, by Tarjan's method with an explicit stack.
+//! Strongly connected components, by Tarjan's method with an explicit stack, and plain ones by union-find.
 
 use crate::base::budget::{Budget, Stop};
 
@@ -51,6 +51,23 @@ pub(crate) fn visit_components<I: Iterator<Item = u32>, E: From<Stop>>(
         }
     }
     Ok(())
+}
+
+/// For each node, the least of those that it is linked to by a chain of these sets.
+pub(crate) fn linked(nodes: usize, sets: &[Vec<usize>]) -> Vec<usize> {
+    let mut parents: Vec<_> = (0..nodes).collect();
+    for pair in sets.iter().flat_map(|set| set.windows(2)) {
+        let [a, b] = [pair[0], pair[1]].map(|mut node| {
+            while parents[node] != node {
+                parents[node] = parents[parents[node]];
+                node = parents[node];
+            }
+            node
+        });
+        parents[a.max(b)] = a.min(b);
+    }
+    (0..nodes).for_each(|node| parents[node] = parents[parents[node]]);
+    parents
 }
 
 /// For each node, the member that stands for its component.

@@ -90,6 +90,20 @@ impl Interval {
         }
     }
 
+    pub(crate) fn negated(&self) -> Interval {
+        Interval { low: self.high.as_ref().map(|end| -end), high: self.low.as_ref().map(|end| -end) }
+    }
+
+    pub(crate) fn minus(&self, other: &Interval) -> Interval {
+        self.plus(&other.negated())
+    }
+
+    /// The whole numbers that this factor, which is not 0, takes into the interval.
+    pub(crate) fn whole_quotients(&self, factor: &Int) -> Interval {
+        let Interval { low, high } = if factor.is_negative() { self.negated() } else { self.clone() };
+        Interval { low: low.map(|end| end.div_ceil(&factor.abs())), high: high.map(|end| end.div_floor(&factor.abs())) }
+    }
+
     pub(crate) fn times(&self, other: &Interval) -> Interval {
         match (self, other) {
             (Interval { low: Some(low), high: Some(high) }, any)

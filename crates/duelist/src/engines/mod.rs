@@ -1,8 +1,11 @@
 //! The ways to solve a fight: one folder each, behind the trait [`Solver`](solver::Solver).
 
+pub(crate) mod allocation;
 pub(crate) mod chance;
 pub mod classic;
+pub(crate) mod counts;
 pub(crate) mod course;
+pub(crate) mod deferral;
 pub(crate) mod diagrams;
 pub(crate) mod leap;
 pub(crate) mod outcome;

@@ -6,9 +6,11 @@ use dashu_ratio::RBig;
 
 use super::policy::Policy;
 use super::reasons::{Argument, Cause, Method, Objection};
-use crate::base::budget::Stop;
+use crate::base::budget::{Budget, Stop};
+use crate::model::Rules;
 use crate::model::code::Fault;
 use crate::plan::Plan;
+use crate::plan::replay::{End, Refusal, replay};
 
 pub(crate) type Attempt = Result<Claim, Objection>;
 
@@ -57,13 +59,54 @@ pub(crate) struct Partial {
     pub(crate) breadth: Option<f64>,
 }
 
+/// Why some work gave no result.
+#[derive(Debug)]
+pub(crate) enum NoProof {
+    Stopped(Stop),
+    Declined(Objection),
+}
+
+impl From<Stop> for NoProof {
+    fn from(stop: Stop) -> NoProof {
+        NoProof::Stopped(stop)
+    }
+}
+
+impl Play {
+    /// The play, if the plan comes to an end that qualifies. What follows that end is dropped.
+    pub(crate) fn up_to_the_end(rules: &Rules, plan: Plan, budget: &Budget) -> Option<Play> {
+        let played = replay(rules, &plan, budget, 0);
+        match played.end {
+            End::Illegal(_, Refusal::Over(ending)) if rules.qualifies(ending) => {
+                let plan = plan.beginning(played.actions);
+                Some(Play { value: replay(rules, &plan, budget, 0).value?, plan })
+            }
+            _ => Some(Play { value: played.value?, plan }),
+        }
+    }
+}
+
 impl Claim {
+    /// For an outcome that rests on the bound which this step proves.
+    pub(crate) fn of_bound(method: Method, outcome: Outcome, step: Argument) -> Claim {
+        let meets = matches!(outcome, Outcome::Solved(_)).then_some(Argument::MeetsBound);
+        Claim { method, outcome, argument: [step].into_iter().chain(meets).collect() }
+    }
+
     pub(crate) fn stopped(method: Method, stop: Stop, partial: Partial) -> Claim {
         Claim { method, outcome: Outcome::Stopped(stop, partial), argument: Vec::new() }
     }
 }
 
 impl Outcome {
+    /// Solved if the play meets the bound. `stop` is what cut the work short, if anything did.
+    pub(crate) fn of_bound(best: Option<Play>, bound: Option<RBig>, stop: Option<Stop>, budget: &Budget) -> Outcome {
+        match best {
+            Some(play) if Some(&play.value) == bound.as_ref() => Outcome::Solved(play),
+            best => Outcome::Stopped(budget.check().err().or(stop).unwrap_or(Stop::Work), Partial::new(best, bound)),
+        }
+    }
+
     /// The best play found, whether or not it is proved.
     pub(crate) fn play(&self) -> Option<&Play> {
         match self {

@@ -25,6 +25,10 @@ pub(crate) enum Method {
     Leap,
     /// The leap engine's stages, or the fights that it derives.
     Derived,
+    Counts,
+    Allocation,
+    Deferral,
+    Corridor,
     Habits,
     Loops,
     Chance,
@@ -53,6 +57,8 @@ pub(crate) enum Cause {
     RotationFallsShort(Slot),
     PastTurnLimit,
     NoWayInStages,
+    NoCounts,
+    PartsFallShort,
     /// One that is derived from this, and has all its plays, cannot be won.
     EasierFight,
     /// How a strategy's play ends.
@@ -110,6 +116,21 @@ pub(crate) enum Argument {
     Rotation(Rotation),
     Stages(Stages),
     Saturation(Saturation),
+    Counts(Counted),
+    Corridor {
+        level: Slot,
+        is_negated: bool,
+        stretches: usize,
+    },
+    /// Each part's variables, with how many states they take.
+    Allocation {
+        counter: Slot,
+        parts: Vec<(Vec<Slot>, usize)>,
+    },
+    Deferral {
+        targets: usize,
+        states: usize,
+    },
     Derived(Arc<Derived>),
     /// The peaks of a variable that stacks were bounded by this many fights.
     Stack {
@@ -183,6 +204,17 @@ pub(crate) struct Stages {
     pub(crate) priced_bound: RBig,
     pub(crate) classes: usize,
     pub(crate) bound: RBig,
+}
+
+/// An integer program over how often each action is played.
+#[derive(Clone, Debug)]
+pub(crate) struct Counted {
+    pub(crate) counts: usize,
+    pub(crate) rows: usize,
+    pub(crate) nodes: u64,
+    pub(crate) bound: Option<RBig>,
+    /// More work would not raise the bound.
+    pub(crate) is_finished: bool,
 }
 
 /// An easier fight, and what is known of it.
@@ -277,6 +309,14 @@ pub(crate) enum Objection {
     TooManyCases,
     TooWideForDiagram(Slot),
     CaseMeetsMistake,
+    NotLinear,
+    NoLimitOnCounts,
+    NoParts,
+    TooLongToAllocate,
+    PartMeetsMistake,
+    NoTargets,
+    NoTimeline,
+    NeedsTheFallen,
     NotDense(NotDense),
 }
 

@@ -9,6 +9,8 @@ use super::reasons::Objection;
 use crate::analysis::Analysis;
 use crate::base::budget::Budget;
 use crate::model::Rules;
+use crate::model::game::{Game, Plain};
+use crate::model::quantity::Side;
 
 /// One method of solving. It keeps nothing between calls.
 pub(crate) trait Solver: Sync {
@@ -149,4 +151,16 @@ impl Default for Settings {
             contest,
         }
     }
+}
+
+/// The state at the first choice, for a method that reasons about plays that end and about exact numbers.
+pub(super) fn exact_start(rules: &Rules) -> Result<Vec<i128>, Objection> {
+    let mut game = Game::new(rules, Plain);
+    if !matches!(game.start(), Ok(None)) {
+        return Err(Objection::NoChoice);
+    } else if rules.rewards_endless_play() {
+        return Err(Objection::MayLastForEver);
+    }
+    let is_exact = |state: &Vec<i128>| state.iter().all(|&cell| Side::of_cell(cell) == Side::Exactly);
+    Some(game.state()).filter(is_exact).ok_or(Objection::StartTooLarge)
 }

@@ -8,9 +8,9 @@ use crate::model::code::Slot;
 const MOST_TERMS: usize = 200;
 const WIDEST: usize = 2048;
 
-/// A product of one to four variables: their slots plus one, in 16 bits each, the greatest lowest.
+/// A product of one to four variables: their slots plus one, in 32 bits each, the greatest lowest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Monomial(u64);
+pub(super) struct Monomial(u128);
 
 /// Ascending by monomial, with no zero factor.
 pub(super) type Terms = SmallVec<[(Monomial, Int); 3]>;
@@ -25,17 +25,17 @@ pub(crate) struct Polynomial {
 
 impl Monomial {
     fn slots(self) -> impl Iterator<Item = Slot> {
-        (0..4).map_while(move |place| usize::from((self.0 >> (16 * place)) as u16).checked_sub(1))
+        (0..4).map_while(move |place| ((self.0 >> (32 * place)) as u32 as usize).checked_sub(1))
     }
 
     fn as_slot(self) -> Option<Slot> {
-        (self.0 >> 16 == 0).then(|| self.0 as usize - 1)
+        (self.0 >> 32 == 0).then(|| self.0 as usize - 1)
     }
 
     fn times(self, other: Monomial) -> Option<Monomial> {
         let mut slots: SmallVec<[Slot; 8]> = self.slots().chain(other.slots()).collect();
         slots.sort_unstable();
-        (slots.len() <= 4).then(|| Monomial(slots.iter().fold(0, |packed, &slot| packed << 16 | (slot as u64 + 1))))
+        (slots.len() <= 4).then(|| Monomial(slots.iter().fold(0, |packed, &slot| packed << 32 | (slot as u128 + 1))))
     }
 }
 
@@ -73,7 +73,7 @@ impl Default for Polynomial {
 
 impl Polynomial {
     pub(super) fn variable(slot: Slot) -> Polynomial {
-        Polynomial::of(smallvec::smallvec![(Monomial(slot as u64 + 1), Int::ONE)])
+        Polynomial::of(smallvec::smallvec![(Monomial(slot as u128 + 1), Int::ONE)])
     }
 
     pub(super) fn of(terms: Terms) -> Polynomial {

@@ -1,7 +1,9 @@
 //! A fight with its parameters bound, and the one plain definition of a turn.
 
 pub(crate) mod code;
+pub(crate) mod footprint;
 pub(crate) mod game;
+pub(crate) mod linear;
 pub(crate) mod lower;
 pub(crate) mod machine;
 mod objective;
@@ -245,6 +247,11 @@ impl Rules {
     pub(crate) fn at_any_ending(mut self) -> Rules {
         self.losses.extend(self.wins.drain(..).map(|line| EndingRule { ending: Ending::AlsoWon, ..line }));
         self
+    }
+
+    /// Whether a play may count because nothing is usable, as far as the form of the rules tells.
+    pub(crate) fn may_qualify_stuck(&self) -> bool {
+        self.qualifies(Ending::Stuck) && self.actions.iter().all(|action| !action.requirements.is_empty())
     }
 
     /// Whether the goal is the count of turns itself.

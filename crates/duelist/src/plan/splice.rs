@@ -31,9 +31,25 @@ impl Plan {
     }
 
     /// Moves the start of `source` here, as far as its next `count` actions that are `marked`. Those become `action`.
-    pub(crate) fn append_from(&mut self, source: &mut Plan, marked: &[bool], mut count: u128, action: usize) {
-        let (mut taken, mut rest) = (Vec::new(), std::mem::take(&mut source.steps));
-        let lengths = Lengths::of(source, |action| marked[action]);
+    pub(crate) fn append_from(&mut self, source: &mut Plan, marked: &[bool], count: u128, action: usize) {
+        let taken = source.take(|action| marked[action], count);
+        let action_of = |other: usize| if marked[other] { action } else { other };
+        let steps = self.adopted(source, &taken, &action_of, &mut vec![None; source.parts.len()]);
+        steps.into_iter().for_each(|step| self.push(step));
+    }
+
+    /// Its first actions.
+    pub(crate) fn beginning(mut self, count: u128) -> Plan {
+        let taken = self.take(|_| true, count);
+        self.steps.clear();
+        taken.into_iter().for_each(|step| self.push(step));
+        self
+    }
+
+    /// Removes its start, as far as its next `count` actions that are marked.
+    fn take(&mut self, is_marked: impl Fn(usize) -> bool, mut count: u128) -> Vec<Step> {
+        let (mut taken, mut rest) = (Vec::new(), std::mem::take(&mut self.steps));
+        let lengths = Lengths::of(self, is_marked);
         rest.reverse();
         while let Some(step) = rest.pop_if(|_| count > 0) {
             let each = lengths.item(&step.item);
@@ -45,16 +61,14 @@ impl Plan {
             let inner: &[Step] = match &step.item {
                 _ if whole == step.count => continue,
                 Item::Action(_) => &[],
-                Item::Part(part) => &source.parts[*part].steps,
+                Item::Part(part) => &self.parts[*part].steps,
                 Item::Group(inner) => inner,
             };
             rest.push(Step { item: step.item.clone(), count: step.count - whole - u128::from(!inner.is_empty()) });
             rest.extend(inner.iter().rev().cloned());
         }
-        source.steps = rest.into_iter().rev().collect();
-        let action_of = |other: usize| if marked[other] { action } else { other };
-        let steps = self.adopted(source, &taken, &action_of, &mut vec![None; source.parts.len()]);
-        steps.into_iter().for_each(|step| self.push(step));
+        self.steps = rest.into_iter().rev().collect();
+        taken
     }
 
     /// Another plan's steps as this one's. `parts` holds the copies that have been made of its parts.

@@ -4,12 +4,13 @@ use web_time::Instant;
 
 use super::confirm::confirm;
 use super::known::Known;
-use super::schedule::{self, Condition, LONG, Step};
+use super::schedule::{self, Condition, LONG, MANY_ACTIONS, MANY_VARIABLES, MIDDLING, Step, TURNS_PER_ENTRY};
 use super::solution::{Extras, Failure, Note, Resignation, Solution};
 use crate::base::budget::{Budget, Stop};
-use crate::engines::leap::{DerivedFights, Leap};
+use crate::engines::allocation::Allocation;
+use crate::engines::leap::Leap;
 use crate::engines::outcome::{Claim, Outcome, Play};
-use crate::engines::reasons::{Method, Objection};
+use crate::engines::reasons::{Argument, Counted, Method, Objection};
 use crate::engines::search::{self, FullSearch};
 use crate::engines::solver::{Engine, Problem, Settings, Solver};
 use crate::model::Rules;
@@ -44,7 +45,9 @@ pub(super) fn run(
     };
     let engine = settings.engine.unwrap_or(match method {
         Method::Classic => Engine::Classic,
-        Method::Leap | Method::Derived => Engine::Leap,
+        Method::Leap | Method::Derived | Method::Counts | Method::Allocation | Method::Deferral | Method::Corridor => {
+            Engine::Leap
+        }
         Method::Chance => Engine::Chance,
         Method::Strategy | Method::Relaxation | Method::Search | Method::Diagrams | Method::Habits | Method::Loops => {
             Engine::Search
@@ -150,6 +153,14 @@ impl Run<'_> {
             Condition::Strategy => rules.strategy.is_some(),
             Condition::Brief => settings.is_brief,
             Condition::TurnLimit => rules.goal.turn_limit.is_some(),
+            Condition::Wide => rules.actions.len() >= MANY_ACTIONS || rules.variables.len() >= MANY_VARIABLES,
+            Condition::CanCount => self.log.iter().flat_map(|note| &note.argument).any(|argument| {
+                matches!(argument, Argument::Counts(Counted { is_finished: false, bound: Some(_), .. }))
+            }),
+            Condition::Scripted => {
+                let turns = rules.longest_table() as u128 * TURNS_PER_ENTRY;
+                turns >= LONG && self.known.length().unwrap_or_else(|| self.least_turns()) <= turns
+            }
             Condition::NoPlan => self.known.length().is_none(),
             Condition::ShortPlan => self.known.length().is_some_and(|length| length < LONG),
             Condition::LongPlan => self.known.length().is_some_and(|length| length >= LONG),
@@ -160,11 +171,16 @@ impl Run<'_> {
                 turns >= FAR_TURNS && turns as f64 * breadth > FAR_STATES.max(budget.memory_limit as f64)
             }
             Condition::Searched => self.log.iter().any(|note| note.step.solver.name() == FullSearch.name()),
+            Condition::Middling if rules.wants_fewest_turns() => self.least_turns() >= MIDDLING,
+            Condition::Middling => rules.goal.turn_limit.is_some_and(|limit| limit.unsigned_abs() >= MIDDLING),
+            Condition::Allocated => self.log.iter().any(|note| note.step.solver.name() == Allocation.name()),
             Condition::LeapApplies => {
-                let is_leap = |note: &&Note| [Leap.name(), DerivedFights.name()].contains(&note.step.solver.name());
+                let is_leap = |note: &&Note| note.step.solver.name().starts_with(Leap.name());
                 self.log.iter().filter(is_leap).any(|note| note.result.is_ok())
             }
-            Condition::CanLeap => matches!(leap, Some(Ok(Some(Stop::Time | Stop::Work)))),
+            Condition::CanLeap => {
+                matches!(leap, Some(Ok(Some(Stop::Time | Stop::Work)))) && !self.holds(Condition::Scripted)
+            }
             Condition::LeapHadItsTime => {
                 self.last_leap().is_some_and(|note| note.step.work.is_none() && note.result == Ok(Some(Stop::Time)))
             }

@@ -8,9 +8,13 @@ use std::time::Duration;
 use Condition::*;
 
 use crate::base::budget::Budget;
+use crate::engines::allocation::Allocation;
 use crate::engines::chance::{DenseSweep, LuckGame, Minimax, StateTable};
 use crate::engines::classic::ClassicSolver;
+use crate::engines::counts::Counts;
+use crate::engines::deferral::Deferral;
 use crate::engines::diagrams::Diagrams;
+use crate::engines::leap::corridor::Corridor;
 use crate::engines::leap::{DerivedFights, Leap};
 use crate::engines::scout::Scout;
 use crate::engines::search::{FullSearch, Glance, Relaxation, SearchWithoutBounds};
@@ -19,6 +23,22 @@ use crate::engines::strategy::{OwnStrategies, PlayOut};
 
 /// From this many turns on, the leap engine is the better bet wherever it applies.
 pub(super) const LONG: u128 = 2_000;
+
+/// From this many turns on, independent parts are sooner solved apart than searched together.
+pub(super) const MIDDLING: u128 = 200;
+
+/// With this many actions or variables, the analysis takes longer than the methods that do without it.
+pub(super) const MANY_ACTIONS: usize = 64;
+pub(super) const MANY_VARIABLES: usize = 10;
+
+/// A fight that takes no more turns than this for each entry of a long list follows that list.
+pub(super) const TURNS_PER_ENTRY: u128 = 4;
+
+/// The work of tables that take some seconds.
+const LARGE_TABLES: u64 = 400_000_000;
+
+/// The work of an integer program that takes some hundredths of a second.
+const FEW_COUNTS: u64 = 2_000_000;
 
 /// A fight with no more states than this is solved sooner than it is analysed.
 const TINY: u64 = 2_000;
@@ -52,22 +72,29 @@ const ANY: &[Step] = &[
     step(&PlayOut).when(&[Strategy]).unless(&[Enemy]).last(),
     step(&Glance).unless(&[Brief]).work(TINY),
     step(&Glance).when(&[Brief]).work(BRIEF),
+    step(&Deferral).when(&[Wide]).work(FEW_COUNTS).share(0.6),
+    step(&Counts).when(&[Wide]).work(FEW_COUNTS).share(0.9),
     step(&SearchWithoutBounds).when(&[Brief]).work(BRIEF),
     step(&Relaxation),
+    step(&Allocation).when(&[Middling]).work(LARGE_TABLES).share(0.6),
     step(&FullSearch).unless(&[GoalIsLong, TurnLimit]).work(SMALL),
     // A rotation's many directions make each state slow, and the diagrams need the time.
     step(&FullSearch).when(&[TurnLimit]).unless(&[GoalIsLong]).work(SMALL).share(0.1),
     step(&OwnStrategies).when(&[HasStrategies]).share(0.1).longest(Duration::from_secs(2)),
     // Work does not cap the search for a rotation, so the clock does.
     step(&Leap).work(20_000).share(0.2).longest(Duration::from_secs(2)),
-    step(&DerivedFights).unless(&[ShortPlan]).share(0.85),
+    step(&Counts).unless(&[Wide, Scripted]).work(FEW_COUNTS).share(0.5),
+    step(&Corridor).work(10 * FEW_COUNTS).share(0.5),
+    step(&Allocation).unless(&[Allocated]).work(LARGE_TABLES).share(0.6),
+    step(&Counts).when(&[CanCount]).unless(&[NoPlan, TurnLimit]).work(100 * FEW_COUNTS).share(0.3),
+    step(&DerivedFights).unless(&[ShortPlan, Scripted]).share(0.85),
     step(&Leap).when(&[CanLeap, LongPlan]).share(ALL_BUT_SCOUTING),
     // With a short plan in hand, the search is the likelier to finish, and its beams do the scout's job.
-    step(&Scout).unless(&[ShortPlan]).share(0.5),
+    step(&Scout).unless(&[ShortPlan, Scripted]).share(0.5),
     // Every play may end early.
     step(&FullSearch).unless(&[Searched, LeapHadItsTime]).work(SMALL),
     step(&Leap).when(&[CanLeap, Long]).unless(&[LeapHadItsTime]),
-    step(&Leap).when(&[CanLeap, NoPlan]).work(500_000).share(0.5),
+    step(&Leap).when(&[CanLeap]).unless(&[LeapHadItsTime]).work(500_000).share(0.5),
     // There may be no plan at all.
     step(&FullSearch).when(&[NoPlan, TooFar]).work(10_000_000),
     step(&Diagrams).when(&[TurnLimit]).share(0.75),
@@ -88,6 +115,10 @@ const SEARCH: &[Step] = &[
 const LEAP: &[Step] = &[
     step(&PlayOut).when(&[Strategy]).last(),
     step(&Leap).work(20_000).share(0.2).longest(Duration::from_secs(2)),
+    step(&Counts).work(FEW_COUNTS).share(0.9),
+    step(&Deferral).work(FEW_COUNTS).share(0.6),
+    step(&Corridor).work(10 * FEW_COUNTS).share(0.5),
+    step(&Allocation).work(LARGE_TABLES).share(0.6),
     step(&DerivedFights).share(0.85),
     step(&Leap).when(&[CanLeap]).share(ALL_BUT_SCOUTING),
     step(&Relaxation).when(&[LeapApplies]),
@@ -122,6 +153,11 @@ pub(crate) enum Condition {
     Strategy,
     Brief,
     TurnLimit,
+    Wide,
+    /// More work on the integer program may raise its bound.
+    CanCount,
+    /// The rules read a list about as long as the fight, so no turns repeat that could be skipped.
+    Scripted,
     NoPlan,
     ShortPlan,
     LongPlan,
@@ -132,8 +168,11 @@ pub(crate) enum Condition {
     /// No search could go as deep as every plan does.
     TooFar,
     Searched,
+    /// The bound on the fewest turns, or else the limit on turns, is past what a small search reaches.
+    Middling,
+    Allocated,
     LeapApplies,
-    /// The leap engine applies, and more time or work would help it.
+    /// The leap engine applies, and more time or work would help it. It would not in a scripted fight.
     CanLeap,
     /// It has run out of time with no cap on its work.
     LeapHadItsTime,

@@ -29,6 +29,37 @@ pub(crate) fn clauses(rules: &Rules, argument: &Argument, outcome: &Outcome) -> 
         Argument::Rotation(steady) => return rotation::clauses(rules, steady),
         Argument::Stages(stages) => return derived::of_stages(rules, stages),
         Argument::Derived(fight) => return derived::of_fight(fight),
+        Argument::Counts(program) => derived::of_counts(rules, program),
+        Argument::Allocation { counter, parts } => {
+            let part = |(slots, states): &(Vec<Slot>, usize)| {
+                format!("{} ({})", names(rules, slots), counted(*states, "state"))
+            };
+            let parts: Vec<_> = parts.iter().map(part).collect();
+            return vec![
+                format!(
+                    "these parts share only the turns and {}: {}",
+                    rules.variables[*counter].name,
+                    parts.join("; ")
+                ),
+                "each is solved alone for every count of turns, and the best way to share the turns gives a bound"
+                    .into(),
+            ];
+        }
+        Argument::Deferral { targets, states } => {
+            return vec![
+                format!(
+                    "a turn spent on one of {} is banked until the rules depend on that target",
+                    counted(*targets, "target")
+                ),
+                format!("the best way through the {} that this leaves gives a bound", counted(*states, "state")),
+            ];
+        }
+        Argument::Corridor { level, is_negated, stretches } => format!(
+            "over {} of turns, what lies ahead and what went before give the {} that {} can be in each turn, and so a bound",
+            counted(*stretches, "run"),
+            if *is_negated { "most" } else { "least" },
+            rules.variables[*level].name
+        ),
         Argument::Saturation(saturation) => derived::of_saturation(rules, saturation),
         Argument::Stack { variable, fights } => derived::of_stack(rules, *variable, *fights),
         Argument::Opening { turns, states, left } => derived::of_opening(*turns, *states, *left),
@@ -104,6 +135,10 @@ fn source(method: Method) -> &'static str {
         Method::Diagrams => "a search by decision diagrams of the variables",
         Method::Leap => "the leap engine's work so far",
         Method::Derived => "the leap engine's work on simpler fights, derived from this one,",
+        Method::Counts => "an integer program over how often each action is played",
+        Method::Allocation => "sharing the turns among the fight's independent parts",
+        Method::Deferral => "banking turns until their targets matter",
+        Method::Corridor => "keeping one level no further out than the demands need",
         Method::Habits => "trying simple habits: one action again and again, and another where that fails",
         Method::Loops => "looking a few hundred moves ahead, and repeating the best loops seen there",
         Method::Chance => "the chance engine",

@@ -46,6 +46,10 @@ pub(crate) fn clause(rules: &Rules, cause: &Cause) -> String {
             format!("no way round the rotation takes {} to {}", name(counter), if_won("a win", "an end"))
         }
         Cause::NoWayInStages => format!("no way through the fight's stages comes to {}", if_won("a win", "an end")),
+        Cause::NoCounts => format!("no counts of the actions, in any order, add up to {}", if_won("a win", "an end")),
+        Cause::PartsFallShort => {
+            format!("no way to share the turns among the fight's parts comes to {}", if_won("a win", "an end"))
+        }
         Cause::EasierFight => "even an easier fight cannot be won".into(),
         Cause::PastTurnLimit => "every win comes after the turn limit".into(),
         Cause::Defeat { ending, turn, plan } => {

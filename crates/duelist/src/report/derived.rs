@@ -5,7 +5,7 @@ use super::{argument, cause};
 use crate::analysis::Saturation;
 use crate::base::number::Number;
 use crate::engines::outcome::{Outcome, Partial, Play};
-use crate::engines::reasons::{Derivation, Derived, Stages};
+use crate::engines::reasons::{Counted, Derivation, Derived, Stages};
 use crate::model::Rules;
 use crate::model::code::Slot;
 use crate::plan::Plan;
@@ -45,6 +45,15 @@ pub(super) fn of_stages(rules: &Rules, stages: &Stages) -> Vec<String> {
         )
     }));
     clauses
+}
+
+pub(super) fn of_counts(rules: &Rules, Counted { counts, rows, nodes, bound, .. }: &Counted) -> String {
+    let program =
+        format!("an integer program over {} of actions, with {}", counted(*counts, "count"), counted(*rows, "row"));
+    match bound.clone().map(|bound| wording::limit(rules, &Number(bound), true)) {
+        Some(limit) => format!("{program}, shows in {} that {limit}", counted(*nodes, "case")),
+        None => format!("the rules give {program}"),
+    }
 }
 
 pub(super) fn of_fight(Derived { derivation, rules, outcome, argument }: &Derived) -> Vec<String> {

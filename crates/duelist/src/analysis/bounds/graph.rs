@@ -12,7 +12,7 @@ use crate::model::code::Slot;
 
 /// Caps on the size of the linear program.
 const MOST_NODES: usize = 300;
-const MOST_EDGES: usize = 2000;
+pub(crate) const MOST_EDGES: usize = 2000;
 const MOST_PRICED: usize = 24;
 
 /// A variable that the graph follows exactly, or only by its remainder.

@@ -14,6 +14,7 @@ use super::symbolic::Symbolic;
 use crate::base::interval::Interval;
 use crate::model::code::Slot;
 use crate::model::quantity::Side;
+pub(super) use graph::MOST_EDGES;
 use graph::{Digit, Graph};
 use lagrangian::Potential;
 

@@ -2,6 +2,7 @@
 
 use std::ops::Not;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -58,6 +59,8 @@ pub(crate) struct Logic {
     atom_of: FxHashMap<Rc<Shape>, Atom>,
     claim_of: FxHashMap<Rc<Form>, Claim>,
     draws: FxHashMap<((Span, usize), Vec<Term>), Term>,
+    /// By the list's address and the index. Each keeps its list alive, so that no other takes that address.
+    entries: FxHashMap<(*const Int, Term), (Term, Arc<[Int]>)>,
     work_left: usize,
     bytes_left: usize,
     is_broken: bool,
@@ -100,6 +103,7 @@ impl Logic {
             atom_of: FxHashMap::default(),
             claim_of: FxHashMap::default(),
             draws: FxHashMap::default(),
+            entries: FxHashMap::default(),
             work_left: work,
             // Several provers may be alive at once, beside a search.
             bytes_left: budget.memory_limit / 8,
@@ -158,6 +162,21 @@ impl Logic {
         }
         let unknown = self.unknown(range);
         self.draws.insert(key, unknown.clone());
+        unknown
+    }
+
+    /// The one unknown for a constant list's entry at this index, counted from 1.
+    pub(crate) fn entry(&mut self, list: &Arc<[Int]>, index: Term) -> Term {
+        let position = index.as_constant().and_then(|index| usize::try_from(index.to_i64()?).ok()?.checked_sub(1));
+        let key = (list.as_ptr(), index);
+        if let Some(entry) = position.and_then(|position| list.get(position)) {
+            return entry.clone().into();
+        } else if let Some(known) = self.entries.get(&key) {
+            return known.0.clone();
+        }
+        self.spend(list.len() / 32);
+        let unknown = self.unknown(Interval { low: list.iter().min().cloned(), high: list.iter().max().cloned() });
+        self.entries.insert(key, (unknown.clone(), list.clone()));
         unknown
     }
 

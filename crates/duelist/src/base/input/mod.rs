@@ -1,11 +1,13 @@
-//! Reads fights and plans, up to their limits.
+//! Reads fights, plans and lists, up to their limits.
 
 mod decode;
+mod list;
 
 use std::io::{self, Cursor, Read};
 
 use crate::base::error::Error;
 pub(crate) use decode::decode;
+pub use list::read_list;
 
 const MIB: usize = 1 << 20;
 

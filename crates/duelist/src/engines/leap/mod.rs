@@ -4,17 +4,18 @@
 //! states beside one big counter ([`steady`]). [`DerivedFights`] takes up the rest, by [`stages`] and by fights that it
 //! derives. `docs/internals/leap.md` tells what each proves.
 
+pub(crate) mod corridor;
 pub(crate) mod derived;
 mod phases;
 mod probe;
 mod stages;
 mod steady;
 
-use super::outcome::{Attempt, Claim, Outcome, Partial, Play};
+use super::outcome::{Attempt, Claim, NoProof, Outcome, Partial, Play};
 use super::reasons::{Method, Objection};
 use super::solver::{Problem, Solver};
 use crate::analysis::Analysis;
-use crate::base::budget::{Budget, Stop};
+use crate::base::budget::Budget;
 use crate::base::interval::{FAR, WordInterval};
 use crate::model::Rules;
 use crate::model::code::TURNS;
@@ -28,19 +29,6 @@ const FIRST_ALLOWANCE: u64 = 20_000;
 pub(crate) struct Leap;
 
 pub(crate) struct DerivedFights;
-
-/// Why some work gave no result.
-#[derive(Debug)]
-enum NoProof {
-    Stopped(Stop),
-    Declined(Objection),
-}
-
-impl From<Stop> for NoProof {
-    fn from(stop: Stop) -> NoProof {
-        NoProof::Stopped(stop)
-    }
-}
 
 impl Solver for DerivedFights {
     fn name(&self) -> &'static str {

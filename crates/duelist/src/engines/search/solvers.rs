@@ -7,6 +7,12 @@ use crate::engines::outcome::{Attempt, Claim, Outcome, Partial};
 use crate::engines::reasons::{Argument, Method, Objection};
 use crate::engines::solver::{Problem, Solver};
 
+/// Expanding a state copies the variables for each action. Past so many copies, a glance takes fewer states.
+const ORDINARY_SIZE: u64 = 2_000;
+
+/// What else a move costs, counted in copies.
+const CELLS_PER_MOVE: usize = 30;
+
 /// A search with no analysis, which settles a tiny fight sooner than it is analysed.
 pub(crate) struct Glance;
 
@@ -24,7 +30,8 @@ impl Solver for Glance {
     }
 
     fn work(&self, problem: &mut Problem, _: Partial, budget: &Budget, allowance: u64) -> Attempt {
-        Ok(match glance(problem.rules, budget, allowance) {
+        let size = (problem.rules.actions.len() * (problem.rules.variables.len() + CELLS_PER_MOVE)) as u64;
+        Ok(match glance(problem.rules, budget, allowance.saturating_mul(ORDINARY_SIZE) / size.max(ORDINARY_SIZE)) {
             Some(Searched { outcome, states }) => {
                 Claim { method: Method::Search, outcome, argument: vec![Argument::Glanced(states)] }
             }

@@ -14,7 +14,7 @@ use crate::model::code::{Operator, Slot, Statement};
 use crate::model::sides::Move;
 use crate::model::{Action, Owner, Requirement, RequirementKind, VariableKind};
 
-const MOST_ACTIONS: usize = 10_000;
+const MOST_ACTIONS: usize = 200_000;
 
 /// One action, before its code is compiled.
 pub(super) struct Member<'f> {
@@ -175,7 +175,7 @@ impl<'f> Lowerer<'f> {
         let too_many = |lowerer: &mut Self| {
             lowerer.give_up(
                 action.name.span,
-                "a fight has at most 10,000 actions".into(),
+                "a fight has at most 200,000 actions".into(),
                 "each member of a family counts",
             )
         };

@@ -48,6 +48,9 @@ use fields::Assigned;
 use goal::Goals;
 use lowerer::{Lowerer, Place, Reach};
 
+/// Their tables number an action in 16 bits.
+const MOST_ACTIONS_IN_A_POLICY: usize = 10_000;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Bound {
     pub(crate) rules: Rules,
@@ -103,6 +106,10 @@ pub(crate) fn lower(sources: &SourceMap, file: &File, setup: &Setup, budget: &Bu
     Sides { rules: &mut rules, moves: actions, enemy, slots, is_simultaneous }.assemble();
     let bodies = rules.actions.iter().map(|action| &action.body);
     rules.has_chance = bodies.chain([&rules.start, &rules.before, &rules.after]).any(|code| draws(code));
+    if (rules.has_chance || rules.is_game) && members.len() > MOST_ACTIONS_IN_A_POLICY {
+        let error = Error::new("a fight with chance or an enemy's choices has at most 10,000 actions");
+        return Err(error.with_help("each member of a family counts"));
+    }
     let rules = if is_at_any_ending { rules.at_any_ending() } else { rules };
     Ok(Bound { rules, parameters, moved: moves.iter().map(|it| it.slot).collect(), warnings })
 }

@@ -1,11 +1,12 @@
 //! Edits of bound rules, for engines that derive one fight from another.
 
+mod deadlines;
 mod slice;
 
 use std::ops::Range;
 
 use super::code::{Draw, Expr, Formula, Operator, Slot, Statement};
-use super::{Ending, EndingRule, Requirement, RequirementKind, Rules, Variable, VariableKind};
+use super::{Action, Ending, EndingRule, Requirement, RequirementKind, Rules, Variable, VariableKind};
 use crate::base::source::Span;
 pub(crate) use slice::Slice;
 
@@ -106,6 +107,20 @@ impl Statement {
     }
 }
 
+/// Replaces each statement at any depth, inner ones first.
+pub(crate) fn rewrite_statements(block: &mut Vec<Statement>, change: &mut impl FnMut(Statement) -> Vec<Statement>) {
+    for mut statement in std::mem::take(block) {
+        match &mut statement {
+            Statement::If(_, then, otherwise) => {
+                [then, otherwise].into_iter().for_each(|it| rewrite_statements(it, change))
+            }
+            Statement::Block(body) | Statement::Repeat { body, .. } => rewrite_statements(body, change),
+            _ => {}
+        }
+        block.extend(change(statement));
+    }
+}
+
 impl From<Expr> for Formula {
     fn from(value: Expr) -> Formula {
         Formula { prelude: Vec::new(), value, span: Span::default() }
@@ -176,10 +191,22 @@ impl Rules {
 
     /// Makes every analysis keep these values in the state, by a requirement that is never tested.
     pub(crate) fn watch(&mut self, values: impl Iterator<Item = Expr>) {
-        let mut watcher = super::Action::new("the watcher".into(), Vec::new(), Span::default());
+        let mut watcher = Action::new("the watcher".into(), Vec::new(), Span::default());
         watcher.requirements = [Expr::number(0)].into_iter().chain(values).map(Requirement::when).collect();
         self.strategy.iter_mut().for_each(|it| it.lines.push((self.actions.len(), Expr::number(1).into())));
         self.actions.push(watcher);
+    }
+
+    /// The blocks of [`statements`](Self::statements).
+    pub(crate) fn blocks_mut(&mut self) -> impl Iterator<Item = &mut Vec<Statement>> {
+        [&mut self.before, &mut self.after].into_iter().chain(self.actions.iter_mut().map(|action| &mut action.body))
+    }
+
+    /// The requirements, the endings and the strategy's conditions.
+    pub(crate) fn formulas(&self) -> impl Iterator<Item = &Formula> {
+        let requirements = self.actions.iter().flat_map(|action| &action.requirements).map(|it| &it.holds);
+        let lines = self.strategy.iter().flat_map(|strategy| &strategy.lines).map(|line| &line.1);
+        requirements.chain(self.ending_lines().map(|line| &line.holds)).chain(lines)
     }
 
     /// All that runs between choices.

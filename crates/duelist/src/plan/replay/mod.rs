@@ -26,6 +26,10 @@ pub(crate) use walk::{End, Refusal, action_numbers, walk};
 /// A plan of up to this many actions is simply played.
 const SHORT: usize = 200;
 
+/// From this many cooldowns and timers on, a long plan is played with them held as deadlines. The tests that
+/// compare it with plain play have few.
+const MANY_TIMERS: usize = if cfg!(test) { 2 } else { 32 };
+
 /// Where a plan leads.
 pub(crate) struct Played<'r> {
     pub(crate) end: End<'r>,
@@ -67,7 +71,7 @@ pub(crate) fn replay_with<'r>(
     });
     if matches!(end, End::Unfinished) && actions == most {
         let mut fast = Game::new(rules, Plain);
-        (end, actions) = stride::stride(&mut fast, plan, budget);
+        (end, actions) = stride::stride_sparsely(&mut fast, plan, MANY_TIMERS, budget);
         game.memory = fast.memory;
     }
     if let (true, End::Illegal(_, Refusal::Over(ending))) = (rules.has_chance, &end) {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::walk::{End, Refusal, action_numbers, conclusion, refusal};
 use crate::base::budget::Budget;
-use crate::fast_forward::{Forward, Halt, Leaf, MOST_VARIABLES, Meter, Point, Run, Source, summary_of};
+use crate::fast_forward::{Forward, Halt, Leaf, Meter, Point, Run, Source, summary_of};
 use crate::model::Rules;
 use crate::model::code::{Fault, Mistake};
 use crate::model::game::{Game, Plain};
@@ -15,6 +15,10 @@ use crate::plan::{Item, Plan, Step};
 
 /// A step of up to this many actions is quicker to play than to summarise.
 const SHORT: u128 = 40;
+
+/// Summarising takes time for every variable. With more than these, a step must be longer to repay it.
+const NARROW: usize = 200;
+const SHORT_PER_VARIABLE: u128 = 4;
 
 /// Deeper parts are opened first, since fast-forwarding recurses.
 const DEEPEST: usize = 200;
@@ -25,6 +29,30 @@ const ACTIONS_PER_WORK: u64 = 8;
 
 /// The summaries tried for a part before it is played again. One may be needed for each remainder of `turns`.
 const PART_VARIANTS: usize = 400;
+
+/// As [`stride`], with the cooldowns and timers held as deadlines if there are at least `many`.
+pub(super) fn stride_sparsely<'r>(game: &mut Game<'r>, plan: &Plan, many: usize, budget: &Budget) -> (End<'r>, u128) {
+    let rules = game.rules;
+    let Some(deadlines) = rules.with_deadlines(many) else { return stride(game, plan, budget) };
+    let mut sparse = Game::new(&deadlines.rules, Plain);
+    let (end, played) = stride(&mut sparse, plan, budget);
+    game.memory.iter_mut().zip(deadlines.restored(&sparse.memory)).for_each(|(value, new)| *value = new);
+    let end = match end {
+        End::Ended(ending) => End::Ended(ending),
+        End::Unfinished => End::Unfinished,
+        End::Stopped(stop) => End::Stopped(stop),
+        End::Faulty(fault) => End::Faulty(fault),
+        End::Illegal(action, Refusal::Over(ending)) => End::Illegal(action, Refusal::Over(ending)),
+        End::Illegal(action, Refusal::Strategy(other)) => End::Illegal(action, Refusal::Strategy(other)),
+        End::Illegal(action, Refusal::Unmet(unmet)) => {
+            let mut pairs =
+                deadlines.rules.actions[action].requirements.iter().zip(&rules.actions[action].requirements);
+            let own = pairs.find(|pair| std::ptr::eq(pair.0, unmet)).expect("the requirement is the action's").1;
+            End::Illegal(action, Refusal::Unmet(own))
+        }
+    };
+    (end, played)
+}
 
 /// As [`walk`](super::walk::walk), with nothing to observe. Counts of actions stop at `u128::MAX`.
 pub(super) fn stride<'r>(game: &mut Game<'r>, plan: &Plan, budget: &Budget) -> (End<'r>, u128) {
@@ -103,7 +131,8 @@ impl<'r, 'p> Strider<'r, 'p> {
             return Ok(Some(End::Ended(ending)));
         }
         let (mut allowance, mut plain_until) = (FIRST_ALLOWANCE, 0);
-        let may_leap = self.rules.variables.len() <= MOST_VARIABLES;
+        let width = self.rules.variables.len();
+        let short = if width <= NARROW { SHORT } else { SHORT_PER_VARIABLE * width as u128 };
         // A frame holds the steps left in one list, and how often the first of them has been played.
         let mut frames = vec![(&self.plan.steps[..], 0)];
         while let Some((steps, done)) = frames.last_mut() {
@@ -116,11 +145,7 @@ impl<'r, 'p> Strider<'r, 'p> {
                 return Ok(Some(End::Stopped(stop)));
             } else if left == 0 || size.actions == 0 {
                 (*steps, *done) = (rest, 0);
-            } else if may_leap
-                && size.actions.saturating_mul(left) > SHORT
-                && size.depth <= DEEPEST
-                && *played >= plain_until
-            {
+            } else if size.actions.saturating_mul(left) > short && size.depth <= DEEPEST && *played >= plain_until {
                 let (mut point, mut meter) = (game.here(), Meter::new(budget, allowance));
                 let (rounds, result) = self.repeat(&step.item, left, &mut point, &mut meter);
                 self.known.retain(|key, _| !matches!(key, Key::Group(_)));

@@ -123,3 +123,16 @@ fn a_bad_condition_is_refused_at_its_place() {
         assert!(error.contains(fault), "{error}");
     }
 }
+
+#[test]
+fn a_cap_on_each_of_many_listed_amounts_is_bisected() {
+    let gaps: Vec<_> = (1..=100i128).map(|turn| turn * 7919 % 1009 * 1_000_000).collect();
+    let text = format!(
+        "param k = 1\nparam gap = {gaps:?}\nvar hp = 3e10\naction stab {{ hp -= min(k, gap[turns]) }}\n\
+         win hp <= 0\nminimize turns within 100 turns"
+    );
+    let fight = Fight::parse("dagger", &text).unwrap();
+    let least: i128 = bisected(&fight, &Setup::default(), End::Least, "k=1..1e18", "wins").parse().unwrap();
+    let dealt = |cap: i128| gaps.iter().map(|&gap| gap.min(cap)).sum::<i128>();
+    assert!(dealt(least - 1) < 30_000_000_000 && dealt(least) >= 30_000_000_000);
+}

@@ -3,6 +3,8 @@
 //! Unsound proofs hide where the analysis succeeds, so most flavours stay close to what it can prove. A flavour is
 //! one function from dice to text. Fights with chance are in `testing::chance`.
 
+mod contest;
+mod counted;
 mod duel;
 mod game_like;
 mod long;
@@ -19,6 +21,8 @@ use std::ops::RangeInclusive;
 use crate::model::Rules;
 use crate::model::lower::rules_of;
 use crate::{Error, Setup};
+pub(crate) use contest::{demands, gauntlet, procession, resources, shop};
+pub(crate) use counted::counted;
 pub(crate) use duel::duel;
 pub(crate) use long::{long, long_with_strategy};
 pub(crate) use raid::raid;
@@ -38,6 +42,8 @@ pub(crate) enum Flavour {
     Duel,
     /// Records, enums, timers, tables and pools.
     Structured,
+    /// A small fight of a kind that contests set.
+    Contest,
 }
 
 /// The flavours without chance, each as often as it is drawn.
@@ -75,6 +81,7 @@ pub(crate) fn sample(seed: u64) -> Sample {
         Flavour::Rotation => rotation::fight(&dice),
         Flavour::Mutant => mutant::fight(&dice),
         Flavour::Structured => structured::alike_twins(seed & !1)[0].text.clone(),
+        Flavour::Contest => return counted(seed),
         Flavour::Duel => return duel(seed, 1),
     };
     Sample { seed, flavour, strategy: text.contains("strategy fixed {").then_some("fixed"), text }

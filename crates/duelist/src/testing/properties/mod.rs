@@ -1,5 +1,7 @@
 //! What must hold on every random fight.
 
+mod contest;
+mod counts;
 mod dataflow;
 mod derived;
 mod diagrams;

@@ -8,7 +8,7 @@ use fixedbitset::FixedBitSet;
 use super::{FEW_COUNTS, FEW_STATES, MANY_COUNTS, Task, Technique, prove};
 use crate::engines::reasons::Derivation;
 use crate::model::code::{Slot, TURNS};
-use crate::model::{RequirementKind, Rules};
+use crate::model::{RequirementKind, Rules, VariableKind};
 
 /// With more actions no order is sought, and one fewer seldom helps.
 const MOST_ACTIONS: usize = 12;
@@ -36,7 +36,13 @@ pub(super) fn relax(task: &mut Task) {
             return;
         }
         let mut easier = rules.clone();
-        unguarded.iter().for_each(|&action| easier.actions[action].requirements.clear());
+        for requirement in unguarded.iter().flat_map(|&action| std::mem::take(&mut easier.actions[action].requirements))
+        {
+            // Unguarded charges fall below 0, which the range of their kind would deny.
+            if let RequirementKind::Charges(slot) = requirement.kind {
+                easier.variables[slot].kind = VariableKind::Number;
+            }
+        }
         let Some(slice) = easier.slice(&outcome_reads(rules), &FixedBitSet::from_iter([TURNS]), true) else { continue };
         if unguarded.is_empty() && !slice.has_cuts {
             continue;

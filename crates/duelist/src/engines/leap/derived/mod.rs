@@ -17,11 +17,11 @@ use crate::analysis::Analysis;
 use crate::base::budget::{Budget, Stop};
 use crate::engines::outcome::{Attempt, Claim, Outcome, Partial, Play};
 use crate::engines::reasons::{Argument, Cause, Derivation, Derived, Method, Objection};
+use crate::engines::solver::exact_start;
 use crate::fast_forward::Point;
 use crate::model::Rules;
 use crate::model::code::{Expr, Operator};
 use crate::model::game::{Game, Plain};
-use crate::model::quantity::Side;
 use crate::plan::Plan;
 
 /// A fight with more is not rewritten, since each copy is analysed afresh.
@@ -113,18 +113,12 @@ pub(crate) fn by_each_step(rules: &Rules, time: std::time::Duration) -> Vec<(&'s
 }
 
 fn solve_by(rules: &Rules, steps: &[Technique], budget: &Budget) -> Attempt {
-    let mut game = Game::new(rules, Plain);
-    if !matches!(game.start(), Ok(None)) {
-        return Err(Objection::NoChoice);
-    } else if rules.rewards_endless_play() {
-        return Err(Objection::MayLastForEver);
-    } else if rules.actions.len() > MOST_ACTIONS || rules.variables.len() > MOST_VARIABLES {
+    let start = exact_start(rules)?;
+    if rules.actions.len() > MOST_ACTIONS || rules.variables.len() > MOST_VARIABLES {
         return Err(Objection::TooLargeToDerive);
-    } else if game.state().iter().any(|&cell| Side::of_cell(cell) != Side::Exactly) {
-        return Err(Objection::StartTooLarge);
     }
     let mut resumed = rules.clone();
-    resumed.resume_at(&game.state());
+    resumed.resume_at(&start);
     if rules.goal.is_chance {
         resumed = resumed.for_fewest_turns();
     }

@@ -21,6 +21,9 @@ const LONGEST_PHASE: u128 = 1 << 124;
 /// So few counts are sooner tried than ruled out together.
 const FEW_COUNTS: u128 = 8;
 
+/// Each cap on the score has so many more bits than the last.
+const CAP_BITS: usize = 3;
+
 /// A qualifying play.
 #[derive(Clone, Debug)]
 pub(super) struct Found {
@@ -90,8 +93,27 @@ impl CountSearch {
 }
 
 impl PhaseSolver<'_> {
+    /// Searches every phase. Where a count has no end of its own, as when purchases never suffice, a cap on the score
+    /// gives it one. The cap is raised until some play scores below it, and the best of those is the best of all.
+    pub(super) fn solve_all(&mut self, start: &Point) -> (CountSearch, Result<(), Abort>) {
+        let mut search = CountSearch::default();
+        let result = self.solve(&mut search, start);
+        let (Err(Abort::Beyond), Ok(standing), 2..) = (&result, self.standing(start), self.order.phases.len()) else {
+            return (search, result);
+        };
+        for bits in (1..LONGEST_PHASE.ilog2()).step_by(CAP_BITS) {
+            let mut capped =
+                CountSearch { cutoff: Some(&standing + Int::from(1i128 << bits)), ..CountSearch::default() };
+            let result = self.solve(&mut capped, start);
+            if result.is_err() || capped.best.is_some() {
+                return (capped, result);
+            }
+        }
+        (search, result)
+    }
+
     /// Leaves the best play from the point in the search.
-    pub(super) fn solve(&mut self, search: &mut CountSearch, point: &Point) -> Result<(), Abort> {
+    fn solve(&mut self, search: &mut CountSearch, point: &Point) -> Result<(), Abort> {
         if search.phase + 1 == self.order.phases.len() {
             return self.advance(search, &mut point.clone(), 0, None).map(drop);
         }

@@ -17,7 +17,7 @@ use crate::engines::reasons::{Argument, Cause, Method, Objection, Phase};
 use crate::fast_forward::{Forward, Halt, Meter, Point};
 use crate::model::Rules;
 use crate::plan::{Plan, Step};
-use counts::{Abort, CountSearch, Found, PhaseSolver};
+use counts::{Abort, Found, PhaseSolver};
 
 /// The work that spelling out the best plan may take once a limit has been reached.
 const GRACE: u64 = 100_000;
@@ -36,8 +36,7 @@ pub(super) fn solve(rules: &Rules, analysis: &mut Analysis, start: &Point, budge
         meter: Meter::new(budget, allowance),
         tried: vec![[0; 2]; order.phases.len()],
     };
-    let mut search = CountSearch::default();
-    let result = solver.solve(&mut search, start);
+    let (search, result) = solver.solve_all(start);
     solver.meter = Meter::new(&ample, if result.is_ok() { u64::MAX } else { GRACE });
     let best = search.best.as_ref().and_then(|found| Some((play(&mut solver, start, found)?, found)));
     let mut argument = vec![Argument::Directions(solver.variable_facts.to_vec()), Argument::Order(order.clone())];

@@ -48,6 +48,8 @@ pub(super) enum Effect {
 pub(super) struct Piece {
     pub(super) stretches: Stretches,
     pub(super) effect: Effect,
+    /// What each unit of the rated symbol adds to the cost.
+    pub(super) rate: i64,
 }
 
 pub(super) struct Probe<'r> {
@@ -57,6 +59,8 @@ pub(super) struct Probe<'r> {
     symbol_of: Vec<Option<usize>>,
     ranges: Stretches,
     pub(super) may_reset: [bool; MOST_SYMBOLS],
+    /// A tested symbol with no price, multiples of which may be added to the symbols that are not tested.
+    pub(super) rated: Option<usize>,
     /// The score of one more of each symbol.
     pub(super) prices: Factors,
     first_score: i128,
@@ -109,6 +113,7 @@ impl<'r> Probe<'r> {
             symbol_of,
             ranges: ranges.into(),
             may_reset: [false; MOST_SYMBOLS],
+            rated: None,
             prices: [0; MOST_SYMBOLS],
             first_score: 0,
             denominator: 1,
@@ -135,8 +140,8 @@ impl<'r> Probe<'r> {
                 return Err(Trouble::Misused(1 << COUNTER));
             }
             self.load(cells, stretches);
-            if let Some(effect) = self.run(cells, action)? {
-                pieces.push(Piece { stretches: self.game.arithmetic.stretches.clone(), effect });
+            if let Some((effect, rate)) = self.run(cells, action)? {
+                pieces.push(Piece { stretches: self.game.arithmetic.stretches.clone(), effect, rate });
             }
         }
         for symbol in (0..self.ranges.len()).rev() {
@@ -160,7 +165,7 @@ impl<'r> Probe<'r> {
         step(&mut self.game).map_err(|_| self.game.arithmetic.trouble)
     }
 
-    fn run(&mut self, cells: &[i64], action: Option<usize>) -> Result<Option<Effect>, Trouble> {
+    fn run(&mut self, cells: &[i64], action: Option<usize>) -> Result<Option<(Effect, i64)>, Trouble> {
         let Some(action) = action else {
             return self.attempt(|game| game.choice())?.is_none().then(|| self.ending()).transpose();
         };
@@ -173,10 +178,14 @@ impl<'r> Probe<'r> {
         }
     }
 
-    fn arrival(&self, cells: &[i64]) -> Result<Effect, Trouble> {
+    fn arrival(&self, cells: &[i64]) -> Result<(Effect, i64), Trouble> {
         let (mut next, mut updates) = (Cells::from_slice(cells), [Update::Shift(0); MOST_SYMBOLS]);
+        let mut rates = [0; MOST_SYMBOLS];
         for ((cell, value), &symbol) in next.iter_mut().zip(&self.game.memory).zip(&self.symbol_of) {
-            let value = value.as_ref().ok_or(Trouble::Fault)?;
+            let mut value = value.ok_or(Trouble::Fault)?;
+            if let Some(total) = symbol.filter(|&symbol| symbol >= self.ranges.len()) {
+                rates[total] = self.take_rate(&mut value);
+            }
             match symbol {
                 None if value.is_constant() => *cell = small(value.constant)?,
                 None => return Err(Trouble::Misused(value.symbols())),
@@ -199,16 +208,22 @@ impl<'r> Probe<'r> {
             }
         }
         let cost = small(self.price_of(|symbol| updates[symbol].shift().into())?)?;
-        Ok(Effect::Goes { next, updates: updates[..self.ranges.len()].into(), cost })
+        let rate = small(self.price_of(|symbol| rates[symbol].into())?)?;
+        Ok((Effect::Goes { next, updates: updates[..self.ranges.len()].into(), cost }, rate))
     }
 
-    fn ending(&mut self) -> Result<Effect, Trouble> {
-        let (score, denominator) = self.score()?;
+    fn take_rate(&self, value: &mut Affine) -> i64 {
+        self.rated.map_or(0, |symbol| std::mem::take(&mut value.factors[symbol]))
+    }
+
+    fn ending(&mut self) -> Result<(Effect, i64), Trouble> {
+        let (mut score, denominator) = self.score()?;
+        let rate = self.take_rate(&mut score);
         if score.factors != self.prices {
             return Err(Trouble::Misused(symbols_where(|symbol| score.factors[symbol] != self.prices[symbol])));
         }
         let cost = score.constant.checked_add(self.first_score).filter(|_| denominator == self.denominator);
-        Ok(Effect::Ends { cost: cost.ok_or(Trouble::Fault)? })
+        Ok((Effect::Ends { cost: cost.ok_or(Trouble::Fault)? }, rate))
     }
 
     /// With the goal's denominator.
@@ -239,7 +254,7 @@ fn join_along(pieces: &mut Vec<Piece>, symbol: usize) {
     pieces.sort_by(|a, b| ends(a, symbol).cmp(ends(b, symbol)).then(low(a).cmp(&low(b))));
     pieces.dedup_by(|next, piece| {
         let is_beside = piece.stretches[symbol].high + 1 == low(next) && ends(piece, symbol).eq(ends(next, symbol));
-        let joins = is_beside && piece.effect == next.effect;
+        let joins = is_beside && (&piece.effect, piece.rate) == (&next.effect, next.rate);
         if joins {
             piece.stretches[symbol].high = next.stretches[symbol].high;
         }

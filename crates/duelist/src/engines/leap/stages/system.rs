@@ -155,7 +155,7 @@ impl Explorer<'_> {
                     return Err(Setback::TooLarge(None));
                 }
                 self.budget.check().map_err(Setback::Stopped)?;
-                for Piece { stretches, effect } in probe.pieces(&cells, action).map_err(Setback::Trouble)? {
+                for Piece { stretches, effect, .. } in probe.pieces(&cells, action).map_err(Setback::Trouble)? {
                     let (to, cost, updates) = match effect {
                         Effect::Ends { cost } => (None, cost, Vec::new()),
                         Effect::Goes { next, updates, cost } => {

@@ -149,7 +149,7 @@ impl Explorer<'_> {
                 }
                 self.budget.check().map_err(|stop| Setback::NoProof(stop.into()))?;
                 let edges_before = edges.len();
-                for Piece { stretches, effect } in probe.pieces(&cells, action).map_err(Setback::Trouble)? {
+                for Piece { stretches, effect, .. } in probe.pieces(&cells, action).map_err(Setback::Trouble)? {
                     let stretch = stretches[COUNTER].measured_from(origin);
                     match (effect, action) {
                         (Effect::Ends { cost }, _) => exits.push(Exit { from, action, cost, stretch }),

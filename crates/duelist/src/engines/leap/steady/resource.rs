@@ -43,7 +43,7 @@ fn use_of(pieces: &[Piece], start: &[i64], ranges: [WordInterval; 2], sign: i128
     let stocks = pieces[0].stretches[RESOURCE];
     let mut found = Use { guard: oriented(stocks).low, goes: None, ends: Vec::new() };
     let mut covered = ranges[COUNTER].low - 1;
-    for Piece { stretches, effect } in pieces {
+    for Piece { stretches, effect, .. } in pieces {
         if stretches[RESOURCE] != stocks || stretches[COUNTER].low != covered + 1 {
             return None;
         }

@@ -80,9 +80,10 @@ fn what_is_too_large_is_refused() {
     assert_refused(&(ladder("param p0 = 1", "param p@ = [p~]", 80) + "action a { }"), "at most 16 deep");
     assert_refused("action a { x = sort([x + i for i in 1..9999])[1] }", "too large");
     assert_refused("var y = 1e18 * 1e18 * 41; action a { }", "4e37");
-    assert_refused("action a[i in 1..101, j in 1..100] { }", "10,000 actions");
-    assert_refused("action a[i in 1..1e18] { }", "10,000 actions");
-    assert_refused("action a[i in 1..1e4] { }; action b { }", "10,000 actions");
+    assert_refused("action a[i in 1..501, j in 1..400] { }", "200,000 actions");
+    assert_refused("var hp = 0; action a[i in 1..1e4] { }; action b { hp = 1d6 }", "10,000 actions");
+    assert_refused("action a[i in 1..1e18] { }", "200,000 actions");
+    assert_refused("action a[i in 1..2e5] { }; action b { }", "200,000 actions");
     assert_refused("action a { for i in 1..1e18 { } }", "10 million");
     assert_refused("action a { for i in 1..4000 { for j in 1..4000 { x += 1 } } }", "10 million");
     assert_refused(
