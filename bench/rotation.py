@@ -28,10 +28,12 @@ def row(bench: Bench, name: str, knob: str, turns: int, best: int | None) -> lis
     result = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
     seconds = time.perf_counter() - start
     answer = json.loads(result.stdout or "{}")
-    if answer.get("value") is None or answer.get("upper") is None:
+    is_solved = answer.get("status") == "solved"
+    upper = answer.get("value" if is_solved else "upper")
+    if answer.get("value") is None or upper is None:
         raise BenchError(f"{name} has no plan or no bound for {turns} turns")
-    value, bound = int(answer["value"]), int(answer["upper"])
+    value, bound = int(answer["value"]), int(upper)
     if best is not None and not value <= best <= bound:
         raise BenchError(f"the answers to {name} differ for {turns} turns")
-    gap = "proved" if answer["status"] == "solved" else f"{bound / value - 1:.1%}"
+    gap = "proved" if is_solved else f"{bound / value - 1:.1%}"
     return [name, str(turns), f"{value:,}", f"{best:,}" if best else "", f"{bound:,}", gap, f"{seconds:.1f}"]
