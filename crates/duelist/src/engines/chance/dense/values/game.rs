@@ -3,6 +3,7 @@
 //! A matrix game is solved only roughly. Its bound is what the mix that was found guarantees, which holds for any mix.
 
 use super::pass::{Criterion, Pass, Side, UNIT};
+use super::sums::mask;
 use super::system::{Sum, System, larger, smaller};
 use crate::engines::chance::dense::lanes::Lanes;
 use crate::engines::chance::dense::runs::{Run, push_mix};
@@ -63,16 +64,22 @@ impl System {
         } else {
             for sum in sums.iter().filter(|sum| sum.lanes.start < (lane + B) as i32 && sum.lanes.end > lane as i32) {
                 let (values, factor) = (self.sum::<B>(sum, lane), factor(sum));
+                let is_open = mask::<B>(sum.lanes, lane as i32);
                 for offset in 0..B {
                     let value = values[offset] * factor;
                     let worse = if maximizes { smaller(value, worst[offset]) } else { larger(value, worst[offset]) };
-                    worst[offset] = if sum.lanes.contains((lane + offset) as i32) { worse } else { worst[offset] };
+                    let (new, old) = (worse.to_bits() & is_open[offset], worst[offset].to_bits() & !is_open[offset]);
+                    worst[offset] = f64::from_bits(new | old);
                 }
             }
         }
-        worst.map(|value| {
-            if maximizes { smaller(larger(least, value), greatest) } else { larger(smaller(greatest, value), least) }
-        })
+        for value in &mut worst {
+            *value = match maximizes {
+                true => smaller(larger(least, *value), greatest),
+                false => larger(smaller(greatest, *value), least),
+            };
+        }
+        worst
     }
 
     /// A bound on one side of the value of the sums that are open on a lane, or no number if there are none.

@@ -69,6 +69,18 @@ pub(super) fn block_mut<const B: usize>(values: &mut [f64], at: usize) -> &mut [
     values[at..].first_chunk_mut().expect("the array has a margin")
 }
 
+/// All bits on those lanes of a block that are among some lanes, which must meet it.
+#[inline(always)]
+pub(super) fn mask<const B: usize>(lanes: Lanes, lane: i32) -> [u64; B] {
+    let from = &MASK[WIDE - (lanes.start - lane).max(0) as usize..][..B];
+    let until = &MASK[2 * WIDE - ((lanes.end - lane) as usize).min(B)..][..B];
+    let mut mask = [0; B];
+    for lane in 0..B {
+        mask[lane] = from[lane] & until[lane];
+    }
+    mask
+}
+
 /// For the block that starts at `lane`.
 #[inline(always)]
 pub(super) fn add_shifts<'s, const B: usize, S>(
@@ -97,10 +109,9 @@ pub(super) fn add_shifts<'s, const B: usize, S>(
                 sum[lane] += shift.weight * values[lane];
             }
         } else if B > 1 && first < B as i32 && end > 0 {
-            let (values, from) = (values(), &MASK[WIDE - first.max(0) as usize..][..B]);
-            let until = &MASK[2 * WIDE - (end as usize).min(B)..][..B];
+            let (values, is_open) = (values(), mask::<B>(shift.lanes, lane));
             for lane in 0..B {
-                sum[lane] += shift.weight * f64::from_bits(values[lane].to_bits() & from[lane] & until[lane]);
+                sum[lane] += shift.weight * f64::from_bits(values[lane].to_bits() & is_open[lane]);
             }
         }
     }
