@@ -51,3 +51,14 @@ fn proofs_take_no_more_work_than_is_pinned() {
     }
     insta::assert_snapshot!(pinned);
 }
+
+#[test]
+fn a_health_that_stops_at_0_gets_no_lanes_below_it() {
+    let rules = "var hp = [20, 20, 20]; var boss = 40
+        action hit { boss -= 1d6 }; action rest { }
+        after { let target = 1d3; hp[target] = max(0, hp[target] - 1d8) }
+        win boss <= 0; lose sum(hp) <= 0; maximize chance";
+    let answer = Fight::parse("party", rules).unwrap().solve(&Setup::default(), &Options::default().brief(true));
+    let explanation = answer.unwrap().explanation.join(" ");
+    assert!(explanation.contains("all values of boss"), "{explanation}");
+}

@@ -116,6 +116,8 @@ impl Survey<'_, '_> {
         };
         if let ((false, end), (true, _)) = (is_over(), is_over()) {
             let last = last.saturating_add(step.saturating_mul((end - 1).into()));
+            // One of several healths that add up does not make good the others' share by going below 0.
+            let last = if least >= 0 { last.max(least % step.abs().max(1)) } else { last };
             self.seen[slot].admit(last);
             self.seen[slot].extend(last);
         }
