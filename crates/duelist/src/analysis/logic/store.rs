@@ -51,6 +51,8 @@ pub(super) struct Node<T> {
     depth: u32,
 }
 
+type Entry = (Term, Arc<[Int]>);
+
 /// Whatever is built or proved once it [`is_spent`](Self::is_spent) is meaningless, and the prover then proves nothing.
 pub(crate) struct Logic {
     pub(super) atoms: Vec<Node<Shape>>,
@@ -60,7 +62,7 @@ pub(crate) struct Logic {
     claim_of: FxHashMap<Rc<Form>, Claim>,
     draws: FxHashMap<((Span, usize), Vec<Term>), Term>,
     /// By the list's address and the index. Each keeps its list alive, so that no other takes that address.
-    entries: FxHashMap<(*const Int, Term), (Term, Arc<[Int]>)>,
+    entries: FxHashMap<(*const Int, Term), Entry>,
     work_left: usize,
     bytes_left: usize,
     is_broken: bool,
