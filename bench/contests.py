@@ -73,7 +73,7 @@ PROBLEMS = [
     Problem("cooldowns", [2, 10_000, 100_000], lists({"health": 200_000}, damage=2, period=200_000)),
     Problem("fireballs", [10], lists({"direct": 2, "splash": 1}, health=15)),
     Problem("volley", [3], volley),
-    Problem("widespread", [30, 300], lists({"direct": 700, "splash": 2}, health=10**9)),
+    Problem("widespread", [3, 30], lists({"direct": 700, "splash": 2}, health=10**9)),
     Problem(
         "outfit", [3], lambda dice, size: lists({"hero": numbers(dice, 3, 20)}, monster=100, price=100)(dice, size)
     ),
