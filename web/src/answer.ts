@@ -9,7 +9,7 @@ import { Solver } from "./solver";
 import type { View } from "./view";
 
 /** A decimal that came this quickly is solved again as a fraction, which is shown if it is this short. */
-const QUICK_SECONDS = 1;
+const QUICK_SECONDS = 3;
 const LONGEST_FRACTION = 24;
 
 export class AnswerView implements View {

@@ -1,8 +1,14 @@
 // Completion and hover help in the editor. The solver's front end says what a word can be.
 
-import { acceptCompletion, autocompletion, type CompletionSource } from "@codemirror/autocomplete";
+import {
+  acceptCompletion,
+  autocompletion,
+  moveCompletionSelection,
+  selectedCompletion,
+  type CompletionSource,
+} from "@codemirror/autocomplete";
 import type { EditorState } from "@codemirror/state";
-import { hoverTooltip, keymap } from "@codemirror/view";
+import { hoverTooltip, keymap, type Command } from "@codemirror/view";
 import init, { words } from "../wasm/duelist_wasm";
 import { make, note } from "./dom";
 import type { Word } from "./protocol";
@@ -37,9 +43,7 @@ const complete: CompletionSource = async ({ state, pos, explicit }) => {
     info: () => card(word),
     boost: word.kind === "keyword" || word.kind === "function" ? 0 : 1,
   }));
-  // A word that is already whole must leave Enter to end its line.
-  const isWhole = !explicit && options.some(({ label }) => label === state.sliceDoc(from, pos));
-  return isWhole ? null : { from, options };
+  return { from, options };
 };
 
 const hover = hoverTooltip(async ({ state }, offset) => {
@@ -48,8 +52,12 @@ const hover = hoverTooltip(async ({ state }, offset) => {
   return word ? { pos: from, end: to, above: true, create: () => ({ dom: card(word) }) } : null;
 });
 
+const takeFirst: Command = (view) =>
+  (selectedCompletion(view.state) !== null || moveCompletionSelection(true)(view)) && acceptCompletion(view);
+
 export const help = [
-  autocompletion({ override: [complete], icons: false }),
-  keymap.of([{ key: "Tab", run: acceptCompletion }]),
+  // With nothing selected at first, Enter after `d20` ends the line and does not make it `d20_with`.
+  autocompletion({ override: [complete], icons: false, selectOnOpen: false }),
+  keymap.of([{ key: "Tab", run: takeFirst }]),
   hover,
 ];

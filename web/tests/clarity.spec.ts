@@ -120,23 +120,32 @@ test("a simple chance is a fraction, and a goal or a strategy is chosen", async 
 });
 
 test("Stop keeps the plan and the focus, and the fight can be solved again", async ({ page }) => {
-  await choose(page, "knight", { boss_health: "1e9", boss_attack: "5" });
-  await expect(page.locator("#answer .activity")).toContainText(/best [\d,]+/);
+  await choose(page, "wizard", HUGE_WIZARD);
+  await expect(page.locator("#answer .activity")).toContainText(/states, best [\d,]+/);
   await page.getByRole("button", { name: "Stop" }).click();
   await expect(headline(page)).toContainText(/Wins in .* it was interrupted/);
-  await expect(page.locator(".plan")).toContainText("slash");
+  await expect(page.locator(".plan")).toContainText("poison");
   await expect(headline(page)).toBeFocused();
   await page.getByRole("button", { name: "Solve again" }).click();
   await expect(page.getByRole("button", { name: "Stop" })).toBeVisible();
 });
 
+test("the solver itself hears Stop in a huge fight, and gives its bound", async ({ page }) => {
+  await choose(page, "knight", { boss_health: "1e9", boss_attack: "5" });
+  await expect(page.locator("#answer .activity")).toContainText("Solving, 8 s");
+  await page.getByRole("button", { name: "Stop" }).click();
+  await expect(headline(page)).toContainText(/\d{2},\d{3},\d{3}.* it was interrupted/);
+});
+
 test("the tutorial and the reference are in the page", async ({ page }) => {
   await page.getByRole("button", { name: "Reference" }).click();
   await expect(page.getByRole("dialog").getByRole("table").first()).toContainText("A constant that can be set");
+  await page.getByRole("dialog").getByRole("button", { name: "cookbook" }).click();
+  await expect(page.getByRole("dialog").getByRole("heading", { level: 1 })).toContainText(/cookbook/i);
   await page.getByRole("button", { name: "Close" }).click();
   await page.getByRole("button", { name: "Tutorial" }).click();
   await page.getByRole("button", { name: "Open in the editor" }).first().click();
-  await expect(headline(page)).toHaveText("Wins in 4 turns. No plan is faster.");
+  await expect(headline(page)).toHaveText("Wins in 4 turns.");
 });
 
 test("on a phone the editor stays put, and the map's values can be read", async ({ page }) => {

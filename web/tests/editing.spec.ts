@@ -27,7 +27,9 @@ test("completion offers what can stand there, in rules that are not finished", a
   await write(page, HEAD);
   await page.keyboard.type("acti");
   await expect(offers(page)).toHaveText(["action"]);
-  await offers(page).click();
+  // A list that has just opened takes no keys.
+  await page.waitForTimeout(200);
+  await page.keyboard.press("Tab");
   await page.keyboard.type(" go { do ");
   await page.keyboard.press("Control+Space");
   await expect(offers(page)).toHaveText(["hurt"]);
@@ -35,19 +37,21 @@ test("completion offers what can stand there, in rules that are not finished", a
   await expect(offers(page)).toHaveText(["armor", "health"]);
   await page.keyboard.type("armor + profi");
   await expect(offers(page)).toHaveText(["proficiency"]);
+  await page.waitForTimeout(200);
+  await page.keyboard.press("ArrowDown");
   await expect(page.locator(".cm-completionInfo")).toContainText("def proficiency(level)");
-  await offers(page).click();
+  await page.keyboard.press("Enter");
   await expect(rules(page)).toContainText("action go { do hurt(hero.armor + proficiency");
 });
 
-test("Enter after a whole word ends the line", async ({ page }) => {
-  await write(page, "var hp = 1\nvar hp_most = 2\n");
-  await page.keyboard.type("maximize h");
-  await expect(offers(page)).toContainText(["hp", "hp_most"]);
-  await page.keyboard.type("p");
-  await expect(offers(page)).toHaveCount(0);
+test("Enter ends the line, whatever is offered", async ({ page }) => {
+  await write(page, HEAD);
+  await page.keyboard.type("def die = d20");
+  await expect(offers(page)).toHaveText(["d20_with"]);
   await page.keyboard.press("Enter");
-  await expect(rules(page).locator(".cm-line")).toHaveText([/hp/, /hp_most/, "maximize hp", ""]);
+  await expect
+    .poll(async () => (await page.locator(".cm-line").allTextContents()).slice(-2))
+    .toEqual(["def die = d20", ""]);
 });
 
 test("hovering tells a name's declaration and a word's meaning", async ({ page }) => {

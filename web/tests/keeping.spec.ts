@@ -13,7 +13,7 @@ test("a shared link opens with its rules and parameters in another browser", asy
   await page.getByRole("button", { name: "Share" }).click();
   const other = await browser.newPage();
   await other.goto(await page.getByRole("textbox", { name: "Link" }).inputValue());
-  await expect(headline(other)).toHaveText("Wins in 2 turns. No plan is faster.");
+  await expect(headline(other)).toHaveText("Wins in 2 turns.");
   await expect(parameter(other, "hit")).toHaveValue("1e1");
   await expect(rules(other)).toContainText("피해");
   await other.close();
@@ -23,7 +23,7 @@ test("a draft survives a reload, the gallery and a link", async ({ page }) => {
   await write(page, TROLL);
   await parameter(page, "hit").fill("20");
   await page.reload();
-  await expect(headline(page)).toHaveText("Wins in 1 turn. No plan is faster.");
+  await expect(headline(page)).toHaveText("Wins in 1 turn.");
   const draft = await page.locator("#gallery").inputValue();
   await choose(page, "dragon", { Hd: "50" });
   await page.reload();
@@ -39,7 +39,7 @@ test("a draft survives a reload, the gallery and a link", async ({ page }) => {
 
 test("what version 1 stored opens", async ({ page }) => {
   await page.goto(`./${LINK_1}`);
-  await expect(headline(page)).toHaveText("Wins in 4 turns. No plan is faster.");
+  await expect(headline(page)).toHaveText("Wins in 4 turns.");
   await page.evaluate((draft) => {
     localStorage.clear();
     history.replaceState(null, "");
@@ -47,7 +47,7 @@ test("what version 1 stored opens", async ({ page }) => {
     localStorage.setItem("duelist.last", "duelist.draft.1798000000000.abc");
   }, DRAFT_1);
   await page.reload();
-  await expect(headline(page)).toHaveText("Wins in 4 turns. No plan is faster.");
+  await expect(headline(page)).toHaveText("Wins in 4 turns.");
 });
 
 test("a bad link says why, and leaves the fight as it was", async ({ page }) => {

@@ -36,7 +36,7 @@ export const test = base.extend({
       if (!address.startsWith(String(baseURL)) && !/^(blob|data):/.test(address)) faults.push(address);
     });
     await page.goto("./");
-    await settled(page);
+    await expect(parameter(page, "attack")).toBeVisible();
     await use(page);
     expect(faults).toEqual([]);
   },

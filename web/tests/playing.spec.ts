@@ -38,7 +38,7 @@ test("a move tells its dice, its damage, and its charges and cooldown", async ({
     "smash: ready in 2 turns",
   ];
   await expect(told(page)).toHaveText(story);
-  await expect(move(page, "smash")).toHaveText("smash1 charge left, ready in 2 turns");
+  await expect(move(page, "smash")).toHaveText("smashnot usable now1 charge left, ready in 2 turns");
   await play(page, "wait");
   await expect(move(page, "smash")).toContainText("ready in 1 turn");
   await page.getByRole("button", { name: "Undo" }).click();

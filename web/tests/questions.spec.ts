@@ -112,7 +112,7 @@ test("enums, records and a bundled library have their controls and their names",
   );
   await expect(headline(page)).toHaveAttribute("data-value", "5");
   await expect(page.locator("#answer figure")).toContainText(/calm.*wary.*wild.*foe\.hp/s);
-  await page.getByLabel("first").selectOption("wild");
+  await page.getByRole("combobox", { name: "first" }).selectOption("wild");
   await expect(headline(page)).toHaveAttribute("data-value", "3");
   await expect(parameter(page, "foes")).toHaveValue("[{hp: 14, pace: 0.5},\n {hp: 2, pace: 1}]");
   await parameter(page, "foes").fill("[{hp: 20, pace: 0.5},\n {hp: 2, pace: 1}]");
@@ -120,7 +120,7 @@ test("enums, records and a bundled library have their controls and their names",
   await parameter(page, "lowest_critical").fill("30");
   await expect(headline(page)).toHaveAttribute("data-value", "2");
   await page.getByRole("button", { name: "Reset first" }).click();
-  await expect(page.getByLabel("first", { exact: true })).toHaveValue("calm");
+  await expect(page.getByRole("combobox", { name: "first" })).toHaveValue("calm");
   await write(page, 'import "d20"\nvar x = 1\naction go { x = modifier(true) }\nminimize x');
   await expect(page.locator("#answer .errors")).toContainText(/in line \d+ of d20: /);
   await write(page, 'import "mine.fight"\nminimize turns');

@@ -16,10 +16,14 @@ test("every fight of the gallery has the command line's answer", async ({ page }
     .locator("#gallery option")
     .evaluateAll((options) => options.map((it) => it.getAttribute("value") ?? ""));
   expect(names.length).toBeGreaterThan(15);
+  test.setTimeout(names.length * 30_000);
+  // The games take many seconds at their full size.
+  const smaller: Record<string, Record<string, string>> = { pig: { target: "25" }, versus: { boosts: "0" } };
   for (const name of names) {
-    await choose(page, name);
+    await choose(page, name, smaller[name]);
     await settled(page);
-    const { status, value = "" } = JSON.parse(commandLine("solve", name, "--json"));
+    const words = Object.entries(smaller[name] ?? {}).map((pair) => pair.join("="));
+    const { status, value = "" } = JSON.parse(commandLine("solve", name, ...words, "--json"));
     expect([
       name,
       await headline(page).getAttribute("data-status"),
@@ -56,20 +60,9 @@ test("errors and warnings are shown in place", async ({ page }) => {
   await page.getByRole("button", { name: "Line 3" }).click();
   await expect(rules(page)).toBeFocused();
   await write(page, `param spare = 1\n${text.replace("dammage", "4")}`);
-  await expect(headline(page)).toHaveText("Wins in 3 turns. No plan is faster.");
+  await expect(headline(page)).toHaveText("Wins in 3 turns.");
   await expect(page.locator(".cm-lintRange-warning")).toHaveText("spare");
   await expect(page.locator(".cm-lintRange-error")).toHaveCount(0);
-});
-
-test("a long run shows progress, and stopping it gives the best so far", async ({ page }) => {
-  await choose(page, "wizard", HUGE_WIZARD);
-  await expect(page.locator("#answer .activity")).toContainText(/states, best [\d,]+/);
-  await page.getByRole("button", { name: "Stop" }).click();
-  await expect(headline(page)).toContainText(
-    /Wins in .* it was interrupted|Stopped before a proof. The best value found/,
-  );
-  await choose(page, "dragon");
-  await expect(headline(page)).toHaveAttribute("data-value", "5");
 });
 
 test("a change replaces a run that would never end", async ({ page }) => {

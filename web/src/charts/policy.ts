@@ -15,7 +15,8 @@ export function policyChart({ axes, actions, panels, notes }: PolicyMap): Child[
   const [across = NO_AXIS, up = NO_AXIS] = axes;
   const marginLeft = Math.max(52, 20 + marginFor(up.labels));
   const draw = (room: number): Child[] => {
-    const width = Math.floor(room / Math.max(1, Math.min(panels.length, 3, Math.floor(room / 190))));
+    // The room is rounded, perhaps up.
+    const width = Math.floor((room - 1) / Math.max(1, Math.min(panels.length, 3, Math.floor(room / 190))));
     const scale = (axis: Axis, ticks: number): Plot.ScaleOptions => {
       const domain = [edge(axis, 0), edge(axis, axis.count)] as const;
       const labels = {

@@ -6,14 +6,16 @@ import type { Advice, Counter, Move, Payoffs, Worth } from "../protocol";
 
 /** An action keeps its place, whatever it is worth and whether or not it is usable. */
 export function moveCards(advice: Advice, earlier: Advice[], onPick: (move: Move) => void): Child[] {
-  const seen = new Set([...earlier, advice].flatMap(({ moves }) => moves.map((it) => it.action)));
+  const byName = new Intl.Collator("en", { numeric: true }).compare;
+  const seen = new Set([...earlier, advice].flatMap(({ moves }) => moves.map((it) => it.action).sort(byName)));
   const limits = (action: string): string =>
     advice.counters.flatMap((it) => (it.action === action && counterText(it)) || []).join(", ");
   const small = (text: string, className = "note"): Child => text && make("span", { className }, text);
   const isLeftOut = (move: Move): boolean => advice.byPolicy && move.status === "stopped";
   const card = (action: string): HTMLElement => {
-    const [name, move] = [make("strong", {}, action), advice.moves.find((it) => it.action === action)];
-    if (!move) return make("div", {}, name, small(limits(action) || "not usable now"));
+    const name = make("strong", {}, ...action.split(/(?=\[)/).flatMap((part) => [make("wbr"), part]));
+    const move = advice.moves.find((it) => it.action === action);
+    if (!move) return make("div", {}, name, small("not usable now"), small(limits(action)));
     const later = (move.values ?? []).map((value, rank) => describe({ status: "solved", value }, advice.goals[rank]));
     return make(
       "button",
@@ -24,7 +26,7 @@ export function moveCards(advice: Advice, earlier: Advice[], onPick: (move: Move
       small(limits(action)),
     );
   };
-  const cards = [...seen].sort(new Intl.Collator("en", { numeric: true }).compare).map(card);
+  const cards = [...seen].map(card);
   const others = advice.counters.filter((it) => !seen.has(it.action) && counterText(it));
   return [
     make("div", { className: "moves", role: "group", ariaLabel: "Moves" }, ...cards),
