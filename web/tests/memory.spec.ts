@@ -1,8 +1,8 @@
 import config from "../playwright.config";
 import { choose, expect, headline, HUGE_WIZARD, test } from "./page";
 
-// The browser allows 64 MiB, far less than the solver's own limit.
-test.use({ launchOptions: { ...config.use?.launchOptions, args: ["--js-flags=--wasm-max-mem-pages=1024"] } });
+// The browser allows 24 MiB, far less than the solver's own limit.
+test.use({ launchOptions: { ...config.use?.launchOptions, args: ["--js-flags=--wasm-max-mem-pages=384"] } });
 
 test("a solver that the browser denies memory gives the best so far, and works again", async ({ page }) => {
   await choose(page, "wizard", HUGE_WIZARD);

@@ -51,7 +51,7 @@ export async function settled(page: Page, panel = "answer") {
 }
 
 export async function choose(page: Page, name: string, values: Record<string, string> = {}) {
-  await page.getByRole("combobox", { name: "Fight" }).selectOption(name);
+  await page.getByRole("combobox", { name: "Fight", exact: true }).selectOption(name);
   for (const [it, value] of Object.entries(values)) await parameter(page, it).fill(value);
 }
 
