@@ -6,7 +6,7 @@
 use crate::base::integer::Int;
 use crate::model::Rules;
 use crate::model::code::{Expr, Operator, Slot, Statement};
-use crate::model::quantity::Quantity;
+use crate::model::quantity::{Quantity, Side};
 
 /// Larger amounts are left alone, so that a deadline fits a variable.
 const WIDEST: usize = 100;
@@ -99,11 +99,12 @@ impl Rules {
 }
 
 impl Deadlines {
-    /// The fight's own variables. Its goal is to be read from these.
-    pub(crate) fn restored(&self, memory: &[Quantity]) -> Vec<Quantity> {
+    /// The fight's own variables. Its goal is to be read from these. `None` if a deadline or a clock has outgrown a variable.
+    pub(crate) fn restored(&self, memory: &[Quantity]) -> Option<Vec<Quantity>> {
         let restore = |(value, clock): (&Quantity, &Option<Slot>)| match clock {
-            Some(clock) => Quantity::exactly((&value.value - &memory[*clock].value).max(Int::ZERO)),
-            None => value.clone(),
+            Some(clock) => (value.side == Side::Exactly && memory[*clock].side == Side::Exactly)
+                .then(|| Quantity::exactly((&value.value - &memory[*clock].value).max(Int::ZERO))),
+            None => Some(value.clone()),
         };
         memory.iter().zip(&self.clock_of).map(restore).collect()
     }

@@ -36,7 +36,8 @@ pub(super) fn stride_sparsely<'r>(game: &mut Game<'r>, plan: &Plan, many: usize,
     let Some(deadlines) = rules.with_deadlines(many) else { return stride(game, plan, budget) };
     let mut sparse = Game::new(&deadlines.rules, Plain);
     let (end, played) = stride(&mut sparse, plan, budget);
-    game.memory.iter_mut().zip(deadlines.restored(&sparse.memory)).for_each(|(value, new)| *value = new);
+    let Some(restored) = deadlines.restored(&sparse.memory) else { return stride(game, plan, budget) };
+    game.memory.iter_mut().zip(restored).for_each(|(value, new)| *value = new);
     let end = match end {
         End::Ended(ending) => End::Ended(ending),
         End::Unfinished => End::Unfinished,

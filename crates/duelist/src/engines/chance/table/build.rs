@@ -1,5 +1,6 @@
 //! Explores the states breadth first, and writes them down as an MDP.
 
+use std::num::NonZeroU32;
 use std::rc::Rc;
 
 use dashu_ratio::RBig;
@@ -22,8 +23,8 @@ pub(crate) struct Table {
     pub(crate) mdp: Mdp,
     /// Those that the MDP has not closed are unexplored.
     pub(crate) nodes: Nodes,
-    /// For each choice. A fight has at most 10,000 actions, and 40,000 pairs of them.
-    actions: Vec<Option<u16>>,
+    /// For each choice, its action counted from 1.
+    actions: Vec<Option<NonZeroU32>>,
     /// Whether it is proved that no unexplored reward is positive.
     pub(crate) never_gains: bool,
 }
@@ -34,7 +35,7 @@ impl Table {
     }
 
     pub(crate) fn action(&self, choice: u32) -> Option<usize> {
-        self.actions[choice as usize].map(usize::from)
+        self.actions[choice as usize].map(|number| number.get() as usize - 1)
     }
 
     /// For each node, how many columns its choices have when they are set out as a matrix.
@@ -223,7 +224,7 @@ impl<'t> Builder<'t> {
             reward = mdp.constant(&(mdp.value(reward) + self.runner.first_score()));
         }
         mdp.add_choice(reward, self.leads.iter().map(|lead| lead.edge));
-        self.table.actions.push(self.action.map(|action| action as u16));
+        self.table.actions.push(self.action.and_then(|action| NonZeroU32::new(action as u32 + 1)));
         Ok(())
     }
 
