@@ -66,7 +66,10 @@ test("hovering tells a name's declaration and a word's meaning", async ({ page }
     ["clamp", "clamp(x, low, high)"],
     ["half_on_save", "def half_on_save(amount, bonus, difficulty)"],
   ]) {
-    await hover(page, word);
-    await expect(page.locator(".cm-tooltip-hover .help")).toContainText(help);
+    // The editor drops a hover if it is updated meanwhile, as it is when an answer comes.
+    await expect(async () => {
+      await hover(page, word);
+      await expect(page.locator(".cm-tooltip-hover .help")).toContainText(help, { timeout: 2000 });
+    }).toPass();
   }
 });

@@ -230,6 +230,8 @@ pub(crate) struct Derived {
 pub(crate) enum Derivation {
     /// The fastest win stands for any.
     Race,
+    /// The fastest way to this value of the goal, which must take no more than so many turns.
+    Target(RBig, i128),
     /// It counts only the turns spent on these actions.
     Offence(Vec<String>),
     /// It is won by sparing so many turns for the offence.

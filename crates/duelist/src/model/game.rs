@@ -36,8 +36,38 @@ pub(crate) trait Arithmetic {
     fn assigned(&mut self, _slots: &Range<Slot>, _memory: &[Self::Value], _span: Span) {}
 }
 
+/// Plain arithmetic with draws of its own.
+pub(crate) trait Drawing {
+    /// As [`Arithmetic::draw`].
+    fn draw(&mut self, draw: &Draw, operands: &[Int]) -> Result<Int, Mistake>;
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Plain;
+
+impl<D: Drawing> Arithmetic for D {
+    type Value = Quantity;
+
+    fn constant(&mut self, value: &Int) -> Quantity {
+        Plain.constant(value)
+    }
+
+    fn apply(&mut self, operator: Operator, a: &Quantity, b: &Quantity) -> Result<Quantity, Mistake> {
+        Plain.apply(operator, a, b)
+    }
+
+    fn decide(&mut self, value: &Quantity) -> Result<Int, Mistake> {
+        Plain.decide(value)
+    }
+
+    fn store(&mut self, value: Quantity) -> Result<Quantity, Mistake> {
+        Plain.store(value)
+    }
+
+    fn draw(&mut self, draw: &Draw, operands: &[Int]) -> Result<Int, Mistake> {
+        Drawing::draw(self, draw, operands)
+    }
+}
 
 impl Arithmetic for Plain {
     type Value = Quantity;

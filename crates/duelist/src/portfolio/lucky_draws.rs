@@ -10,9 +10,8 @@ use crate::base::integer::Int;
 use crate::engines::chance::MOST_EXPLOSIONS;
 use crate::engines::chance::turn::draw::Odds;
 use crate::engines::outcome::Play;
-use crate::model::code::{Draw, Fault, Mistake, Operator};
-use crate::model::game::{Arithmetic, Game, Plain};
-use crate::model::quantity::Quantity;
+use crate::model::code::{Draw, Fault, Mistake};
+use crate::model::game::{Drawing, Game};
 use crate::model::{Ending, Rules};
 use crate::plan::replay::Thrower;
 
@@ -118,25 +117,7 @@ struct Script {
     high_first: u32,
 }
 
-impl Arithmetic for Script {
-    type Value = Quantity;
-
-    fn constant(&mut self, value: &Int) -> Quantity {
-        Plain.constant(value)
-    }
-
-    fn apply(&mut self, operator: Operator, a: &Quantity, b: &Quantity) -> Result<Quantity, Mistake> {
-        Plain.apply(operator, a, b)
-    }
-
-    fn decide(&mut self, value: &Quantity) -> Result<Int, Mistake> {
-        Plain.decide(value)
-    }
-
-    fn store(&mut self, value: Quantity) -> Result<Quantity, Mistake> {
-        Plain.store(value)
-    }
-
+impl Drawing for Script {
     fn draw(&mut self, draw: &Draw, operands: &[Int]) -> Result<Int, Mistake> {
         let odds = Odds::to_depth(draw, operands, MOST_EXPLOSIONS)?;
         let place = self.places.iter().position(|&place| std::ptr::eq(place, draw)).unwrap_or(self.places.len());

@@ -68,7 +68,8 @@ const ANY: &[Step] = &[
     step(&LuckGame).when(&[Draws, Luck]).last(),
     step(&DenseSweep).when(&[Draws]).last(),
     step(&StateTable).when(&[Draws]).last(),
-    step(&Minimax).when(&[Enemy]).unless(&[Draws]).last(),
+    step(&Minimax::Swept).when(&[Enemy]).unless(&[Draws]).share(0.75).last(),
+    step(&Minimax::Tabled).when(&[Enemy]).unless(&[Draws]).last(),
     step(&PlayOut).when(&[Strategy]).unless(&[Enemy]).last(),
     step(&Glance).unless(&[Brief]).work(TINY),
     step(&Glance).when(&[Brief]).work(BRIEF),
@@ -87,6 +88,9 @@ const ANY: &[Step] = &[
     step(&Corridor).work(10 * FEW_COUNTS).share(0.5),
     step(&Allocation).unless(&[Allocated]).work(LARGE_TABLES).share(0.6),
     step(&Counts).when(&[CanCount]).unless(&[NoPlan, TurnLimit]).work(100 * FEW_COUNTS).share(0.3),
+    // Derived fights may take most of the time and find no plan.
+    step(&DerivedFights).when(&[NoPlan, Long]).unless(&[Scripted]).share(0.05).longest(Duration::from_secs(1)),
+    step(&Scout).when(&[NoPlan, Long]).unless(&[Scripted]).share(0.3).longest(Duration::from_secs(3)),
     step(&DerivedFights).unless(&[ShortPlan, Scripted]).share(0.85),
     step(&Leap).when(&[CanLeap, LongPlan]).share(ALL_BUT_SCOUTING),
     // With a short plan in hand, the search is the likelier to finish, and its beams do the scout's job.
@@ -104,7 +108,8 @@ const ANY: &[Step] = &[
 ];
 
 const SEARCH: &[Step] = &[
-    step(&Minimax).when(&[Enemy]).last(),
+    step(&Minimax::Swept).when(&[Enemy]).share(0.75).last(),
+    step(&Minimax::Tabled).when(&[Enemy]).last(),
     step(&PlayOut).when(&[Strategy]).last(),
     step(&Glance).unless(&[Brief]).work(TINY),
     step(&Glance).when(&[Brief]).work(BRIEF),

@@ -59,6 +59,10 @@ pub(super) fn of_counts(rules: &Rules, Counted { counts, rows, nodes, bound, .. 
 pub(super) fn of_fight(Derived { derivation, rules, outcome, argument }: &Derived) -> Vec<String> {
     let (opening, label) = match derivation {
         Derivation::Race => ("any win will do, so take the race to the fastest".into(), "race"),
+        Derivation::Target(value, limit) => {
+            let (value, turns) = (Number(value.clone()).grouped(), counted(limit.unsigned_abs(), "turn"));
+            (format!("take the race to bring the goal to {value}, which would have to be won within {turns}"), "race")
+        }
         Derivation::Offence(actions) => (
             format!("take the offence alone, where nothing loses and only the turns of {} count", listed(actions)),
             "offence",

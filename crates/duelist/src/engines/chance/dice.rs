@@ -10,10 +10,9 @@ use crate::base::budget::Budget;
 use crate::base::integer::Int;
 use crate::engines::policy::{self, Policy};
 use crate::language::dice::Keep;
-use crate::model::code::{Draw, Fault, Mistake, Operator};
-use crate::model::game::{Arithmetic, Game, Plain};
+use crate::model::code::{Draw, Fault, Mistake};
+use crate::model::game::{Drawing, Game};
 use crate::model::machine::WordDice;
-use crate::model::quantity::Quantity;
 use crate::model::{Ending, Rules};
 
 /// One throw has at most this many dice.
@@ -89,25 +88,7 @@ fn few(count: &Int) -> Result<i64, Mistake> {
     count.to_i64().filter(|&dice| dice <= MOST_DICE).ok_or_else(too_many)
 }
 
-impl Arithmetic for Dice {
-    type Value = Quantity;
-
-    fn constant(&mut self, value: &Int) -> Quantity {
-        Plain.constant(value)
-    }
-
-    fn apply(&mut self, operator: Operator, a: &Quantity, b: &Quantity) -> Result<Quantity, Mistake> {
-        Plain.apply(operator, a, b)
-    }
-
-    fn decide(&mut self, value: &Quantity) -> Result<Int, Mistake> {
-        Plain.decide(value)
-    }
-
-    fn store(&mut self, value: Quantity) -> Result<Quantity, Mistake> {
-        Plain.store(value)
-    }
-
+impl Drawing for Dice {
     fn draw(&mut self, draw: &Draw, operands: &[Int]) -> Result<Int, Mistake> {
         self.throw(draw, operands)
     }

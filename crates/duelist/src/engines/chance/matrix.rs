@@ -4,6 +4,10 @@ use std::ops::{Add, Div, Mul, Sub};
 
 use dashu_ratio::RBig;
 
+/// In a tableau whose entries begin between 1 and 3.
+const NOISE: f64 = 1e-13;
+const LEAST_PIVOT: f64 = 1e-9;
+
 pub(super) trait Entry:
     Clone
     + Default
@@ -19,21 +23,49 @@ pub(super) trait Entry:
 
     /// Whether it is above 0 by more than rounding.
     fn counts(&self) -> bool;
+
+    /// Of the columns that gain, each with its gain and its label, the one to bring in.
+    fn entering(columns: impl Iterator<Item = (usize, Self, usize)>) -> Option<usize>;
+
+    /// Of the rows, each with its entry in that column, its room and its label, the one to pivot on.
+    fn leaving(rows: impl Iterator<Item = (usize, Self, Self, usize)> + Clone) -> Option<usize>;
 }
 
 impl Entry for f64 {
     const PATIENCE: usize = 50;
 
     fn counts(&self) -> bool {
-        *self > 1e-13
+        *self > NOISE
+    }
+
+    /// Dantzig's rule, which takes few pivots.
+    fn entering(columns: impl Iterator<Item = (usize, f64, usize)>) -> Option<usize> {
+        columns.max_by(|a, b| a.1.total_cmp(&b.1)).map(|it| it.0)
+    }
+
+    /// Harris's test: of the rows that nearly tie, that with the greatest pivot. Bidding games have many ties, and one
+    /// tiny pivot would spoil every digit.
+    fn leaving(rows: impl Iterator<Item = (usize, f64, f64, usize)> + Clone) -> Option<usize> {
+        let rows = rows.filter(|row| row.1 > LEAST_PIVOT);
+        let reach = rows.clone().map(|(_, pivot, room, _)| (room.max(0.0) + NOISE) / pivot).reduce(f64::min)?;
+        rows.filter(|row| row.2 / row.1 <= reach).max_by(|a, b| a.1.total_cmp(&b.1)).map(|it| it.0)
     }
 }
 
+/// It pivots by Bland's rule, which cannot cycle.
 impl Entry for RBig {
     const PATIENCE: usize = usize::MAX;
 
     fn counts(&self) -> bool {
         *self > RBig::ZERO
+    }
+
+    fn entering(columns: impl Iterator<Item = (usize, RBig, usize)>) -> Option<usize> {
+        columns.min_by_key(|it| it.2).map(|it| it.0)
+    }
+
+    fn leaving(rows: impl Iterator<Item = (usize, RBig, RBig, usize)> + Clone) -> Option<usize> {
+        rows.filter(|row| row.1.counts()).min_by_key(|(_, pivot, room, label)| (room / pivot, *label)).map(|it| it.0)
     }
 }
 
@@ -123,15 +155,11 @@ impl<T: Entry> Matrix<T> {
         self.labels.clear();
         self.labels.extend(0..width + height);
         for _ in 0..T::PATIENCE.saturating_mul(width + height) {
-            // Bland's rule, which cannot cycle.
-            let cell = |row: usize, column: usize| &self.tableau[row * (width + 1) + column];
-            let Some(column) = (0..width).filter(|&it| cell(height, it).counts()).min_by_key(|&it| self.labels[it])
-            else {
-                break;
-            };
-            let ratio = |row| (cell(row, width).clone() / cell(row, column).clone(), self.labels[width + row], row);
-            let limits = (0..height).filter(|&row| cell(row, column).counts()).map(ratio);
-            let Some((.., row)) = limits.reduce(|a, b| if b < a { b } else { a }) else { break };
+            let cell = |row: usize, column: usize| self.tableau[row * (width + 1) + column].clone();
+            let gains = (0..width).map(|it| (it, cell(height, it), self.labels[it]));
+            let Some(column) = T::entering(gains.filter(|it| it.1.counts())) else { break };
+            let limits = (0..height).map(|row| (row, cell(row, column), cell(row, width), self.labels[width + row]));
+            let Some(row) = T::leaving(limits) else { break };
             self.pivot(row, column);
         }
         let [mut rows, mut columns] =
@@ -156,13 +184,13 @@ impl<T: Entry> Matrix<T> {
     fn pivot(&mut self, row: usize, column: usize) {
         let length = self.width + 1;
         let pivot = std::mem::replace(&mut self.tableau[row * length + column], T::from(1));
-        self.tableau[row * length..][..length].iter_mut().for_each(|it| *it = std::mem::take(it) / pivot.clone());
-        for other in (0..=self.height()).filter(|&other| other != row) {
-            let factor = std::mem::take(&mut self.tableau[other * length + column]);
-            for at in 0..length {
-                let less = factor.clone() * self.tableau[row * length + at].clone();
-                let cell = &mut self.tableau[other * length + at];
-                *cell = std::mem::take(cell) - less;
+        let (above, rest) = self.tableau.split_at_mut(row * length);
+        let (own, below) = rest.split_at_mut(length);
+        own.iter_mut().for_each(|it| *it = std::mem::take(it) / pivot.clone());
+        for other in above.chunks_mut(length).chain(below.chunks_mut(length)) {
+            let factor = std::mem::take(&mut other[column]);
+            for (cell, own) in other.iter_mut().zip(&*own) {
+                *cell = std::mem::take(cell) - factor.clone() * own.clone();
             }
         }
         self.labels.swap(column, self.width + row);

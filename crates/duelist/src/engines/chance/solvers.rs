@@ -5,16 +5,23 @@ use dashu_ratio::RBig;
 use super::{Policy, Request, Verdict, dense, dice, luck, table};
 use crate::base::budget::{Budget, Stop};
 use crate::engines::outcome::{Attempt, Claim, Outcome, Partial, Play};
-use crate::engines::reasons::{Argument, Cause, Method, Objection};
+use crate::engines::reasons::{Argument, Cause, Method, NotDense, Objection};
 use crate::engines::solver::{Need, Problem, Settings, Solver};
 use crate::plan::Plan;
+use crate::plan::replay::replay;
+
+const HIDDEN: Objection = Objection::NotDense(NotDense::Borderline);
 
 pub(crate) struct DenseSweep;
 pub(crate) struct StateTable;
 pub(crate) struct LuckGame;
 
-/// The table, for a game without chance. Its answer is the line of best play.
-pub(crate) struct Minimax;
+/// For a game without chance. Its answer is the line of best play.
+#[derive(PartialEq, Eq)]
+pub(crate) enum Minimax {
+    Swept,
+    Tabled,
+}
 
 impl Solver for DenseSweep {
     fn name(&self) -> &'static str {
@@ -81,7 +88,7 @@ impl Solver for LuckGame {
 
 impl Solver for Minimax {
     fn name(&self) -> &'static str {
-        "minimax"
+        if *self == Minimax::Swept { "minimax by dense sweeps" } else { "minimax" }
     }
 
     fn objection(&self, problem: &Problem) -> Option<Objection> {
@@ -90,8 +97,13 @@ impl Solver for Minimax {
 
     fn work(&self, problem: &mut Problem, _: Partial, budget: &Budget, _: u64) -> Attempt {
         let (rules, mut argument) = (problem.rules, Vec::new());
-        let request = Request { is_exact: true, wants_policy: true, ..Request::default() };
-        let outcome = match table::solve(rules, request, budget, &mut argument) {
+        let request = Request { is_exact: *self == Minimax::Tabled, wants_policy: true, ..Request::default() };
+        let verdict = match self {
+            Minimax::Swept => dense::solve(rules, request, budget, &mut argument).map_err(Objection::NotDense)?,
+            Minimax::Tabled => table::solve(rules, request, budget, &mut argument),
+        };
+        let mut outcome = match verdict {
+            Verdict::Solved { lower, upper, .. } if lower != upper => return Err(HIDDEN),
             Verdict::Solved { lower, .. } if rules.goal.is_chance && lower.is_zero() => {
                 Outcome::Unwinnable(Cause::Outplayed)
             }
@@ -99,6 +111,16 @@ impl Solver for Minimax {
             Verdict::Solved { lower, policy: Some(policy), .. } => line_of_play(&*policy, lower, budget),
             verdict => claim(problem, verdict, Vec::new()).outcome,
         };
+        match &mut outcome {
+            _ if *self == Minimax::Tabled => {}
+            // The enemy's choices are the best only up to rounding.
+            Outcome::Solved(Play { plan, value }) if replay(rules, plan, budget, 0).value.as_ref() != Some(value) => {
+                return Err(HIDDEN);
+            }
+            // The table keeps only the states that play can reach, which may be far fewer.
+            Outcome::Stopped(stop @ (Stop::Time | Stop::Memory), _) => *stop = Stop::Work,
+            _ => {}
+        }
         argument.push(Argument::Minimax);
         Ok(Claim { method: Method::Search, outcome, argument })
     }

@@ -21,6 +21,9 @@ const COLD_ROWS: usize = 4;
 /// So few fractional counts are rounded in every way.
 const FEW_FRACTIONS: usize = 3;
 
+/// With no whole solution by this node, the search goes depth first for a spell, and again at four times the count.
+const FIRST_DIVE: u64 = 32;
+
 /// In bits. No plan could be written for a later clock.
 const LATEST: usize = 126;
 
@@ -44,12 +47,17 @@ struct Node {
     branch: Option<(usize, usize, Interval)>,
 }
 
+/// A node, after its parent's bound.
+type Open = (Reverse<Option<Int>>, usize);
+
 struct Tree<'a> {
     programs: &'a [Program],
     simplices: Vec<Simplex>,
     nodes: Vec<Node>,
     /// By bound, and then the newest first.
-    open: BinaryHeap<(Reverse<Option<Int>>, usize)>,
+    open: BinaryHeap<Open>,
+    /// Those that are not yet in the heap, the newest last.
+    latest: Vec<Open>,
     /// The bounds of the nodes that could not be split.
     abandoned: Vec<Option<Int>>,
     best: Option<(Int, Vec<Int>)>,
@@ -66,25 +74,34 @@ pub(super) fn minimize(programs: &[Program], meter: &mut Meter) -> Optimum {
         simplices: programs.iter().map(|it| Simplex::new(&it.rows[..height(it)], &it.costs)).collect(),
         nodes: (0..programs.len()).map(|program| Node { program, branch: None }).collect(),
         open: (0..programs.len()).map(|node| (Reverse(None), node)).collect(),
+        latest: Vec::new(),
         abandoned: Vec::new(),
         best: None,
     };
     let (mut nodes, mut stop) = (0, None);
-    while let Some((Reverse(bound), node)) = tree.open.pop().filter(|it| tree.may_improve(&it.0.0)) {
+    while let Some((Reverse(bound), node)) = tree.next(nodes) {
         nodes += 1;
         let fits = tree.nodes.len() * BYTES_PER_NODE < meter.budget.memory_limit / 4;
         if let Err(limit) = if fits { tree.expand(node, &bound, meter) } else { Err(Stop::Memory) } {
+            tree.abandoned.extend(tree.open.drain().chain(tree.latest.drain(..)).map(|it| it.0.0).min());
             tree.abandoned.push(bound);
             stop = Some(limit);
             break;
         }
     }
-    // Whatever is still open has a bound no less than that of the node taken last.
     let least = tree.abandoned.into_iter().chain(tree.best.as_ref().map(|best| Some(best.0.clone()))).min();
     Optimum { is_infeasible: least.is_none(), bound: least.flatten(), best: tree.best, nodes, stop }
 }
 
 impl Tree<'_> {
+    /// After so many nodes.
+    fn next(&mut self, count: u64) -> Option<Open> {
+        if self.best.is_some() || (count / FIRST_DIVE).checked_ilog2().is_none_or(|spell| spell % 2 == 1) {
+            self.open.extend(self.latest.drain(..));
+        }
+        self.latest.pop().or_else(|| self.open.pop()).filter(|it| self.may_improve(&it.0.0))
+    }
+
     fn may_improve(&self, bound: &Option<Int>) -> bool {
         self.best.as_ref().is_none_or(|best| bound.as_ref() < Some(&best.0))
     }
@@ -123,7 +140,11 @@ impl Tree<'_> {
             Some((CLOCK, clock.high.as_ref().map_or(doubled.clone(), |high| middle(high).min(doubled))))
         } else {
             self.round(program, &floors, &remainders);
-            let nearness = |&column: &usize| (column != CLOCK, (&remainders[column] * 2 - &denominator).abs());
+            // A choice of one or none settles the most, and the other counts often follow from it.
+            let nearness = |&column: &usize| {
+                let is_binary = bounds[column].high == Some(Int::ONE);
+                (!is_binary, column != CLOCK, (&remainders[column] * 2 - &denominator).abs())
+            };
             let fractional = (0..floors.len()).filter(|&column| !remainders[column].is_zero());
             fractional.min_by_key(nearness).map(|column| (column, floors[column].clone()))
         };
@@ -138,7 +159,7 @@ impl Tree<'_> {
                     sides.reverse();
                 }
                 for range in sides {
-                    self.open.push((Reverse(bound.clone()), self.nodes.len()));
+                    self.latest.push((Reverse(bound.clone()), self.nodes.len()));
                     self.nodes.push(Node { program: index, branch: Some((node, column, range)) });
                 }
             }

@@ -28,6 +28,9 @@ use beam::Beam;
 /// The beams, in the order tried. A wide one finds better loops, but may run out of work first.
 const WIDTHS: [usize; 2] = [12, 160];
 
+/// Habits are tried again after so many moves of a beam's plan.
+const OPENING: u128 = 320;
+
 /// A plan, and how it was found.
 struct Found {
     play: Play,
@@ -67,28 +70,43 @@ fn scout(search: &Search, budget: &Budget, is_enough: impl Fn(&RBig) -> bool) ->
         point: point_of(rules, &search.first_choice),
     };
     let mut best: Option<Found> = None;
-    let mut offer = |play: Option<Play>, method| {
+    let offer = |best: &mut Option<Found>, play: Option<Play>, method| {
         let beats = |play: &Play| {
             best.as_ref().is_none_or(|best| rules.goal.objective.is_better(&play.value, &best.play.value))
         };
         if let Some(play) = play.filter(|play| beats(play) && is_replayed(rules, play, budget)) {
-            best = Some(Found { play, method });
+            *best = Some(Found { play, method });
         }
         best.as_ref().is_some_and(|best| is_enough(&best.play.value))
     };
     let (habit, opening) = habits::best(rules, &start, budget).unzip();
-    let mut is_done = offer(habit, Method::Habits);
+    let mut is_done = offer(&mut best, habit, Method::Habits);
     let opening = opening.filter(|opening| !opening.plan.steps.is_empty());
     let program = Program::new(rules);
     for width in WIDTHS {
         for prefix in [&start].into_iter().chain(&opening) {
             if let Some(mut beam) = (!is_done).then(|| Beam::new(search, &program, budget, width)).flatten() {
                 let play = loops::follow(&mut beam, prefix.clone());
-                is_done = offer(play, Method::Loops);
+                is_done = offer(&mut best, play, Method::Loops);
             }
         }
     }
+    // A beam finds a hard opening, but does not see what pays only much later.
+    let from_beam = best.as_ref().filter(|best| !is_done && best.method == Method::Loops);
+    if let Some(prefix) = from_beam.and_then(|best| beginning_of(rules, &best.play.plan)) {
+        offer(&mut best, habits::best(rules, &prefix, budget).map(|habit| habit.0), Method::Habits);
+    }
     best
+}
+
+/// `None` if the plan is short.
+fn beginning_of(rules: &Rules, plan: &Plan) -> Option<Prefix> {
+    let (plan, mut game) = (plan.clone().beginning(OPENING), Game::new(rules, Plain));
+    let mut goes_on = game.start().ok()?.is_none();
+    for action in plan.action_indices() {
+        goes_on = goes_on && game.play(action).ok()?.is_none();
+    }
+    goes_on.then(|| Prefix { plan, point: game.here() })
 }
 
 /// A replay that contradicts the plan's value is a bug, which the answer's own replay reports.

@@ -6,10 +6,9 @@ use smallvec::SmallVec;
 use crate::base::integer::Int;
 use crate::engines::chance::dice::Dice;
 use crate::model::Ending;
-use crate::model::code::{Draw, Fault, Mistake, Operator};
-use crate::model::game::{Arithmetic, Game, Plain};
+use crate::model::code::{Draw, Fault, Mistake};
+use crate::model::game::{Drawing, Game};
 use crate::model::machine::{Playout, WordDice};
-use crate::model::quantity::Quantity;
 
 pub(super) trait Board {
     type Error;
@@ -85,25 +84,7 @@ impl Board for Game<'_, WordDice> {
 }
 
 /// It throws as the machine does wherever the machine can, so the two play the same fight.
-impl Arithmetic for WordDice {
-    type Value = Quantity;
-
-    fn constant(&mut self, value: &Int) -> Quantity {
-        Plain.constant(value)
-    }
-
-    fn apply(&mut self, operator: Operator, a: &Quantity, b: &Quantity) -> Result<Quantity, Mistake> {
-        Plain.apply(operator, a, b)
-    }
-
-    fn decide(&mut self, value: &Quantity) -> Result<Int, Mistake> {
-        Plain.decide(value)
-    }
-
-    fn store(&mut self, value: Quantity) -> Result<Quantity, Mistake> {
-        Plain.store(value)
-    }
-
+impl Drawing for WordDice {
     fn draw(&mut self, draw: &Draw, operands: &[Int]) -> Result<Int, Mistake> {
         let words: Option<SmallVec<[_; 8]>> = operands.iter().map(Int::to_i64).collect();
         match words.and_then(|words| WordDice::draw(self, draw, &words)) {

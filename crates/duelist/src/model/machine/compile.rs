@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Cell;
+use super::jumps::thread_jumps;
 use super::playout::Entries;
 use super::program::{Address, Moved, Op, Program, Register};
 use crate::base::integer::Int;
@@ -98,6 +99,7 @@ impl<'r, C: Cell> Compiler<'r, C> {
         let (goal, goal_parts) = self.fraction(&rules.goal.numerator, &rules.goal.denominator);
         let more = more(&mut self);
         self.resolve_labels();
+        thread_jumps(&mut self.code);
         let is_whole = self.code.len() + self.checks_seen <= MOST_EFFORT;
         let weight = shared_weight.saturating_add(heaviest).saturating_add(self.weight);
         let longest_move = if is_whole { weight } else { u64::MAX };
@@ -140,7 +142,12 @@ impl<'r, C: Cell> Compiler<'r, C> {
         let operation = match draw {
             Draw::Chance { .. } => Op::Chance,
             Draw::Roll { .. } => Op::Roll,
-            Draw::Dice { .. } => Op::Dice,
+            // No die, or one, needs no loop.
+            Draw::Dice { .. } => match operands.iter().map(|it| small_constant(it)).collect::<Vec<_>>()[..] {
+                [Some(0), Some(1..)] => return self.compute(operands[0], to),
+                [Some(1), Some(1..)] => Op::Roll,
+                _ => Op::Dice,
+            },
             _ => {
                 let first = self.new_registers(operands.len());
                 operands.iter().zip(first..).for_each(|(operand, register)| self.compute(operand, register));
@@ -159,13 +166,7 @@ impl<'r, C: Cell> Compiler<'r, C> {
 
     fn resolve_labels(&mut self) {
         for op in &mut self.code {
-            if let Op::Jump(label)
-            | Op::Call(label)
-            | Op::JumpIfLess(_, _, label)
-            | Op::JumpIfLessOrEqual(_, _, label)
-            | Op::JumpIfEqual(_, _, label)
-            | Op::JumpIfUnequal(_, _, label) = op
-            {
+            if let Some(label) = op.target() {
                 *label = self.labels[*label as usize];
             }
         }
@@ -295,6 +296,11 @@ impl<'r, C: Cell> Compiler<'r, C> {
                 let end = self.label();
                 let settled = |value: &Int| if value.is_zero() == truth { end } else { target };
                 match &**parts {
+                    [first, Expr::Constant(then), Expr::Constant(otherwise)]
+                        if then.is_zero() != otherwise.is_zero() =>
+                    {
+                        self.branch(first, truth != then.is_zero(), target);
+                    }
                     [first, rest, Expr::Constant(value)] => {
                         self.branch(first, false, settled(value));
                         self.branch(rest, truth, target);
@@ -422,6 +428,11 @@ impl<'r, C: Cell> Compiler<'r, C> {
         self.weight = self.weight.saturating_add(self.repeats);
         self.code.push(op);
     }
+}
+
+fn small_constant(expr: &Expr) -> Option<i32> {
+    let Expr::Constant(value) = expr else { return None };
+    value.to_i64()?.try_into().ok()
 }
 
 fn cell_of<C: Cell>(value: &Int) -> Option<C> {

@@ -6,6 +6,7 @@
 mod cell;
 mod compile;
 mod dice;
+mod jumps;
 mod lap;
 mod playout;
 mod program;

@@ -59,6 +59,21 @@ pub(super) enum Op {
     GiveUp,
 }
 
+impl Op {
+    /// Where it may jump.
+    pub(super) fn target(&mut self) -> Option<&mut Address> {
+        match self {
+            Op::Jump(target)
+            | Op::Call(target)
+            | Op::JumpIfLess(_, _, target)
+            | Op::JumpIfLessOrEqual(_, _, target)
+            | Op::JumpIfEqual(_, _, target)
+            | Op::JumpIfUnequal(_, _, target) => Some(target),
+            _ => None,
+        }
+    }
+}
+
 /// What came of trying an action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Moved {

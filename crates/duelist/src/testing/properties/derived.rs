@@ -10,7 +10,7 @@ use crate::engines::leap::derived::by_each_step;
 use crate::engines::outcome::{Outcome, Partial};
 use crate::engines::search;
 use crate::model::Rules;
-use crate::testing::fights::{duel, variant};
+use crate::testing::fights::{Sample, duel, variant};
 use crate::testing::naive::{Graph, Merge, Verdict, Worth};
 use crate::testing::trial::{Check, Tally, for_fights_from, for_random_fights};
 use crate::{Fight, Options, Status};
@@ -63,6 +63,19 @@ fn derived_fights_agree_with_the_search_on_variants() {
     for (step, least) in [("all", 55), ("parts", 25), ("stages", 35), ("easier", 2), ("opening", 40), ("stack", 8)] {
         tally.assert_percent(step, least);
     }
+}
+
+#[test]
+fn the_most_damage_within_a_limit_agrees_with_the_search() {
+    let draw = |seed: u64| {
+        let sample = variant(seed, 1200);
+        let lines =
+            sample.text.lines().filter(|line| !["win", "minimize", "maximize"].iter().any(|it| line.starts_with(it)));
+        let goal = format!("minimize boss within {} turns", 8 + seed % 25);
+        Sample { text: lines.chain([&*goal]).collect::<Vec<_>>().join("\n"), ..sample }
+    };
+    for_fights_from(draw, 20, |_, rules, tally| each_step_agrees(rules, &searched(rules)?, tally))
+        .assert_percent("target", 50);
 }
 
 #[test]

@@ -12,6 +12,7 @@ use super::values::{self, Criterion, FLOOR_ERROR, Instructions, Order, Pass, Sid
 use crate::base::budget::Budget;
 use crate::engines::chance::Request;
 use crate::engines::reasons::NotDense;
+use crate::model::code::Expr;
 use crate::model::{Objective, Owner, Rules};
 
 /// Smaller values cannot be told from 0.
@@ -93,7 +94,9 @@ impl<'b> Bounds<'b> {
         };
         let has_hope =
             is_complete || criterion == Criterion::Chance || criterion == Criterion::Cost && self.program.never_gains;
-        for tolerance in [usual, finest].into_iter().take(if is_complete && usual > finest { 2 } else { 1 }) {
+        let hasty = (has_mixes && order.depth > 0 && criterion == Criterion::Chance).then_some((usual, true));
+        let finer = (is_complete && usual > finest).then_some((finest, false));
+        for (tolerance, is_hasty) in [hasty, Some((usual, false)), finer].into_iter().flatten() {
             let Request { wants_policy, .. } = self.request;
             let pass = Pass {
                 criterion,
@@ -101,6 +104,7 @@ impl<'b> Bounds<'b> {
                 tolerance,
                 wants_policy,
                 is_patient: has_mixes || graph.size() > 100 * SMALL,
+                is_hasty,
                 instructions: self.instructions,
             };
             let wary = values::solve(graph, &order, &pass, budget)?;
@@ -129,13 +133,21 @@ impl<'b> Bounds<'b> {
             let is_tiny = has_hope && hope.max(wary.value).abs() < SMALLEST;
             // Fractions may not settle mixes in a loop.
             let is_small = graph.size() <= SMALL && !(has_mixes && order.depth > 0);
-            if is_tiny || self.may_be_whole() && (criterion != Criterion::Chance || wary.value > 0.5) && is_small {
+            let is_whole = self.may_be_whole() && (criterion != Criterion::Chance || wary.value > 0.5) && is_small;
+            if (is_tiny || is_whole) && (self.lower.is_none() || self.lower != self.upper || self.unit().is_none()) {
                 return Err(NotDense::Borderline.into());
             } else if self.are_tight() && (is_best_yet || !wants_policy) {
                 return Ok(Finding::Tight(wary.runs));
             }
         }
         Ok(Finding::Loose)
+    }
+
+    /// In a game with neither dice nor mixes the value is that of some play, and so a multiple of this.
+    fn unit(&self) -> Option<RBig> {
+        let Expr::Constant(denominator) = &self.rules.goal.denominator else { return None };
+        let is_pure = self.rules.is_game && !self.rules.has_chance && !self.rules.has_hidden_picks();
+        is_pure.then(|| RBig::from_parts_signed(1.into(), denominator.to_big()))
     }
 
     fn may_be_whole(&self) -> bool {
@@ -158,6 +170,11 @@ impl<'b> Bounds<'b> {
         let Some(value) = RBig::try_from(value).ok().filter(|_| value.abs() < f64::MAX) else { return false };
         let unscaled = (value.max(RBig::ZERO) - RBig::from(layout.scale.offset)) * RBig::from(layout.scale.sign);
         let (goal, is_lower) = (unscaled + &self.program.at_start, (side == Side::Lower) == (layout.scale.sign > 0));
+        let goal = match self.unit() {
+            Some(unit) if is_lower => RBig::from((goal / &unit).ceil()) * unit,
+            Some(unit) => RBig::from((goal / &unit).floor()) * unit,
+            None => goal,
+        };
         let (bound, precision) = (if is_lower { &mut self.lower } else { &mut self.upper }, self.request.precision);
         let is_tighter = bound.as_ref().is_none_or(|old| (goal > *old) == is_lower);
         // Passes differ in their rounding, by far less than the precision.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::Refusal;
 use super::builder::Builder;
 use super::draws::Draws;
@@ -23,7 +25,7 @@ const WIDEST_GROWTH: usize = 12;
 const SPARE_LANES: usize = 200;
 
 /// What may be done on some lanes of a choice.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Item {
     Offer(usize),
     Stuck,
@@ -204,14 +206,17 @@ impl<'e> Explorer<'e> {
         self.cached(row, lanes, |it| {
             let (first, builder) = (it.items.len(), &mut it.builder);
             builder.places.get(it.graph.choice).load(row, it.layout, &mut builder.machine);
-            let (machine, mut rest) = (&mut builder.machine, lanes);
+            let (machine, mut rest, mut latest) = (&mut builder.machine, lanes, FxHashMap::default());
             while !rest.is_empty() {
                 it.budget.check()?;
                 machine.lanes = rest;
                 for item in open_items(machine) {
-                    match it.items[first..].iter_mut().rfind(|old| old.0 == item && old.1.end == rest.start) {
-                        Some(old) => old.1.end = machine.lanes.end,
-                        None => it.items.push((item, machine.lanes)),
+                    match latest.get(&item).filter(|&&at: &&usize| it.items[at].1.end == rest.start) {
+                        Some(&at) => it.items[at].1.end = machine.lanes.end,
+                        None => {
+                            latest.insert(item, it.items.len());
+                            it.items.push((item, machine.lanes));
+                        }
                     }
                 }
                 rest.start = machine.lanes.end;

@@ -7,6 +7,7 @@ mod easier;
 mod opening;
 mod parts;
 mod stack;
+mod target;
 
 use std::sync::Arc;
 
@@ -46,6 +47,7 @@ enum Technique {
     Easier,
     Opening,
     Stack,
+    Target,
     Harder,
 }
 
@@ -55,6 +57,7 @@ const WHOLE: &[Technique] = &[
     Technique::Stages(FEW_STATES),
     Technique::Easier,
     Technique::Stack,
+    Technique::Target,
     Technique::Stages(MANY_STATES),
     Technique::Harder,
 ];
@@ -99,14 +102,15 @@ pub(super) fn solve(rules: &Rules, budget: &Budget) -> Attempt {
 /// What each step makes of the fight alone, and all together, unless they decline.
 #[cfg(test)]
 pub(crate) fn by_each_step(rules: &Rules, time: std::time::Duration) -> Vec<(&'static str, Outcome)> {
-    let lists: [(_, &[Technique]); 7] = [
+    let lists: [(_, &[Technique]); 8] = [
         ("parts", &[Technique::Parts]),
         ("stages", &[Technique::Stages(FEW_STATES)]),
         ("easier", &[Technique::Easier]),
         ("opening", &[Technique::Opening]),
         ("stack", &[Technique::Stack]),
+        ("target", &[Technique::Target]),
         ("harder", &[Technique::Harder]),
-        ("all", &WHOLE[..4]),
+        ("all", &WHOLE[..5]),
     ];
     let outcome = |steps| solve_by(rules, steps, &Budget::ample().at_most(time)).ok().map(|claim| claim.outcome);
     lists.into_iter().filter_map(|(name, steps)| Some((name, outcome(steps)?))).collect()
@@ -179,11 +183,12 @@ fn take_steps<'r>(rules: &'r Rules, analysis: &mut Analysis<'r>, steps: &[Techni
                 task.absorb(result);
             }
             Technique::Parts => parts::solve(&mut task),
+            Technique::Target if !has_graph => target::solve(&mut task),
             Technique::Easier => easier::relax(&mut task),
             Technique::Harder => easier::restrict(&mut task),
             Technique::Opening if !has_graph => opening::solve(&mut task),
             Technique::Stack if !has_graph => stack::solve(&mut task),
-            Technique::Opening | Technique::Stack => {}
+            Technique::Opening | Technique::Stack | Technique::Target => {}
         }
     }
     task.known

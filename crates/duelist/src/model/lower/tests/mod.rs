@@ -10,9 +10,8 @@ use std::collections::VecDeque;
 
 use super::{bound_of, rules_of};
 use crate::base::integer::Int;
-use crate::model::code::{Draw, Mistake, Operator};
-use crate::model::game::{Arithmetic, Game, Plain};
-use crate::model::quantity::Quantity;
+use crate::model::code::{Draw, Mistake};
+use crate::model::game::{Drawing, Game};
 use crate::model::setup::Setup;
 
 /// Draws come from a script, and their operands are noted.
@@ -21,25 +20,7 @@ struct Scripted {
     operands: Vec<Vec<Int>>,
 }
 
-impl Arithmetic for Scripted {
-    type Value = Quantity;
-
-    fn constant(&mut self, value: &Int) -> Quantity {
-        Plain.constant(value)
-    }
-
-    fn apply(&mut self, operator: Operator, a: &Quantity, b: &Quantity) -> Result<Quantity, Mistake> {
-        Plain.apply(operator, a, b)
-    }
-
-    fn decide(&mut self, value: &Quantity) -> Result<Int, Mistake> {
-        Plain.decide(value)
-    }
-
-    fn store(&mut self, value: Quantity) -> Result<Quantity, Mistake> {
-        Plain.store(value)
-    }
-
+impl Drawing for Scripted {
     fn draw(&mut self, _: &Draw, operands: &[Int]) -> Result<Int, Mistake> {
         self.operands.push(operands.to_vec());
         Ok(Int::Small(self.draws.pop_front().expect("more draws than scripted")))

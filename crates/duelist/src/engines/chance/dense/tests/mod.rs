@@ -111,8 +111,10 @@ fn random_fights_agree_with_the_twin() {
         for value in [None, Some(&*solved.policy)].map(|policy| Twin::of(&rules, policy).value()) {
             assert!(solved.allows(value, 0.0), "seed {seed}: {value} is not near {}\n{text}", solved.lower);
         }
-        let plain = Solved::with(&rules, Instructions::PLAIN, &Budget::ample()).unwrap();
-        assert_eq!(plain.fingerprint(), solved.fingerprint(), "seed {seed}");
+        for instructions in Instructions::all().filter(|&it| it != Instructions::best()) {
+            let other = Solved::with(&rules, instructions, &Budget::ample()).unwrap();
+            assert_eq!(other.fingerprint(), solved.fingerprint(), "seed {seed}");
+        }
 
         let course = solved.policy.course(u64::MAX, &Budget::ample()).unwrap();
         let wins: f64 = course.wins.iter().sum();
@@ -163,8 +165,10 @@ fn fights_with_loops_agree_with_the_table_and_their_policies_with_the_twin() {
             let swept = Solved::with(rules, Instructions::best(), &quick());
             tally.note("swept", swept.is_ok());
             let Ok(swept) = swept else { return Ok(()) };
-            let plain = Solved::with(rules, Instructions::PLAIN, &Budget { threads: 2, ..Budget::ample() })?;
-            require!(plain.fingerprint() == swept.fingerprint(), "the instructions or the threads matter");
+            for instructions in Instructions::all() {
+                let other = Solved::with(rules, instructions, &Budget { threads: 2, ..Budget::ample() })?;
+                require!(other.fingerprint() == swept.fingerprint(), "the instructions or the threads matter");
+            }
             let rough = Request { precision: Precision::new(1e-4).unwrap(), ..Request::default() };
             if let Verdict::Solved { lower, upper, .. } = apart::table(rules, rough, &quick()) {
                 let [lower, upper] = [lower, upper].map(|bound| bound.to_f64().value());

@@ -5,9 +5,8 @@ use std::collections::HashMap;
 use crate::base::integer::Int;
 use crate::engines::chance::Policy;
 use crate::model::Objective;
-use crate::model::code::{Draw, Mistake, Operator, TURNS};
-use crate::model::game::{Arithmetic, Game, Plain};
-use crate::model::quantity::Quantity;
+use crate::model::code::{Draw, Mistake, TURNS};
+use crate::model::game::{Drawing, Game};
 use crate::model::{Ending, Rules};
 
 /// Of every script in the tests' fights.
@@ -46,25 +45,7 @@ impl Odometer {
     }
 }
 
-impl Arithmetic for Odometer {
-    type Value = Quantity;
-
-    fn constant(&mut self, value: &Int) -> Quantity {
-        Plain.constant(value)
-    }
-
-    fn apply(&mut self, operator: Operator, a: &Quantity, b: &Quantity) -> Result<Quantity, Mistake> {
-        Plain.apply(operator, a, b)
-    }
-
-    fn decide(&mut self, value: &Quantity) -> Result<Int, Mistake> {
-        Plain.decide(value)
-    }
-
-    fn store(&mut self, value: Quantity) -> Result<Quantity, Mistake> {
-        Plain.store(value)
-    }
-
+impl Drawing for Odometer {
     fn draw(&mut self, draw: &Draw, operands: &[Int]) -> Result<Int, Mistake> {
         let numbers: Vec<i64> = operands.iter().map(|it| it.to_i64().unwrap()).collect();
         let (first, weights) = match draw {

@@ -75,12 +75,17 @@ impl Blocks {
     }
 
     /// Copies the block's values out, and to where the next block will read them.
-    pub(super) fn store<const B: usize>(&mut self, whole: &mut System, goes_up: bool) {
-        for row in 0..whole.rows.len() {
-            let (own, at) = (self.system.start_of(row), whole.start_of(row) + self.lane);
-            let values = *block::<B>(&self.system.values, own);
-            *block_mut(&mut whole.values, at) = values;
-            *block_mut(&mut self.system.values, if goes_up { own - B } else { own + B }) = values;
-        }
+    pub(super) fn store<const B: usize>(&mut self, whole: &mut System, goes_up: bool, pass: &Pass) {
+        pass.instructions.run(
+            #[inline(always)]
+            || {
+                for row in 0..whole.rows.len() {
+                    let (own, at) = (self.system.start_of(row), whole.start_of(row) + self.lane);
+                    let values = *block::<B>(&self.system.values, own);
+                    *block_mut(&mut whole.values, at) = values;
+                    *block_mut(&mut self.system.values, if goes_up { own - B } else { own + B }) = values;
+                }
+            },
+        );
     }
 }

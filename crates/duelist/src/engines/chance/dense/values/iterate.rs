@@ -21,6 +21,7 @@ const SUSPICIOUS: usize = 48;
 /// From this many lanes on, a wide block saves more in handling than it costs in sweeps.
 const WIDE_LANES: usize = 256;
 const MOST_WITH_JUMPS: usize = 400;
+const FEW_SWEEPS: usize = 500;
 /// In lanes of rows, over all the plain sweeps of a component.
 const MOST_WORK: usize = 100_000_000;
 /// After a jump, so many sweeps in a row that only wear the values down show a stall.
@@ -83,7 +84,7 @@ impl Iteration {
         for block in 0..count {
             blocks.load::<B>(system, B * if falls { block } else { count - 1 - block }, pass);
             each = each.max(self.solve_lanes::<B>(&mut blocks.system, B, pass, budget)?);
-            blocks.store::<B>(system, falls);
+            blocks.store::<B>(system, falls, pass);
         }
         Ok(if falls { Growth::Falling { each, drop: B, together: B } } else { Growth::Anywhere(each * count as f64) })
     }
@@ -124,6 +125,7 @@ impl Iteration {
         let mut sweeps = None;
         let (has_mixes, is_reward) =
             (system.has_mixes(), matches!(pass.criterion, Criterion::Reward | Criterion::Endurance));
+        let most_plain = if has_mixes && pass.is_hasty { FEW_SWEEPS } else { most_plain };
         for (may_jump, most) in [(true, MOST_WITH_JUMPS), (false, most_plain)].into_iter().skip(has_mixes.into()) {
             if sweeps.is_none() && (may_jump || has_mixes || !self.extrapolation.has_run_away()) {
                 system.for_each_row(lanes, |_, values| values.as_chunks_mut().0.fill([FLOOR; B]));
@@ -151,6 +153,9 @@ impl Iteration {
             system.for_each_row(lanes, |at, values| values.copy_from_slice(&self.lower[at]));
             match pass.criterion {
                 Criterion::Chance if stalls::bound_chance(system, lanes, pass, 10 * most, budget)? => {}
+                Criterion::Chance if has_mixes => {
+                    _ = stalls::bound_from_above(system, lanes, pass, most_plain, budget)?
+                }
                 Criterion::Reward | Criterion::Endurance => return Err(NotDense::Unsettled.into()),
                 _ => system.for_each_row(lanes, |_, values| values.fill(pass.criterion.range()[1])),
             }

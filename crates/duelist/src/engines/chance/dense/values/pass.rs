@@ -40,6 +40,8 @@ pub(in super::super) struct Pass {
     pub(in super::super) wants_policy: bool,
     /// Whether to go on past a loop whose two sides stay far apart. The best play may avoid it.
     pub(in super::super) is_patient: bool,
+    /// Whether mixes in a loop get only a few sweeps. They may close in as slowly as 1/n.
+    pub(in super::super) is_hasty: bool,
     pub(in super::super) instructions: Instructions,
 }
 

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::game;
-use super::pass::{Criterion, Pass, Side};
+use super::pass::{Criterion, FLOOR, Pass, Side};
 use super::system::{Sum, System};
 use crate::base::budget::{Budget, Stop};
 
@@ -21,6 +21,21 @@ impl System {
 
     fn open_sums(&self, row: usize, lane: usize) -> impl Iterator<Item = &Sum> {
         self.sums[self.rows[row].clone()].iter().filter(move |sum| sum.lanes.contains(lane as i32))
+    }
+
+    /// One step of a chance, rounded up and then raised by a factor. That would lift a loop with no way out for ever,
+    /// but an average is at most its greatest part.
+    fn capped_step(&self, row: usize, lane: usize, factor: f64) -> f64 {
+        let sums = &self.sums[self.rows[row].clone()];
+        let entry = |sum: usize| {
+            let sum = &sums[sum];
+            let greatest = match self.can_leave(sum, lane) {
+                true => 1.0,
+                false => self.operands(sum, lane).map(|it| self.values[it]).fold(0.0, f64::max),
+            };
+            (self.sum::<1>(sum, lane)[0] * Side::Upper.factor(sum.error) * factor).min(greatest)
+        };
+        self.game_value(sums, lane, entry, Criterion::Chance, Side::Upper)
     }
 }
 
@@ -89,8 +104,6 @@ fn stuck_states(
 }
 
 /// Raises lower bounds on a chance until they are upper bounds. False if so many sweeps do not.
-///
-/// Rounding up would lift a loop with no way out for ever. But an average is at most its greatest part, which stops that.
 pub(super) fn bound_chance(
     system: &mut System,
     lanes: usize,
@@ -98,30 +111,45 @@ pub(super) fn bound_chance(
     most: usize,
     budget: &Budget,
 ) -> Result<bool, Stop> {
+    sweep_by_lane(system, lanes, most, budget, |system, row, lane, old| {
+        let needed = system.capped_step(row, lane, 1.0);
+        (needed > old).then(|| system.capped_step(row, lane, Side::Upper.factor(pass.tolerance)).max(needed))
+    })
+}
+
+/// Sweeps a chance down from 1. The values are upper bounds all the way, though they may stay above the truth.
+pub(super) fn bound_from_above(
+    system: &mut System,
+    lanes: usize,
+    pass: &Pass,
+    most: usize,
+    budget: &Budget,
+) -> Result<bool, Stop> {
+    system.for_each_row(lanes, |_, values| values.fill(1.0));
+    sweep_by_lane(system, lanes, most, budget, |system, row, lane, old| {
+        Some(system.capped_step(row, lane, 1.0).max(FLOOR)).filter(|&new| new < old * (1.0 - pass.tolerance))
+    })
+}
+
+/// `change` is given a row, a lane and its value. Whether one of so many sweeps changed nothing.
+fn sweep_by_lane(
+    system: &mut System,
+    lanes: usize,
+    most: usize,
+    budget: &Budget,
+    change: impl Fn(&System, usize, usize, f64) -> Option<f64>,
+) -> Result<bool, Stop> {
     for _ in 0..most {
-        let mut has_risen = false;
+        let mut has_changed = false;
         for row in 0..system.rows.len() {
             budget.check()?;
             for (lane, at) in (0..lanes).zip(system.start_of(row)..) {
-                let sums = &system.sums[system.rows[row].clone()];
-                let bound = |factor: f64| {
-                    let entry = |sum: usize| {
-                        let sum = &sums[sum];
-                        let greatest = match system.can_leave(sum, lane) {
-                            true => 1.0,
-                            false => system.operands(sum, lane).map(|it| system.values[it]).fold(0.0, f64::max),
-                        };
-                        (system.sum::<1>(sum, lane)[0] * Side::Upper.factor(sum.error) * factor).min(greatest)
-                    };
-                    system.game_value(sums, lane, entry, Criterion::Chance, Side::Upper)
-                };
-                let needed = bound(1.0);
-                if needed > system.values[at] {
-                    (system.values[at], has_risen) = (bound(Side::Upper.factor(pass.tolerance)).max(needed), true);
+                if let Some(new) = change(system, row, lane, system.values[at]) {
+                    (system.values[at], has_changed) = (new, true);
                 }
             }
         }
-        if !has_risen {
+        if !has_changed {
             return Ok(true);
         }
     }

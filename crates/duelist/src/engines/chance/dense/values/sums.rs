@@ -10,6 +10,7 @@ pub(super) const NARROW: usize = 8;
 pub(super) const MARGIN: usize = 2 * WIDE;
 
 const SHORTEST_WINDOW: usize = 4;
+const STREAMS: usize = 8;
 
 /// A part of it hides the lanes before, or after, some lane of a block.
 const MASK: [u64; 3 * WIDE] = {
@@ -57,6 +58,14 @@ pub(super) fn find_windows<S>(mut shifts: &mut [Addend<S>], is_same: impl Fn(&S,
         }
         shifts = &mut shifts[if count >= SHORTEST_WINDOW { count } else { 1 }..];
     }
+}
+
+/// Splits shifts into groups that read few enough places for the processor to fetch ahead in each. No window is split.
+pub(super) fn in_groups<S>(mut shifts: &[Addend<S>]) -> impl Iterator<Item = &[Addend<S>]> {
+    std::iter::from_fn(move || {
+        let end = (0..STREAMS).fold(0, |end, _| end + shifts.get(end).map_or(0, |it| usize::from(it.count)));
+        shifts.split_off(..end).filter(|group| !group.is_empty())
+    })
 }
 
 #[inline(always)]
@@ -161,34 +170,56 @@ pub(super) fn add_points<'s, S>(
 
 /// The instructions to use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in super::super) struct Instructions {
-    /// True only if the processor has it.
-    has_avx2: bool,
+pub(in super::super) struct Instructions(Vectors);
+
+/// Only `Instructions::all` makes any but the first, after asking the processor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Vectors {
+    Plain,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
 }
 
 impl Instructions {
-    pub(in super::super) const PLAIN: Instructions = Instructions { has_avx2: false };
+    /// Those that this processor has, the best last.
+    pub(in super::super) fn all() -> impl Iterator<Item = Instructions> {
+        let kinds = [
+            (Vectors::Plain, true),
+            #[cfg(target_arch = "x86_64")]
+            (Vectors::Avx2, std::arch::is_x86_feature_detected!("avx2")),
+            #[cfg(target_arch = "x86_64")]
+            (Vectors::Avx512, std::arch::is_x86_feature_detected!("avx512f")),
+        ];
+        kinds.into_iter().filter(|kind| kind.1).map(|kind| Instructions(kind.0))
+    }
 
     pub(in super::super) fn best() -> Instructions {
-        #[cfg(target_arch = "x86_64")]
-        if std::arch::is_x86_feature_detected!("avx2") {
-            return Instructions { has_avx2: true };
-        }
-        Instructions::PLAIN
+        Instructions::all().last().unwrap_or(Instructions(Vectors::Plain))
     }
 
     /// Runs a loop compiled for these instructions. The closure and all that it calls must be `#[inline(always)]`.
     #[inline(always)]
     pub(in super::super) fn run<T>(self, work: impl FnOnce() -> T) -> T {
         #[cfg(target_arch = "x86_64")]
-        if self.has_avx2 {
-            #[target_feature(enable = "avx2")]
-            fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
-                work()
-            }
-            // SAFETY: `has_avx2` is set only after asking the processor.
-            return unsafe { with_avx2(work) };
+        #[target_feature(enable = "avx2")]
+        fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+            work()
         }
-        work()
+        #[cfg(target_arch = "x86_64")]
+        #[target_feature(enable = "avx512f")]
+        fn with_avx512<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        match self.0 {
+            Vectors::Plain => work(),
+            // SAFETY: the processor has it.
+            #[cfg(target_arch = "x86_64")]
+            Vectors::Avx2 => unsafe { with_avx2(work) },
+            // SAFETY: the processor has it.
+            #[cfg(target_arch = "x86_64")]
+            Vectors::Avx512 => unsafe { with_avx512(work) },
+        }
     }
 }

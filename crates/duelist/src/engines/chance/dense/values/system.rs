@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::error::Error;
 use super::order::{HEADER, Home, Order};
 use super::pass::{Criterion, Pass, Side, UNIT};
-use super::sums::{Addend, MARGIN, NARROW, WIDE, add_points, add_shifts, block, block_mut, find_windows};
+use super::sums::{Addend, MARGIN, NARROW, WIDE, add_points, add_shifts, block, block_mut, find_windows, in_groups};
 use crate::base::budget::{Budget, Stop};
 use crate::engines::chance::dense::graph::{Branch, Graph};
 use crate::engines::chance::dense::kernel::EndKind;
@@ -271,9 +271,11 @@ impl System {
                 sources.pass.instructions.run(
                     #[inline(always)]
                     || {
-                        for lane in (open.start as usize / B * B..open.end as usize).step_by(B) {
-                            let sum = block_mut::<B>(fixed, lane);
-                            *sum = add_shifts(*sum, lane as i32, &sources.shifts, |source| source);
+                        for shifts in in_groups(&sources.shifts) {
+                            for lane in (open.start as usize / B * B..open.end as usize).step_by(B) {
+                                let sum = block_mut::<B>(fixed, lane);
+                                *sum = add_shifts(*sum, lane as i32, shifts, |source| source);
+                            }
                         }
                     }
                 )
