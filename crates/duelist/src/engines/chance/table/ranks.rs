@@ -1,5 +1,5 @@
 //! Ranked goals, in fractions. Each goal has a table of its own, with only the actions that are exactly best for those
-//! before it. After `maximize chance`, the draws are weighted by their chance of a win, which conditions on winning.
+//! before it. After `maximize chance`, each reward counts only as far as a win follows it.
 
 use std::sync::Arc;
 
@@ -103,8 +103,9 @@ impl Task<'_> {
             return solve(&table.mdp, if self.rank == 0 { criterion(self.rules) } else { Criterion::Reward });
         }
         let Solution::Values(chances) = solve(&table.mdp, Criterion::Chance)? else { return Ok(Solution::Doubt) };
-        let mut solution = solve(&given_a_win(&table.mdp, &chances.values, budget)?, Criterion::Reward)?;
+        let mut solution = solve(&counting_only_wins(&table.mdp, &chances.values, budget)?, Criterion::Reward)?;
         if let Solution::Values(found) = &mut solution {
+            found.values[0] = found.values[0].take().zip(chances.values[0].as_ref()).map(|(sum, chance)| sum / chance);
             // Where there is no chance, nothing ranks the choices.
             for node in (0..table.mdp.nodes()).filter(|&node| found.values[node as usize].is_none()) {
                 found.picks.pure[node as usize] = chances.picks.pure[node as usize];
@@ -115,30 +116,29 @@ impl Task<'_> {
     }
 }
 
-/// The same nodes and choices. Every choice must keep its node's chance, and pay the same whatever comes of it.
-fn given_a_win(mdp: &Mdp, chances: &[Option<RBig>], budget: &Budget) -> Result<Mdp, Stop> {
-    let mut given = Mdp::default();
-    let one = RBig::ONE;
-    let chance =
-        |to: u32| if to == GOOD { Some(&one) } else { chances.get(to as usize)?.as_ref().filter(|it| !it.is_zero()) };
+/// The same nodes and choices, each worth its value given a win times its chance of one. That keeps the fractions short.
+/// Every choice must keep its node's chance, and pay the same whatever comes of it.
+fn counting_only_wins(mdp: &Mdp, chances: &[Option<RBig>], budget: &Budget) -> Result<Mdp, Stop> {
+    let mut wins = Mdp::default();
+    let chance = |node: u32| chances.get(node as usize)?.as_ref().filter(|it| !it.is_zero());
     for node in 0..mdp.nodes() {
         budget.check()?;
-        if given.bytes() + mdp.bytes() > budget.memory_limit {
+        if wins.bytes() + mdp.bytes() > budget.memory_limit {
             return Err(Stop::Memory);
         }
         for choice in mdp.choices(node) {
-            let mut edge = |edge: &Edge| {
-                let share = mdp.value(edge.chance) * chance(edge.to)? / chance(node)?;
-                Some(Edge { to: edge.to, chance: given.constant(&share) })
+            let end = if chance(node).is_some() { GOOD } else { BAD };
+            let edge = |edge: &Edge| Edge {
+                to: if end == GOOD && chance(edge.to).is_some() { edge.to } else { end },
+                chance: wins.constant(mdp.value(edge.chance)),
             };
-            let mut edges: Vec<_> = mdp.edges(choice).iter().filter_map(&mut edge).collect();
-            edges.extend(edges.is_empty().then(|| Edge { to: BAD, chance: given.constant(&RBig::ONE) }));
-            let reward = given.constant(mdp.reward(choice));
-            given.add_choice(reward, edges);
+            let edges: Vec<_> = mdp.edges(choice).iter().map(edge).collect();
+            let reward = wins.constant(&chance(node).map_or(RBig::ZERO, |chance| chance * mdp.reward(choice)));
+            wins.add_choice(reward, edges);
         }
-        given.close_node();
+        wins.close_node();
     }
-    Ok(given)
+    Ok(wins)
 }
 
 impl Policy for Ranks {
