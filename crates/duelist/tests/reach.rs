@@ -59,3 +59,32 @@ fn a_game_without_dice_is_exact_by_sweeps() {
     let answer = solved(rules, &Options::default().engine(Engine::Search));
     assert_eq!(answer.value.unwrap().to_string(), "10001");
 }
+
+#[test]
+fn a_goal_that_reads_the_turns_does_not_make_a_small_fight_endless() {
+    let rules = "var boss = 20; var gold = 0; action hit { boss -= 3 }
+        enemy action steal { gold -= 5 }; enemy action wait { }; win boss <= 0; maximize gold / turns";
+    assert_eq!(value(rules, &Options::default()), -30.0 / 7.0);
+    let rules = "var boss = 20; var gold = 0; action hit { boss -= roll(2..3) }; action loot { gold += 2; boss -= 1 }
+        win boss <= 0; maximize gold / turns";
+    assert!((value(rules, &Options::default()) - 2.0).abs() < 1e-9);
+}
+
+#[test]
+fn a_turn_that_never_ends_hides_no_later_wins() {
+    let rules = "var room = 4; free action wait when room == 1 { }; action enter when room == 2 { room = 1 }
+        action search when room == 4 { room = pick([2, 4, 0]) }; win room == 0; maximize chance";
+    assert!((solved(rules, &Options::default()).outlook.unwrap().win - 0.5).abs() < 1e-9);
+}
+
+#[test]
+fn a_mix_does_not_stall_where_stalling_keeps_its_value() {
+    let rules = "simultaneous; var hp = 4; var foe = 4
+        action strike priority 1 { if not chose(guard) and chance(1/2) { foe -= 1 } }
+        action rest { hp = min(4, hp + 1) }
+        enemy action guard charges 2 priority 1 { if chance(3/4) { hp -= 1 } }
+        enemy action bite { hp -= 1 }
+        win foe <= 0; lose hp <= 0; maximize chance";
+    let answer = solved(rules, &Options::default());
+    assert!((answer.outlook.unwrap().win - answer.value.unwrap().to_f64()).abs() < 1e-9);
+}

@@ -331,5 +331,6 @@ pub(crate) enum NotDense {
     MixedRewards,
     Fault,
     Unsettled,
+    Endless,
     Borderline,
 }

@@ -22,6 +22,7 @@ pub(crate) fn clause(rules: &Rules, objection: &Objection) -> String {
         NotDense(reasons::NotDense::MixedRewards) => "the goal both rises and falls in play",
         NotDense(reasons::NotDense::Fault) => "some play meets a mistake, or a number that does not fit 64 bits",
         NotDense(reasons::NotDense::Unsettled) => "the value of a loop does not settle",
+        NotDense(reasons::NotDense::Endless) => "the states seem to have no end",
         NotDense(reasons::NotDense::Borderline) => "the value may be a whole number, which rounding would hide",
         Draws => "the fight draws by chance",
         Enemy => "the enemy has choices of its own",

@@ -197,6 +197,17 @@ impl<T: Entry> Matrix<T> {
     }
 }
 
+impl Matrix<f64> {
+    /// Finds the mixes in fractions, and rounds them. The entries must be finite.
+    pub(super) fn solve_exactly(&mut self) {
+        let entries = self.entries.iter().map(|&it| RBig::try_from(it).unwrap_or_default()).collect();
+        let mut exact = Matrix { entries, width: self.width, ..Matrix::default() };
+        exact.solve();
+        [self.rows, self.columns] =
+            [exact.rows, exact.columns].map(|mix| mix.iter().map(|it| it.to_f64().value()).collect());
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -37,6 +37,8 @@ pub(crate) struct Request {
     pub(crate) precision: Precision,
     /// Without it, the answer need not carry a policy.
     pub(crate) wants_policy: bool,
+    /// Whether the sweeps decline a graph that seems to have no end, where only all of it would give both bounds.
+    pub(crate) declines_endless: bool,
 }
 
 /// Values are the goal's own, not scores.

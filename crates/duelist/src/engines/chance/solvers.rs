@@ -7,8 +7,12 @@ use crate::base::budget::{Budget, Stop};
 use crate::engines::outcome::{Attempt, Claim, Outcome, Partial, Play};
 use crate::engines::reasons::{Argument, Cause, Method, NotDense, Objection};
 use crate::engines::solver::{Need, Problem, Settings, Solver};
+use crate::model::Rules;
 use crate::plan::Plan;
 use crate::plan::replay::replay;
+
+/// In bytes: some tens of thousands of nodes.
+const SMALL_TABLE: usize = 20 << 20;
 
 const HIDDEN: Objection = Objection::NotDense(NotDense::Borderline);
 
@@ -34,7 +38,7 @@ impl Solver for DenseSweep {
 
     fn work(&self, problem: &mut Problem, _: Partial, budget: &Budget, _: u64) -> Attempt {
         let mut argument = Vec::new();
-        let verdict = dense::solve(problem.rules, request(problem), budget, &mut argument);
+        let verdict = sweep(problem.rules, request(problem), false, budget, &mut argument);
         Ok(claim(problem, verdict.map_err(Objection::NotDense)?, argument))
     }
 }
@@ -99,7 +103,7 @@ impl Solver for Minimax {
         let (rules, mut argument) = (problem.rules, Vec::new());
         let request = Request { is_exact: *self == Minimax::Tabled, wants_policy: true, ..Request::default() };
         let verdict = match self {
-            Minimax::Swept => dense::solve(rules, request, budget, &mut argument).map_err(Objection::NotDense)?,
+            Minimax::Swept => sweep(rules, request, true, budget, &mut argument).map_err(Objection::NotDense)?,
             Minimax::Tabled => table::solve(rules, request, budget, &mut argument),
         };
         let mut outcome = match verdict {
@@ -126,6 +130,26 @@ impl Solver for Minimax {
     }
 }
 
+/// Where the states seem to have no end, a small table comes in between. It can prove from a part of them that the goal
+/// is unbounded or out of reach.
+fn sweep(
+    rules: &Rules,
+    request: Request,
+    has_exact_table: bool,
+    budget: &Budget,
+    argument: &mut Vec<Argument>,
+) -> Result<Verdict, NotDense> {
+    match dense::solve(rules, Request { declines_endless: true, ..request }, budget, argument) {
+        Err(NotDense::Endless) => argument.clear(),
+        result => return result,
+    }
+    let small = Budget { memory_limit: budget.memory_limit.min(SMALL_TABLE), ..budget.share_of_limit(0.25) };
+    match table::solve(rules, Request { is_exact: has_exact_table, ..request }, &small, argument) {
+        Verdict::Stopped { .. } => dense::solve(rules, request, budget, argument),
+        verdict => Ok(verdict),
+    }
+}
+
 /// In a fight without chance, what a policy plays. It must end, with this value.
 pub(crate) fn line_of_play(policy: &dyn Policy, value: RBig, budget: &Budget) -> Outcome {
     let (rules, mut actions) = (policy.rules(), Vec::new());
@@ -145,7 +169,7 @@ pub(crate) fn line_of_play(policy: &dyn Policy, value: RBig, budget: &Budget) ->
 
 fn request(problem: &Problem) -> Request {
     let Settings { is_exact, precision, .. } = *problem.settings;
-    Request { is_exact, precision, wants_policy: problem.settings.wants(Need::Policy) }
+    Request { is_exact, precision, wants_policy: problem.settings.wants(Need::Policy), declines_endless: false }
 }
 
 fn claim(problem: &Problem, verdict: Verdict, argument: Vec<Argument>) -> Claim {

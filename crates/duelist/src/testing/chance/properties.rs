@@ -18,9 +18,10 @@ use crate::model::Rules;
 use crate::model::lower::rules_of;
 use crate::testing::trial::{Check, Tally, for_fights_from, require};
 
-const DECIMAL: Request = Request { is_exact: false, precision: crate::Precision::DEFAULT, wants_policy: true };
-const EXACT: Request = Request { is_exact: true, precision: crate::Precision::DEFAULT, wants_policy: true };
-const BRIEF: Request = Request { is_exact: false, precision: crate::Precision::DEFAULT, wants_policy: false };
+const DECIMAL: Request =
+    Request { is_exact: false, precision: crate::Precision::DEFAULT, wants_policy: true, declines_endless: false };
+const EXACT: Request = Request { is_exact: true, ..DECIMAL };
+const BRIEF: Request = Request { wants_policy: false, ..DECIMAL };
 
 /// Far more than a fight of the naive solver's size needs, unless the engine sees no end of states in it.
 fn budget() -> Budget {

@@ -6,7 +6,7 @@ use crate::base::budget::Budget;
 use crate::engines::chance::{Policy, Request, Verdict, apart};
 use crate::engines::policy::by_side;
 use crate::testing::trial::{Check, Tally, for_seeds, require};
-use crate::{Fight, Options, Precision, Setup, Status};
+use crate::{Fight, Options, Setup, Status};
 
 fn case(seed: u64) -> (Model, bool, Fight) {
     let (model, counts_turns) = (Model::random(seed, seed % 3 == 2, false), seed % 4 == 3);
@@ -36,7 +36,7 @@ fn check_paths(seed: u64, tally: &mut Tally) -> Check {
     let rules = fight.bind(&Setup::default()).unwrap().rules;
     let Some(truth) = naive::value(&model, counts_turns, [None, None]) else { return Ok(()) };
     let (rules, budget) = (rules.jointly(), Budget::ample());
-    let request = Request { is_exact: false, precision: Precision::DEFAULT, wants_policy: true };
+    let request = Request { wants_policy: true, ..Request::default() };
     let dense = apart::dense(&rules, request, &budget).ok();
     tally.note("dense", dense.is_some());
     tally.note("undecided", (0.01..0.99).contains(&truth) || (-HOPELESS..0.0).contains(&truth));
@@ -52,7 +52,12 @@ fn check_paths(seed: u64, tally: &mut Tally) -> Check {
                 );
                 let policy = policy.unwrap();
                 for side in [0, 1] {
-                    let mix = |state: &State, usable: &[Option<usize>]| mix_of(&model, &*policy, side, state, usable);
+                    // Where the player must win for sure, a pick of the enemy's may need only to be possible.
+                    let threat = if side == 1 && counts_turns && model.is_simultaneous { 1e-10 } else { 0.0 };
+                    let mix = |state: &State, usable: &[Option<usize>]| {
+                        let mix = mix_of(&model, &*policy, side, state, usable).into_iter();
+                        mix.map(|chance| chance + threat * (1.0 - chance * usable.len() as f64)).collect()
+                    };
                     let reached =
                         naive::value(&model, counts_turns, [0, 1].map(|it| (it == side).then_some(&mix as _)));
                     require!(

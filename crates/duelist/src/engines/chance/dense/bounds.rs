@@ -92,8 +92,15 @@ impl<'b> Bounds<'b> {
         } else {
             (self.request.precision.part() * SHARE_OF_PRECISION / visits).max(finest)
         };
-        let has_hope =
+        let mut has_hope =
             is_complete || criterion == Criterion::Chance || criterion == Criterion::Cost && self.program.never_gains;
+        if !has_hope && extent == Extent::Growing {
+            // Lanes that no play comes to may lead on for ever.
+            has_hope = reach::meets_frontier(graph, budget) == Ok(false);
+            if !has_hope && self.request.declines_endless {
+                return Err(NotDense::Endless.into());
+            }
+        }
         let hasty = (has_mixes && order.depth > 0 && criterion == Criterion::Chance).then_some((usual, true));
         let finer = (is_complete && usual > finest).then_some((finest, false));
         for (tolerance, is_hasty) in [hasty, Some((usual, false)), finer].into_iter().flatten() {

@@ -85,12 +85,14 @@ pub(super) fn of(
     budget: &Budget,
 ) -> Option<Course> {
     let instructions = Instructions::best();
-    // A state from which play can end does so within as many rounds as there are states.
-    let (mut idle_rounds, mut ended, states) = (0, 0.0, graph.size());
+    // Play that can end does so within as many turns as there are states, and a turn within as many rounds.
+    let (mut idle_turns, mut endless, states) = (0, 0.0, graph.size());
     let [mut now, mut next] = [(); 2].map(|()| Front { places: vec![0; graph.nodes.len()], ..Front::default() });
     let (mut course, mut chances, mut work, mut address) = (Course::default(), Vec::new(), 0, 0);
     now.chances(graph, START, Lanes::one(0))[0] = 1.0;
-    'turns: for turn in 0.. {
+    for turn in 0.. {
+        let (mut idle_rounds, mut ended, mut has_left) = (0, 0.0, false);
+        idle_turns += 1;
         [&mut course.wins, &mut course.losses].into_iter().for_each(|chances| chances.resize(turn + 2, 0.0));
         // Free actions go back to the choice, so the addresses are passed again and again.
         while let Some(&first) = now.queue.range(address..).chain(&now.queue).next().map(|entry| entry.0) {
@@ -123,6 +125,7 @@ pub(super) fn of(
                                 for (term, target) in graph.terms(branch) {
                                     let Some((lanes, chances)) = of(term.lanes) else { continue };
                                     let front = if graph.kernel(branch).edges[term.edge as usize].counts_turn {
+                                        has_left = true;
                                         &mut next
                                     } else {
                                         &mut now
@@ -155,9 +158,14 @@ pub(super) fn of(
                 );
             }
             if std::mem::take(&mut ended) > 0.0 {
+                (idle_turns, idle_rounds) = (0, 0);
+            } else if std::mem::take(&mut has_left) {
                 idle_rounds = 0;
             } else if idle_rounds > states {
-                break 'turns;
+                for node in std::mem::take(&mut now.queue).into_values().flatten() {
+                    now.take(graph, node, &mut chances);
+                    endless += chances.iter().sum::<f64>();
+                }
             }
             if work > most_work || now.bytes + next.bytes + 16 * turn > budget.memory_limit || budget.check().is_err() {
                 return None;
@@ -169,11 +177,11 @@ pub(super) fn of(
             chances[live.from(graph.lanes(node).start)].iter().sum::<f64>()
         });
         let mut sums = playing.scan(0.0, |sum, more| Some(std::mem::replace(sum, *sum + more) + more));
-        if !sums.any(|sum| sum >= OVER) {
+        if idle_turns > states || !sums.any(|sum| sum >= OVER) {
             break;
         }
     }
     course.rest = (1.0 - course.ended()).clamp(0.0, 1.0);
-    let endless: f64 = [now, next].iter().flat_map(|front| &front.parts).flat_map(|part| &part.1).sum();
+    endless += [now, next].iter().flat_map(|front| &front.parts).flat_map(|part| &part.1).sum::<f64>();
     (course.rest - endless < MOST_REST).then_some(course)
 }

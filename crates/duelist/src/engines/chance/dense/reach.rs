@@ -49,6 +49,10 @@ impl Reach {
         Ok(reach)
     }
 
+    fn of_any_play(graph: &Graph, budget: &Budget) -> Result<Reach, Stop> {
+        Reach::new(graph, |node, lanes, take| graph.branches(node).iter().for_each(|it| take(it, lanes)), budget)
+    }
+
     /// Whether any of them is new.
     fn mark(&mut self, graph: &Graph, node: u32, lanes: Lanes) -> bool {
         let marks = &mut self.is_reached[self.starts[node as usize]..][lanes.from(graph.lanes(node).start)];
@@ -71,10 +75,16 @@ pub(super) fn meets_fault(graph: &Graph, budget: &Budget) -> Result<bool, Stop> 
     if !graph.has_end(EndKind::Fault) {
         return Ok(false);
     }
-    let reach =
-        Reach::new(graph, |node, lanes, take| graph.branches(node).iter().for_each(|it| take(it, lanes)), budget)?;
+    let reach = Reach::of_any_play(graph, budget)?;
     Ok((0..graph.len()).any(|node| {
         let mut ends = graph.branches(node).iter().flat_map(|branch| &graph.kernel(branch).ends);
         ends.any(|end| end.kind == EndKind::Fault && reach.runs(graph, node, end.lanes).next().is_some())
     }))
+}
+
+/// Whether some play comes to a node that is not explored.
+pub(super) fn meets_frontier(graph: &Graph, budget: &Budget) -> Result<bool, Stop> {
+    let reach = Reach::of_any_play(graph, budget)?;
+    let mut frontier = (0..graph.len()).filter(|&node| graph.branches(node).is_empty());
+    Ok(frontier.any(|node| reach.runs(graph, node, graph.lanes(node)).next().is_some()))
 }

@@ -13,7 +13,8 @@ use crate::model::Rules;
 use crate::model::lower::rules_of;
 use crate::model::setup::Setup;
 
-const EXACT: Request = Request { is_exact: true, precision: crate::Precision::DEFAULT, wants_policy: true };
+const EXACT: Request =
+    Request { is_exact: true, precision: crate::Precision::DEFAULT, wants_policy: true, declines_endless: false };
 
 fn rules(text: &str) -> Rules {
     rules_of(text, &Setup::default()).unwrap_or_else(|error| panic!("{error}"))

@@ -61,8 +61,8 @@ pub(super) fn solve(task: &mut Task) {
     }
 }
 
-/// The fight as a race with no end yet. `None` if the score may change with no test of the endings, or at a moment when
-/// a loss would hide the win.
+/// The fight as a race with no end yet. `None` unless the score has only plain variables, whose assignments test the
+/// endings, and never at a moment when a loss would hide the win.
 fn without_goal(rules: &Rules, score: &Linear) -> Option<Rules> {
     let is_plain = |&slot: &usize| slot != TURNS && rules.variables[slot].kind == VariableKind::Number;
     let (mut race, mut is_sound) = (rules.for_fewest_turns(), score.factors.keys().all(is_plain));

@@ -23,7 +23,8 @@ use crate::testing::trial::{for_fights_from, require};
 use plain::Twin;
 
 const POTIONS: &str = include_str!("../../../../../fights/potions.fight");
-const WITH_POLICY: Request = Request { is_exact: false, precision: Precision::DEFAULT, wants_policy: true };
+const WITH_POLICY: Request =
+    Request { is_exact: false, precision: Precision::DEFAULT, wants_policy: true, declines_endless: false };
 
 struct Solved {
     lower: f64,

@@ -12,7 +12,7 @@ use crate::engines::chance::dense::runs::Run;
 pub(super) fn add_runs(system: &System, row: usize, lanes: Lanes, pass: &Pass, runs: &mut Vec<Run>) {
     let (sums, first) = (&system.sums[system.rows[row].clone()], runs.len());
     if super::game::is_contested(sums) {
-        return system.add_contested_runs(sums, lanes, pass, runs);
+        return system.add_contested_runs(row, lanes, pass, runs);
     }
     let (own, sign) = (lanes.shifted(-system.lanes.start), if pass.criterion.maximizes() { 1.0 } else { -1.0 });
     in_blocks!(

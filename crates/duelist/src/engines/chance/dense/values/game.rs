@@ -2,7 +2,7 @@
 //!
 //! A matrix game is solved only roughly. Its bound is what the mix that was found guarantees, which holds for any mix.
 
-use super::pass::{Criterion, Pass, Side, UNIT};
+use super::pass::{Criterion, FLOOR_ERROR, Pass, Side, UNIT};
 use super::sums::mask;
 use super::system::{Sum, System, larger, smaller};
 use crate::engines::chance::dense::lanes::Lanes;
@@ -112,9 +112,9 @@ impl System {
     }
 
     /// For a row's own lanes.
-    pub(super) fn add_contested_runs(&self, sums: &[Sum], lanes: Lanes, pass: &Pass, runs: &mut Vec<Run>) {
+    pub(super) fn add_contested_runs(&self, row: usize, lanes: Lanes, pass: &Pass, runs: &mut Vec<Run>) {
         let (mut matrix, first, mut kept) = (self.matrix.borrow_mut(), runs.len(), Vec::new());
-        let sign = if pass.criterion.maximizes() { 1.0 } else { -1.0 };
+        let (sums, sign) = (&self.sums[self.rows[row].clone()], if pass.criterion.maximizes() { 1.0 } else { -1.0 });
         for lane in lanes.from(self.lanes.start) {
             let open = || sums.iter().filter(|sum| sum.lanes.contains(lane as i32));
             let (width, own) = (width(open()), lane as i32 + self.lanes.start);
@@ -127,6 +127,12 @@ impl System {
                 continue;
             }
             matrix.solve();
+            // A mix that only keeps the value may stall. A better one exists, if by less than rounding.
+            let value = self.values[self.start_of(row) + lane];
+            let may_stall = pass.criterion == Criterion::Chance && self.has_cycle() && value > FLOOR_ERROR;
+            if may_stall && matrix.guarantee() < value * (1.0 + pass.tolerance) {
+                matrix.solve_exactly();
+            }
             let chance =
                 |at: usize| Some(matrix.rows[kept.binary_search(&(at / width)).ok()?] * matrix.columns[at % width]);
             let mix = open().enumerate().filter_map(|(at, sum)| Some((sum.action, chance(at).filter(|&it| it > 0.0)?)));
