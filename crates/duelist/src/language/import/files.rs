@@ -120,7 +120,7 @@ pub(super) fn resolve(importer: &str, written: &str) -> Result<String, Missing> 
     if library(written).is_some() {
         Ok(written.to_owned())
     } else if written.is_empty() || written.starts_with('/') || written.contains(['\\', ':']) {
-        let help = Some("write it from this file's folder, with `/` between folders: `../shared/rules.fight`".into());
+        let help = Some("write it from this file's folder, with `/` between folders: `../common/rules.fight`".into());
         Err(Missing { help, ..Missing::new("this is not a relative path") })
     } else {
         let folder = importer.rsplit_once('/').map_or("", |(folder, _)| folder);
