@@ -71,8 +71,12 @@ pub(crate) fn replay_with<'r>(
     });
     if matches!(end, End::Unfinished) && actions == most {
         let mut fast = Game::new(rules, Plain);
-        (end, actions) = stride::stride_sparsely(&mut fast, plan, MANY_TIMERS, budget);
-        game.memory = fast.memory;
+        let strode;
+        (end, strode) = stride::stride_sparsely(&mut fast, plan, MANY_TIMERS, budget);
+        // It starts afresh, and a limit may stop it short of the walk.
+        if strode >= actions {
+            (actions, game.memory) = (strode, fast.memory);
+        }
     }
     if let (true, End::Illegal(_, Refusal::Over(ending))) = (rules.has_chance, &end) {
         end = End::Ended(*ending);
