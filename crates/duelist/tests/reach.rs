@@ -88,3 +88,9 @@ fn a_mix_does_not_stall_where_stalling_keeps_its_value() {
     let answer = solved(rules, &Options::default());
     assert!((answer.outlook.unwrap().win - answer.value.unwrap().to_f64()).abs() < 1e-9);
 }
+
+#[test]
+fn a_sure_win_that_outlasts_the_sampled_fights_is_not_called_endless() {
+    let rules = "var boss = 200000; action hit { boss -= roll(1..2) }; win boss <= 0; minimize turns";
+    assert!(solved(rules, &Options::default()).outlook.is_none_or(|outlook| outlook.win > 0.99));
+}

@@ -106,7 +106,11 @@ pub(super) fn of(policy: &dyn Policy, budget: &Budget) -> Result<Option<Outlook>
         return Ok(Some(of_course(rules, course, None)));
     }
     match SAMPLE.play(&[Player::of_policy(policy)], &Budget { listener: None, ..budget.clone() }) {
-        Ok((mut totals, _)) => Ok(totals.pop().filter(|it| it.fights >= FEWEST_FIGHTS).map(|it| of_sample(rules, it))),
+        Ok((mut totals, _)) => {
+            let outlook = totals.pop().filter(|it| it.fights >= FEWEST_FIGHTS).map(|it| of_sample(rules, it));
+            // Long fights that were cut off would look like a stall.
+            Ok(outlook.filter(|it| has_reports || it.endless < 0.5))
+        }
         Err(mishap) => mishap.failure().filter(|_| has_reports).map_or(Ok(None), Err),
     }
 }

@@ -4,10 +4,9 @@ use web_time::Instant;
 
 use super::confirm::confirm;
 use super::known::Known;
-use super::schedule::{self, Condition, LONG, MANY_ACTIONS, MANY_VARIABLES, MIDDLING, Step, TURNS_PER_ENTRY};
+use super::schedule::{self, Condition, LONG, MANY_ACTIONS, MANY_VARIABLES, Step, TURNS_PER_ENTRY};
 use super::solution::{Extras, Failure, Note, Resignation, Solution};
 use crate::base::budget::{Budget, Stop};
-use crate::engines::allocation::Allocation;
 use crate::engines::leap::Leap;
 use crate::engines::outcome::{Claim, Outcome, Play};
 use crate::engines::reasons::{Argument, Counted, Method, Objection};
@@ -171,9 +170,6 @@ impl Run<'_> {
                 turns >= FAR_TURNS && turns as f64 * breadth > FAR_STATES.max(budget.memory_limit as f64)
             }
             Condition::Searched => self.log.iter().any(|note| note.step.solver.name() == FullSearch.name()),
-            Condition::Middling if rules.wants_fewest_turns() => self.least_turns() >= MIDDLING,
-            Condition::Middling => rules.goal.turn_limit.is_some_and(|limit| limit.unsigned_abs() >= MIDDLING),
-            Condition::Allocated => self.log.iter().any(|note| note.step.solver.name() == Allocation.name()),
             Condition::LeapApplies => {
                 let is_leap = |note: &&Note| note.step.solver.name().starts_with(Leap.name());
                 self.log.iter().filter(is_leap).any(|note| note.result.is_ok())

@@ -24,9 +24,6 @@ use crate::engines::strategy::{OwnStrategies, PlayOut};
 /// From this many turns on, the leap engine is the better bet wherever it applies.
 pub(super) const LONG: u128 = 2_000;
 
-/// From this many turns on, independent parts are sooner solved apart than searched together.
-pub(super) const MIDDLING: u128 = 200;
-
 /// With this many actions or variables, the analysis takes longer than the methods that do without it.
 pub(super) const MANY_ACTIONS: usize = 64;
 pub(super) const MANY_VARIABLES: usize = 10;
@@ -77,7 +74,6 @@ const ANY: &[Step] = &[
     step(&Counts).when(&[Wide]).work(FEW_COUNTS).share(0.9),
     step(&SearchWithoutBounds).when(&[Brief]).work(BRIEF),
     step(&Relaxation),
-    step(&Allocation).when(&[Middling]).work(LARGE_TABLES).share(0.6),
     step(&FullSearch).unless(&[GoalIsLong, TurnLimit]).work(SMALL),
     // A rotation's many directions make each state slow, and the diagrams need the time.
     step(&FullSearch).when(&[TurnLimit]).unless(&[GoalIsLong]).work(SMALL).share(0.1),
@@ -86,7 +82,7 @@ const ANY: &[Step] = &[
     step(&Leap).work(20_000).share(0.2).longest(Duration::from_secs(2)),
     step(&Counts).unless(&[Wide, Scripted]).work(FEW_COUNTS).share(0.5),
     step(&Corridor).work(10 * FEW_COUNTS).share(0.5),
-    step(&Allocation).unless(&[Allocated]).work(LARGE_TABLES).share(0.6),
+    step(&Allocation).work(LARGE_TABLES).share(0.6),
     step(&Counts).when(&[CanCount]).unless(&[NoPlan, TurnLimit]).work(100 * FEW_COUNTS).share(0.3),
     // Derived fights may take most of the time and find no plan.
     step(&DerivedFights).when(&[NoPlan, Long]).unless(&[Scripted]).share(0.05).longest(Duration::from_secs(1)),
@@ -173,9 +169,6 @@ pub(crate) enum Condition {
     /// No search could go as deep as every plan does.
     TooFar,
     Searched,
-    /// The bound on the fewest turns, or else the limit on turns, is past what a small search reaches.
-    Middling,
-    Allocated,
     LeapApplies,
     /// The leap engine applies, and more time or work would help it. It would not in a scripted fight.
     CanLeap,

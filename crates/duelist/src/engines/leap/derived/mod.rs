@@ -66,7 +66,7 @@ const WHOLE: &[Technique] = &[
 const PART: &[Technique] = &[
     Technique::Phases(FEW_COUNTS),
     Technique::Stages(FEW_STATES),
-    Technique::Phases(MANY_COUNTS),
+    Technique::Phases(30 * MANY_COUNTS),
     Technique::Easier,
     Technique::Opening,
     Technique::Stack,
