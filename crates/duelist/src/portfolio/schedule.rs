@@ -94,7 +94,7 @@ const ANY: &[Step] = &[
     // Every play may end early.
     step(&FullSearch).unless(&[Searched, LeapHadItsTime]).work(SMALL),
     step(&Leap).when(&[CanLeap, Long]).unless(&[LeapHadItsTime]),
-    step(&Leap).when(&[CanLeap]).unless(&[LeapHadItsTime]).work(500_000).share(0.5),
+    step(&Leap).when(&[CanLeap]).unless(&[LeapHadItsTime, TurnLimit]).work(500_000).share(0.5),
     // There may be no plan at all.
     step(&FullSearch).when(&[NoPlan, TooFar]).work(10_000_000),
     step(&Diagrams).when(&[TurnLimit]).share(0.75),
