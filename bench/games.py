@@ -10,7 +10,7 @@ PACKAGES = ("open-spiel==2.0.2", "cvxpy==1.10.0", "ecos==2.0.14")
 LEAST_RATIO = 100
 # OpenSpiel proves no bound on its error.
 SLACK = 1e-4
-# About the largest that OpenSpiel finishes in a minute.
+# About the largest that OpenSpiel finishes in a minute or so.
 PIG_TARGET = 40
 COINS = 15
 # A fight, and the most seconds that it may take.
