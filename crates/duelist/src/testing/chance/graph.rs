@@ -8,8 +8,9 @@ use crate::base::integer::Int;
 use crate::engines::chance::Policy;
 use crate::language::dice::Keep;
 use crate::model::Objective;
-use crate::model::code::{Draw, Mistake, TURNS};
-use crate::model::game::{Drawing, Game};
+use crate::model::code::{Draw, Mistake, Operator, TURNS};
+use crate::model::game::{Arithmetic, Game, Plain};
+use crate::model::quantity::Quantity;
 use crate::model::{Ending, Rules};
 use crate::testing::naive::counters::{Counter, counters};
 
@@ -52,7 +53,25 @@ impl Script {
     }
 }
 
-impl Drawing for Script {
+impl Arithmetic for Script {
+    type Value = Quantity;
+
+    fn constant(&mut self, value: &Int) -> Quantity {
+        Plain.constant(value)
+    }
+
+    fn apply(&mut self, operator: Operator, a: &Quantity, b: &Quantity) -> Result<Quantity, Mistake> {
+        Plain.apply(operator, a, b)
+    }
+
+    fn decide(&mut self, value: &Quantity) -> Result<Int, Mistake> {
+        Plain.decide(value)
+    }
+
+    fn store(&mut self, value: Quantity) -> Result<Quantity, Mistake> {
+        value.exact()?.to_i64().map(|_| value.clone()).ok_or(Mistake::TooLarge)
+    }
+
     fn draw(&mut self, draw: &Draw, operands: &[Int]) -> Result<Int, Mistake> {
         let small = |operand: &Int| operand.to_i64().filter(|it| it.abs() <= 10_000).ok_or(Mistake::TooLarge);
         let operands = operands.iter().map(small).collect::<Result<Vec<_>, _>>()?;
